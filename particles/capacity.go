@@ -1,0 +1,94 @@
+package particles
+
+import (
+	"fmt"
+	"math"
+)
+
+// assumedTravel is the emitter speed, in px/s, that a derived capacity allows
+// RatePerPixel.
+const assumedTravel = 500
+
+// Capacity returns how many particles the pool of the given layer holds: the
+// layer's own Capacity, or the one derived for it. It returns 0 if the effect
+// is not valid or has no such layer.
+func (e *Effect) Capacity(layer int) int {
+	if e.Validate() != nil || layer < 0 || layer >= len(e.Layers) {
+		return 0
+	}
+	return int(e.capacity(&e.Layers[layer]))
+}
+
+func (e *Effect) capacity(l *Layer) float64 {
+	if parent := e.parentOf(l); parent != nil {
+		return e.capacity(parent) * brood(l, parent)
+	}
+	if l.Capacity > 0 {
+		return float64(l.Capacity)
+	}
+	// A slot is held until the last descendant of its particle has died.
+	held := e.familyLife(l) + 2*MaxStep
+	peak := 1.0
+	for _, key := range l.RateOverTime {
+		peak = max(peak, key.Value)
+	}
+	emitting, cycles := held, 1.0
+	if l.Loop {
+		cycles = math.Ceil(held / l.Duration)
+	} else if l.Duration > 0 {
+		emitting = min(held, l.Duration)
+	}
+	need := math.Ceil((l.Rate*peak + l.RatePerPixel*assumedTravel) * emitting)
+	for _, burst := range l.Bursts {
+		need += float64(burst.Count) * cycles
+	}
+	if need == 0 {
+		return 1024 // only the game emits into it
+	}
+	// Small pools get room for retriggers and raised intensity.
+	const spareSlots = 16384
+	return need + math.Ceil(min(3*need+16, spareSlots/e.familySize(l)))
+}
+
+// brood is the slots that a sub-emitter has for each slot of its parent.
+func brood(l, parent *Layer) float64 {
+	if l.Parent.On == OnTrail {
+		return math.Ceil(l.Rate*min(longestLife(l), longestLife(parent))) + 2
+	}
+	return float64(max(l.Parent.Count, 1))
+}
+
+func longestLife(l *Layer) float64 {
+	if l.Life == (Range{}) {
+		return 1
+	}
+	return l.Life.Max
+}
+
+func (e *Effect) familyLife(l *Layer) float64 {
+	longest := 0.0
+	for i := range e.Layers {
+		if child := &e.Layers[i]; e.parentOf(child) == l {
+			longest = max(longest, e.familyLife(child))
+		}
+	}
+	return longestLife(l) + longest
+}
+
+// familySize is the slots that one slot of l needs, its descendants' included.
+func (e *Effect) familySize(l *Layer) float64 {
+	size := 1.0
+	for i := range e.Layers {
+		if child := &e.Layers[i]; e.parentOf(child) == l {
+			size += brood(child, l) * e.familySize(child)
+		}
+	}
+	return size
+}
+
+func (e *Effect) checkCapacity(l *Layer) error {
+	if total := e.capacity(l) * e.familySize(l); l.Parent == nil && total > MaxCapacity {
+		return invalid("capacity", fmt.Sprintf("comes to %.0f particles, but the limit is %d", total, MaxCapacity))
+	}
+	return nil
+}

@@ -1,0 +1,302 @@
+// Package particles describes effects as plain data, and holds the pool that
+// their particles live in. It needs neither Ebitengine nor cgo; package
+// emitters plays what is described here.
+//
+// Units are pixels, seconds and radians. x points right, y points down and z
+// points at the viewer, so a positive angle turns clockwise on screen.
+//
+// Effects are safe to read from any number of goroutines. A [Pool] belongs to
+// the goroutine that updates its system.
+package particles
+
+import "image"
+
+// An Effect is one or more layers of particles that play together. A system
+// copies an effect when it plays it, so the value may be changed and played
+// again. Images are the exception: their pixels are read once.
+type Effect struct {
+	// Name labels the effect in errors and tools. It may be empty.
+	Name string `json:"name,omitzero"`
+	// Prewarm is how many seconds the effect has already been running when it
+	// starts. The work done is limited to the longest life.
+	Prewarm float64 `json:"prewarm,omitzero"`
+	// Layers are drawn in order, so the last is on top. There are from 1 to
+	// [MaxLayers].
+	Layers []Layer `json:"layers"`
+}
+
+// A Layer is one kind of particle: when and where it is born, how it moves and
+// how it looks. Every field may be left zero.
+type Layer struct {
+	// Name identifies the layer to a [Parent]. It may be empty.
+	Name string `json:"name,omitzero"`
+	// Capacity is how many particles the layer's pool holds, up to
+	// [MaxCapacity]. Past it, a birth replaces the oldest particle. Zero
+	// derives it from the rate, the bursts and the longest life, with room to
+	// spare. A layer with a Parent leaves it zero.
+	Capacity int `json:"capacity,omitzero"`
+
+	// Rate is births a second.
+	Rate float64 `json:"rate,omitzero"`
+	// RateOverTime multiplies Rate across Duration, which it needs.
+	RateOverTime Curve `json:"rateOverTime,omitzero"`
+	// RatePerPixel is births for each pixel that the emitter travels.
+	RatePerPixel float64 `json:"ratePerPixel,omitzero"`
+	// Bursts are births at set moments.
+	Bursts []Burst `json:"bursts,omitzero"`
+	// Delay is the seconds before the layer starts.
+	Delay float64 `json:"delay,omitzero"`
+	// Duration is the seconds that the layer emits for. Zero is for ever if
+	// there is a rate, and otherwise until the last burst.
+	Duration float64 `json:"duration,omitzero"`
+	// Loop starts the layer again after each Duration, which it needs.
+	Loop bool `json:"loop,omitzero"`
+	// Parent makes this a sub-emitter: its particles are born from those of
+	// another layer. Nil means they are born from the emitter.
+	Parent *Parent `json:"parent,omitzero"`
+
+	// Space says whether particles follow the emitter after birth.
+	Space Space `json:"space,omitzero"`
+	// Shape is where particles are born. The zero shape is a point.
+	Shape Shape `json:"shape,omitzero"`
+	// Life is in seconds, up to [MaxLife]; a particle that draws a life of
+	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
+	// zero as well, particles drift off in all directions at 20 to 60 px/s.
+	Life Range `json:"life,omitzero"`
+	// Speed at birth is in px/s.
+	Speed Range `json:"speed,omitzero"`
+	// Direction of travel at birth is in radians: 0 is right, -π/2 is up.
+	Direction Range `json:"direction,omitzero"`
+	// Z at birth is in pixels toward the viewer.
+	Z Range `json:"z,omitzero"`
+	// ZSpeed at birth is in px/s toward the viewer.
+	ZSpeed Range `json:"zSpeed,omitzero"`
+	// InheritVelocity is the share, usually 0 to 1, of the emitter's or the
+	// parent particle's velocity that a newborn takes.
+	InheritVelocity float64 `json:"inheritVelocity,omitzero"`
+	// EndRadius replaces Speed and Direction: each particle heads straight
+	// toward or away from the emitter, so as to be this many pixels from it at
+	// death. Nil means Speed and Direction apply.
+	EndRadius *Range `json:"endRadius,omitzero"`
+
+	// Gravity is in px/s².
+	Gravity Vec3 `json:"gravity,omitzero"`
+	// Drag is in 1/s: speed falls by a factor of e every 1/Drag seconds.
+	Drag float64 `json:"drag,omitzero"`
+	// Wind is in 1/s: how fast particles take on the velocity of the air. Like
+	// Drag, it slows them when the air is still.
+	Wind float64 `json:"wind,omitzero"`
+	// Turbulence stirs the particles. The zero value does not.
+	Turbulence Turbulence `json:"turbulence,omitzero"`
+	// Attraction multiplies the pull of the system's attractors. At zero they
+	// neither pull nor absorb this layer.
+	Attraction float64 `json:"attraction,omitzero"`
+	// AttractorGroup selects the attractors with the same [Attractor.Group].
+	AttractorGroup int `json:"attractorGroup,omitzero"`
+	// Radial is acceleration away from the emitter, in px/s².
+	Radial Range `json:"radial,omitzero"`
+	// Tangential is acceleration clockwise round the emitter, in px/s².
+	Tangential Range `json:"tangential,omitzero"`
+	// Orbit carries particles clockwise round the emitter, in rad/s.
+	Orbit Range `json:"orbit,omitzero"`
+	// SpeedOverLife multiplies how far velocity carries a particle.
+	SpeedOverLife Curve `json:"speedOverLife,omitzero"`
+	// DirectionTo steers a particle from its Direction to another. Nil does not.
+	DirectionTo *Tween `json:"directionTo,omitzero"`
+	// Drift is added to the motion, and no force acts on it.
+	Drift Drift `json:"drift,omitzero"`
+	// MaxSpeed limits velocity, in px/s. Zero is no limit.
+	MaxSpeed float64 `json:"maxSpeed,omitzero"`
+	// Collision says what happens at the system's colliders and ground.
+	Collision Collision `json:"collision,omitzero"`
+	// Swarm makes the layer Particle Life: immortal particles that only their
+	// neighbours move. Nil means ordinary particles.
+	Swarm *Swarm `json:"swarm,omitzero"`
+
+	// Sprite is any image or sub-image, an *ebiten.Image included, up to
+	// [MaxImageSide] pixels a side. Nil is a soft white dot.
+	Sprite image.Image `json:"-"`
+	// Filter is how Sprite is enlarged.
+	Filter Filter `json:"filter,omitzero"`
+	// Flipbook cuts Sprite into frames. The zero value is one frame.
+	Flipbook Flipbook `json:"flipbook,omitzero"`
+	// Size is the sprite's width in pixels. Zero means 16, unless SizeTo is set.
+	Size Range `json:"size,omitzero"`
+	// SizeTo takes a particle from its Size to another. Nil does not.
+	SizeTo *Tween `json:"sizeTo,omitzero"`
+	// SizeOverLife multiplies width and height.
+	SizeOverLife Curve `json:"sizeOverLife,omitzero"`
+	// Aspect is height over width. Zero is that of one frame of Sprite.
+	Aspect float64 `json:"aspect,omitzero"`
+	// AspectOverLife multiplies the height alone.
+	AspectOverLife Curve `json:"aspectOverLife,omitzero"`
+	// Rotation at birth is in radians, added to what Align gives.
+	Rotation Range `json:"rotation,omitzero"`
+	// RotationTo takes a particle from its Rotation to another. Nil does not.
+	RotationTo *Tween `json:"rotationTo,omitzero"`
+	// Spin is in rad/s.
+	Spin Range `json:"spin,omitzero"`
+	// Align is what the sprite's x axis follows.
+	Align Align `json:"align,omitzero"`
+	// Stretch draws each particle as a streak back over this many seconds of
+	// its travel; 1/60 joins one tick to the next. It overrides Align and all
+	// rotation.
+	Stretch float64 `json:"stretch,omitzero"`
+	// Ribbon joins each particle to the next born, in a strip as wide as their
+	// Size. The sprite's x axis runs along it, from birth to death.
+	Ribbon bool `json:"ribbon,omitzero"`
+
+	// Color over life multiplies the sprite. Empty is white.
+	Color Gradient `json:"color,omitzero"`
+	// AltColor gives each particle its own blend between Color and this. Empty
+	// means all follow Color.
+	AltColor Gradient `json:"altColor,omitzero"`
+	// StartJitter is the most that each channel differs from the gradient at
+	// birth, either way. It gives way to EndJitter over life.
+	StartJitter Color `json:"startJitter,omitzero"`
+	// EndJitter is the same at death, drawn independently.
+	EndJitter Color `json:"endJitter,omitzero"`
+	// AlphaOverLife multiplies the colour's alpha.
+	AlphaOverLife Curve `json:"alphaOverLife,omitzero"`
+	// Blend is how particles combine with what is behind them.
+	Blend Blend `json:"blend,omitzero"`
+	// AdditiveOverLife replaces Blend with a mix: 1 is additive and 0 is alpha,
+	// so that flame can turn to soot.
+	AdditiveOverLife Curve `json:"additiveOverLife,omitzero"`
+	// Distortion makes the layer a heat haze, which draws no colour and shifts
+	// what is behind it by up to this many pixels. Red and green in Sprite give
+	// the shift in x and y, with half meaning none; a nil Sprite is a ripple.
+	Distortion float64 `json:"distortion,omitzero"`
+	// Softness is the pixels of z over which a particle fades as it nears the
+	// system's depth image or ground, behind which it is hidden. At zero the
+	// layer ignores both.
+	Softness float64 `json:"softness,omitzero"`
+	// Order is which particles of the layer are drawn on top.
+	Order Order `json:"order,omitzero"`
+}
+
+// A Burst is a number of births at one moment.
+type Burst struct {
+	// Time is in seconds after the layer starts, and within its Duration if it
+	// has one.
+	Time float64 `json:"time,omitzero"`
+	// Count is the number of births.
+	Count int `json:"count"`
+}
+
+// A Parent ties a sub-emitter to the layer whose particles give birth to it.
+// The sub-emitter has no timing of its own and shares its parent's Space.
+type Parent struct {
+	// Layer is the Name of the parent layer. Chains are up to [MaxGenerations]
+	// layers long.
+	Layer string `json:"layer"`
+	// On is what causes births.
+	On Trigger `json:"on,omitzero"`
+	// Count is the births at each death or collision. Zero means 1.
+	Count int `json:"count,omitzero"`
+	// InheritColor tints newborns with the parent particle's red, green and blue.
+	InheritColor bool `json:"inheritColor,omitzero"`
+}
+
+// A Shape is a region that particles are born in, in the emitter's own axes.
+type Shape struct {
+	// Kind selects which of the other fields apply.
+	Kind ShapeKind `json:"kind,omitzero"`
+	// Offset moves the shape's centre from the emitter, in pixels.
+	Offset Vec2 `json:"offset,omitzero"`
+	// Rotation turns the shape about its centre, in radians.
+	Rotation float64 `json:"rotation,omitzero"`
+	// Width is a line's length, or a rectangle's or image's width, in pixels.
+	// For an image, zero is its own.
+	Width float64 `json:"width,omitzero"`
+	// Height is a rectangle's or image's height, in pixels. For an image, zero
+	// keeps its proportions.
+	Height float64 `json:"height,omitzero"`
+	// Radius is the outer radius of a disc, ring or cone, in pixels.
+	Radius float64 `json:"radius,omitzero"`
+	// InnerRadius is the hole in a disc or cone, in pixels.
+	InnerRadius float64 `json:"innerRadius,omitzero"`
+	// Aspect squashes a disc, ring or cone: height over width. Zero means 1.
+	Aspect float64 `json:"aspect,omitzero"`
+	// Arc is the whole angle that a disc, ring or cone covers, centred on its x
+	// axis, in radians. Zero is a full turn, or π/3 for a cone.
+	Arc float64 `json:"arc,omitzero"`
+	// Clustered spreads births evenly by radius, not by area, which crowds the
+	// centre of a disc or cone.
+	Clustered bool `json:"clustered,omitzero"`
+	// Outward measures Direction from the line out of the shape's centre, so
+	// that 0 is straight out. A cone always does.
+	Outward bool `json:"outward,omitzero"`
+	// Image gives [ShapeImage] its pixels, up to [MaxImageSide] a side.
+	Image image.Image `json:"-"`
+	// Tinted gives each particle the colour of the pixel it is born on.
+	Tinted bool `json:"tinted,omitzero"`
+}
+
+// A Flipbook plays a sheet of equal frames, read row by row.
+type Flipbook struct {
+	// Columns is the frames across the sheet. Zero means 1.
+	Columns int `json:"columns,omitzero"`
+	// Rows is the frames down the sheet. Zero means 1.
+	Rows int `json:"rows,omitzero"`
+	// Frames is how many are used. Zero means all.
+	Frames int `json:"frames,omitzero"`
+	// FPS loops the sheet at this many frames a second. Zero plays it once
+	// over the particle's life.
+	FPS float64 `json:"fps,omitzero"`
+	// RandomStart starts each particle on a frame of its own, and wraps round.
+	RandomStart bool `json:"randomStart,omitzero"`
+	// Hold keeps each particle on its first frame: with RandomStart, the sheet
+	// is a set of variants.
+	Hold bool `json:"hold,omitzero"`
+	// CrossFade blends each frame into the next.
+	CrossFade bool `json:"crossFade,omitzero"`
+	// Motion is an opaque sheet of motion vectors with the same columns and
+	// rows. Red and green say how far each pixel moves in x and y by the next
+	// frame, with 128 meaning not at all. It implies CrossFade. Nil is no warp.
+	Motion image.Image `json:"-"`
+	// MotionScale is the movement that a channel of 255 stands for, as a share
+	// of a frame's side. Zero means 0.25.
+	MotionScale float64 `json:"motionScale,omitzero"`
+}
+
+// Turbulence carries particles along a swirling field that neither gathers nor
+// thins them. Layers with the same Scale and Frequency share one field, across
+// all emitters.
+type Turbulence struct {
+	// Strength is the field's top speed, in px/s.
+	Strength float64 `json:"strength,omitzero"`
+	// Scale is the size of an eddy, in pixels. Zero means 100.
+	Scale float64 `json:"scale,omitzero"`
+	// Frequency is how often the field renews itself, in 1/s. Zero means 0.5.
+	Frequency float64 `json:"frequency,omitzero"`
+	// OverLife multiplies Strength.
+	OverLife Curve `json:"overLife,omitzero"`
+}
+
+// Drift is a velocity of each particle's own, such as the sway of a snowflake.
+type Drift struct {
+	// X is in px/s.
+	X Range `json:"x,omitzero"`
+	// Y is in px/s.
+	Y Range `json:"y,omitzero"`
+	// XOverLife multiplies X.
+	XOverLife Curve `json:"xOverLife,omitzero"`
+	// YOverLife multiplies Y.
+	YOverLife Curve `json:"yOverLife,omitzero"`
+}
+
+// Collision says how a layer's particles, taken as points, meet colliders and
+// the ground.
+type Collision struct {
+	// Response is what a particle does on contact. The zero value passes through.
+	Response Response `json:"response,omitzero"`
+	// Restitution is the share of speed into the surface that a bounce gives
+	// back, from 0 to 1.
+	Restitution float64 `json:"restitution,omitzero"`
+	// Friction is the coefficient of sliding friction: 0 is ice, and at 1 a
+	// particle rests on a 45° slope.
+	Friction float64 `json:"friction,omitzero"`
+	// Report sends each impact to the game as a [Hit].
+	Report bool `json:"report,omitzero"`
+}
