@@ -56,7 +56,9 @@ func (s ShapeKind) String() string { return shapeKindNames.of(int(s)) }
 func (s ShapeKind) MarshalText() ([]byte, error) { return shapeKindNames.marshal(int(s)) }
 
 // UnmarshalText implements [encoding.TextUnmarshaler], in any letter case.
-func (s *ShapeKind) UnmarshalText(text []byte) error { return shapeKindNames.unmarshal(text, (*int)(s)) }
+func (s *ShapeKind) UnmarshalText(text []byte) error {
+	return shapeKindNames.unmarshal(text, (*int)(s))
+}
 
 // Trigger is what makes a parent particle give birth.
 type Trigger int
