@@ -1,0 +1,294 @@
+package formats
+
+import (
+	"errors"
+	"image"
+	"math"
+	"strings"
+
+	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// flattenPex gives a .pex the keys of a .plist, which holds the same model:
+// <startColor red="1"/> becomes startColorRed.
+func flattenPex(config *document.Element) (*document.Node, error) {
+	root := document.New(document.Object, config.Line)
+	for _, element := range config.Children {
+		if len(element.Children) > 0 {
+			root.Add(document.Object, element.Name, "", element.Line)
+		} else if len(element.Attributes) == 0 {
+			root.Add(document.Quoted, element.Name, element.Text(), element.Line)
+		}
+		for _, attribute := range element.Attributes {
+			suffix := attribute.Name.Local
+			switch document.Fold(element.Name + "." + suffix) {
+			case "texture.name":
+				suffix = "FileName"
+			case "texture.data":
+				suffix = "ImageData"
+			case document.Fold(element.Name) + ".value":
+				suffix = ""
+			}
+			root.Add(document.Quoted, element.Name+capitalise(suffix), attribute.Value, element.Line)
+		}
+	}
+	return root, root.Err()
+}
+
+func capitalise(word string) string {
+	if word == "" || word[0] >= 0x80 {
+		return word
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
+}
+
+// A designer imports Particle Designer's model. Its fields are how the engines
+// that play it differ.
+type designer struct {
+	*loader
+	root  *document.Node
+	layer particles.Layer
+
+	down      float64 // 1 if the file's y points down, -1 if up
+	clockwise float64 // 1 if sprites turn clockwise on screen, -1 if not
+	forward   float64 // -1 if gravity mode moves against its velocity
+	starling  bool
+	fileFirst bool // the named image is tried before the embedded one
+}
+
+// pex takes a file with yCoordFlipped to be Particle Designer's, and one
+// without to be Starling's.
+func (l *loader) pex(root *document.Node) *particles.Effect {
+	flag := root.Get("yCoordFlipped")
+	d := designer{loader: l, root: root, down: 1, forward: 1, starling: !flag.Present()}
+	if flag.Number() > 0 {
+		d.down = -1
+	}
+	d.clockwise = d.down
+	return d.effect()
+}
+
+func (l *loader) cocos(root *document.Node) *particles.Effect {
+	if root.Has("frames") && !root.Has("maxParticles") {
+		root.FailWith(ErrFormat, "is not an effect file: it describes a sprite sheet")
+	}
+	d := designer{loader: l, root: root, down: -1, clockwise: 1, forward: 1, fileFirst: true}
+	if flag := root.Get("yCoordFlipped"); flag.Number() < 0 {
+		l.warn(WarnApproximate, flag, "is -1, which versions of cocos2d read differently; it is read as axmol does")
+		if root.Get("emitterType").Number() == 0 {
+			d.forward = -1
+		} else {
+			d.down = 1
+		}
+	}
+	return d.effect()
+}
+
+func (d *designer) effect() *particles.Effect {
+	if d.FlipY {
+		d.down, d.clockwise = -d.down, -d.clockwise
+	}
+	d.timing()
+	// Both modes' keys are always written, so neither's are unknown.
+	gravity, radial := d.gravityMode(), d.radialMode()
+	switch mode := d.root.Get("emitterType"); mode.Number() {
+	case 0:
+		gravity()
+	case 1:
+		radial()
+	default:
+		mode.Fail("is %g, but must be 0 for gravity or 1 for radial", mode.Number())
+	}
+	d.size()
+	d.rotation()
+	d.color()
+	d.blend()
+	d.sprite()
+	if d.root.Get("positionType").Number() > 0 {
+		d.layer.Space = particles.SpaceLocal
+	}
+	// These place the emitter on the editor's canvas; the game places it now.
+	for _, key := range []string{"sourcePositionX", "sourcePositionY", "absolutePosition"} {
+		d.root.Get(key)
+	}
+	return &particles.Effect{Name: d.root.Get("configName").Literal(), Layers: []particles.Layer{d.layer}}
+}
+
+func (d *designer) number(key string) float64 { return d.root.Get(key).Number() }
+
+// varied reads a value with its variance.
+func (d *designer) varied(key string) particles.Range {
+	return particles.Around(d.number(key), d.number(key+"Variance"))
+}
+
+func (d *designer) timing() {
+	count, span := d.root.Need("maxParticles"), d.root.Need("particleLifespan").Number()
+	most := math.Floor(count.Number())
+	if most < 0 {
+		count.Fail("is %g, but must not be negative", most)
+	} else if most > particles.MaxCapacity {
+		count.Exceed("is %g, but the limit is %d", most, particles.MaxCapacity)
+	}
+	const shortestSpan = 0.01 // seconds; the rate is divided by it
+	d.layer.Rate = most / max(span, shortestSpan)
+	if d.starling {
+		span = max(span, shortestSpan)
+		d.layer.Rate = max(most-1, min(most, 1)) / span
+	}
+	d.layer.Life = orNever(particles.Around(span, d.number("particleLifespanVariance")))
+	duration := d.root.Get("duration")
+	if seconds := duration.NumberOr(-1); seconds == 0 {
+		d.layer.Duration = 1.0 / 60
+		d.warn(WarnApproximate, duration, "is 0, and is read as one frame")
+	} else if seconds > 0 {
+		d.layer.Duration = seconds
+	}
+	d.limitPopulation(count, &d.layer, 0, most)
+}
+
+// gravityMode reads that mode's keys, and returns what applies them.
+func (d *designer) gravityMode() (apply func()) {
+	acceleration := func(name string) particles.Range {
+		return particles.Around(d.number(name+"Acceleration"), d.number(name+"AccelVariance"))
+	}
+	speed, angle := d.varied("speed"), d.varied("angle")
+	radial, tangential := acceleration("radial"), acceleration("tangential")
+	gravity := particles.Vec3{X: d.number("gravityX") * d.forward, Y: d.number("gravityY") * d.forward * d.down}
+	width, height := 2*math.Abs(d.number("sourcePositionVarianceX")), 2*math.Abs(d.number("sourcePositionVarianceY"))
+	return func() {
+		d.layer.Speed = scale(speed, d.forward)
+		d.layer.Direction = scale(angle, degree*d.down)
+		d.layer.Gravity = gravity
+		d.layer.Radial = scale(radial, d.forward)
+		d.layer.Tangential = scale(tangential, d.forward*d.down)
+		if width > 0 || height > 0 {
+			d.layer.Shape = particles.Shape{Kind: particles.ShapeRectangle, Width: width, Height: height}
+		}
+	}
+}
+
+// radialMode is gravityMode for particles that circle the emitter, from
+// maxRadius to minRadius.
+func (d *designer) radialMode() (apply func()) {
+	start, end, turn, angle := d.varied("maxRadius"), d.varied("minRadius"), d.varied("rotatePerSecond"), d.varied("angle")
+	return func() {
+		if start.Min < 0 {
+			d.warn(WarnApproximate, d.root.Get("maxRadius"), "can come out below 0; those particles start on the near side of the emitter")
+		}
+		d.layer.Shape = particles.Shape{
+			Kind:     particles.ShapeRing,
+			Radius:   max(start.Max, -start.Min, leastRadius),
+			Rotation: math.Remainder(middle(angle)*degree*d.down+math.Pi, 2*math.Pi), // positions are -(cos, sin) × radius
+		}
+		if arc := (angle.Max - angle.Min) * degree; arc < 2*math.Pi {
+			d.layer.Shape.Arc = max(arc, leastArc)
+		}
+		if varies(start) {
+			d.layer.Shape.Kind, d.layer.Shape.Clustered = particles.ShapeDisc, true
+			d.layer.Shape.InnerRadius = max(start.Min, 0)
+		}
+		if d.number("minRadius") != sameAsStart {
+			d.layer.EndRadius = &end
+		}
+		d.layer.Orbit = scale(turn, degree*d.down)
+	}
+}
+
+// sameAsStart is a finishing size or radius that cocos2d reads as no change.
+const sameAsStart = -1
+
+func (d *designer) size() {
+	start, finish := d.varied("startParticleSize"), d.varied("finishParticleSize")
+	d.layer.Size = orNever(start)
+	if d.number("finishParticleSize") != sameAsStart && (start != finish || varies(start)) {
+		d.layer.Size = particles.Range{Min: min(start.Min, max(start.Max, 0)), Max: max(start.Max, 0)}
+		d.layer.SizeTo = &particles.Tween{To: finish}
+		if start.Min < 0 || finish.Min < 0 {
+			d.warn(WarnApproximate, d.root.Get("startParticleSize"), "or the finishing size can come out below 0; those particles are hidden until their size is above it")
+		}
+	}
+	if !d.starling {
+		d.layer.Aspect = 1
+	}
+}
+
+func (d *designer) rotation() {
+	start, end := scale(d.varied("rotationStart"), degree*d.clockwise), scale(d.varied("rotationEnd"), degree*d.clockwise)
+	if d.root.Get("rotationIsDir").Bool() && d.number("emitterType") == 0 {
+		// The direction replaces the start, and the sprite turns by as much as before.
+		d.layer.Align = particles.AlignDirection
+		start, end = particles.Range{}, sum(end, scale(start, -1))
+	}
+	d.layer.Rotation = start
+	if start != end || varies(start) {
+		d.layer.RotationTo = &particles.Tween{To: end}
+	}
+}
+
+func (d *designer) color() {
+	read := func(key string, fallback float64) particles.Color {
+		channel := func(name string) float64 { return d.root.Get(key + name).NumberOr(fallback) }
+		return particles.Color{R: channel("Red"), G: channel("Green"), B: channel("Blue"), A: channel("Alpha")}
+	}
+	jitter := func(key string) particles.Color {
+		c := read(key, 0)
+		return particles.Color{R: math.Abs(c.R), G: math.Abs(c.G), B: math.Abs(c.B), A: math.Abs(c.A)}
+	}
+	d.layer.Color = particles.Fade(read("startColor", 0), read("finishColor", 0))
+	d.layer.StartJitter, d.layer.EndJitter = jitter("startColorVariance"), jitter("finishColorVariance")
+}
+
+// OpenGL's blend factors.
+const (
+	glOne              = 1
+	glOneMinusSrcColor = 769
+	glSrcAlpha         = 770
+	glOneMinusSrcAlpha = 771
+	glDstAlpha         = 772
+	glDstColor         = 774
+)
+
+func (d *designer) blend() {
+	at := d.root.Get("blendFuncSource")
+	source, destination := at.NumberOr(glSrcAlpha), d.root.Get("blendFuncDestination").NumberOr(glOneMinusSrcAlpha)
+	switch destination {
+	case glOne, glOneMinusSrcColor, glDstAlpha, glDstColor:
+		d.layer.Blend = particles.BlendAdditive
+	}
+	// On an opaque screen the destination's alpha is one. Light that is added
+	// with a factor of one is not dimmed by the particle's alpha.
+	if d.layer.Blend == particles.BlendAdditive && (source == glOne || source == glDstAlpha) {
+		d.layer.Color[0].Color.A, d.layer.Color[1].Color.A = 1, 1
+		d.layer.StartJitter.A, d.layer.EndJitter.A = 0, 0
+	}
+	if source != glOne && source != glSrcAlpha || destination != glOne && destination != glOneMinusSrcAlpha {
+		d.warn(WarnBlend, at, "the factors %g and %g are drawn as %s", source, destination, d.layer.Blend)
+	}
+}
+
+func (d *designer) sprite() {
+	name, data := d.root.Get("textureFileName"), d.root.Get("textureImageData")
+	named, embedded := document.Trim(name.Literal()) != "", document.Trim(data.Literal()) != ""
+	if len(d.Sprites) > 0 || !embedded {
+		frames, _ := d.sprites(d.root, []*document.Node{name})
+		d.setFrames(name, &d.layer, frames, variants, sameWidth)
+		return
+	}
+	// A .pex names a .png that is seldom there, so only the embedded image is missed.
+	var fromFile *image.NRGBA
+	if named && d.fileFirst {
+		if fromFile, _ = d.imageFile(name.Text); fromFile != nil {
+			d.layer.Sprite = fromFile
+			return
+		}
+	}
+	img, err := d.embeddedImage(data.Text)
+	if err != nil && !errors.Is(err, ErrLimit) && named {
+		fromFile, _ = d.imageFile(name.Text)
+	}
+	if d.report(data, "the embedded image", img, err) == nil {
+		img = fromFile
+	}
+	d.layer.Sprite = orNil(img)
+}
