@@ -175,6 +175,17 @@ func TestFreeingWhatRecordedWorkUses(t *testing.T) {
 	}
 }
 
+func TestFreeingABufferThatWasBoundButNeverUsed(t *testing.T) {
+	r := newRig(t)
+	for range 4 {
+		unused := must(r.NewBuffer("unused", 64<<20, Storage))
+		r.addGroup = must(r.NewGroup(r.addLayout, Resource{Buffer: unused}, Resource{Buffer: r.arguments}))
+		r.addTo(0, 0)
+		r.FreeBuffer(unused)
+		r.expect(0)
+	}
+}
+
 func TestCensusReturnsToItsBaseline(t *testing.T) {
 	r := newRig(t)
 	baseline := r.Census()

@@ -35,9 +35,16 @@ type commands struct {
 	timer     timerState
 	pass      passKind
 	pipeline  *pipeline
-	bound     [maxGroups]Layout
+	slots     [maxGroups]slot
 	readbacks []*buffer // written to, so they must not be mapped at Submit
 	retired   []*raw    // freed, and released after Submit
+}
+
+// slot is a group index of the open pass.
+type slot struct {
+	group  *group
+	offset int
+	bound  bool // the driver has it
 }
 
 func (c *commands) writesTo(b *buffer) {
@@ -81,12 +88,24 @@ func (d *device) canRun(call string, pass passKind) bool {
 		return false
 	}
 	for i, needed := range p.layouts {
-		if d.commands.bound[i] != needed {
+		if g := d.commands.slots[i].group; g == nil || g.layout != needed {
 			d.refuse(call, "group %d is missing, or has the wrong layout for %q", i, p.label)
 			return false
 		}
 	}
 	return true
+}
+
+// bindGroups hands groups to the driver only when work is about to use them.
+// The native library zeroes the buffers of a group that is bound but never
+// dispatched without counting them as in use, so freeing one would crash.
+func (d *device) bindGroups() {
+	for i := range d.commands.pipeline.layouts {
+		if s := &d.commands.slots[i]; !s.bound {
+			s.bound = true
+			d.driver.setGroup(i, s.group.raw, s.offset)
+		}
+	}
 }
 
 func (d *device) BeginCompute(label string) {
@@ -111,7 +130,7 @@ func (d *device) BeginRender(label string, target Texture, width, height int, er
 
 func (d *device) EndPass() {
 	if d.inPass("EndPass") {
-		d.commands.pass, d.commands.pipeline, d.commands.bound = noPass, nil, [maxGroups]Layout{}
+		d.commands.pass, d.commands.pipeline, d.commands.slots = noPass, nil, [maxGroups]slot{}
 		d.driver.endPass()
 	}
 }
@@ -136,8 +155,7 @@ func (d *device) SetGroup(index int, handle Group, offset int) {
 		if g.argumentBytes == 0 {
 			offset = noOffset
 		}
-		d.commands.bound[index] = g.layout
-		d.driver.setGroup(index, g.raw, offset)
+		d.commands.slots[index] = slot{group: g, offset: offset}
 	}
 }
 
@@ -156,6 +174,7 @@ func (d *device) Dispatch(x, y int) {
 	case min(x, y) < 0 || max(x, y) > maxWorkgroups:
 		d.refuse("Dispatch", "%d×%d workgroups is outside 0 to %d a side", x, y, maxWorkgroups)
 	case x > 0 && y > 0:
+		d.bindGroups()
 		d.driver.dispatch(x, y)
 	}
 }
@@ -166,6 +185,7 @@ func (d *device) Draw(firstVertex, vertices int) {
 	case firstVertex < 0 || vertices < 0 || vertices > math.MaxInt32-firstVertex:
 		d.refuse("Draw", "%d vertices from %d is out of range", vertices, firstVertex)
 	case vertices > 0:
+		d.bindGroups()
 		d.driver.draw(firstVertex, vertices)
 	}
 }
@@ -176,6 +196,7 @@ func (d *device) DrawQuads(quads, instance int) {
 	case quads < 0 || quads > MaxQuads || instance < 0 || instance >= math.MaxInt32:
 		d.refuse("DrawQuads", "%d quads as instance %d is out of range", quads, instance)
 	case quads > 0:
+		d.bindGroups()
 		d.driver.drawIndexed(quads*indicesPerQuad, instance)
 	}
 }
