@@ -249,8 +249,9 @@ func TestOversizedResourcesLeaveTheDeviceUsable(t *testing.T) {
 		t.Errorf("got %v, want ErrOutOfMemory", err)
 	}
 	r.FreeTexture(must(r.NewTexture("widest", r.Info().MaxTextureSide, 1, Image)))
-	largest := must(r.NewBuffer("largest", r.Info().MaxBinding, Storage))
-	must(r.NewGroup(r.addLayout, Resource{Buffer: largest}, Resource{Buffer: r.arguments}))
+	// WebGPU's default limit is 256 MiB.
+	large := must(r.NewBuffer("large", min(r.Info().MaxBinding, 300<<20), Storage))
+	must(r.NewGroup(r.addLayout, Resource{Buffer: large}, Resource{Buffer: r.arguments}))
 	r.addTo(1, 0)
 	r.expect(1)
 }

@@ -4,7 +4,11 @@
 //
 // A Device is used by one goroutine at a time. No misuse reaches the native
 // library, which would abort the process: it becomes the device's error. Once
-// a device has an error, recording and submitting do nothing.
+// a device has an error, recording and submitting do nothing. A browser reports
+// what only WebGPU's validation finds a little after the Submit.
+//
+// One fault is beyond this package: when a desktop driver itself fails a submit
+// or a poll, as after a GPU reset, the native library aborts the process.
 package gpu
 
 import (
@@ -25,8 +29,9 @@ const Timeout = 20 * time.Second
 
 // Info describes an open device.
 type Info struct {
-	Name       string
-	Hardware   bool
+	Name     string
+	Hardware bool
+	// Timestamps is false where the GPU has none, or their unit is unknown.
 	Timestamps bool
 	// MaxBinding is the most bytes in one storage binding.
 	MaxBinding int
@@ -111,6 +116,7 @@ type Census struct {
 type Resources interface {
 	NewBuffer(label string, size int, usage Usage) (Buffer, error)
 	NewTexture(label string, width, height int, format Format) (Texture, error)
+	// NewLayout gives equal layouts the same handle.
 	NewLayout(bindings ...Binding) (Layout, error)
 	NewGroup(layout Layout, resources ...Resource) (Group, error)
 	// NewPipeline compiles each distinct Source once.
@@ -151,7 +157,8 @@ type Recorder interface {
 	// do nothing on a device without Timestamps.
 	StartTimer()
 	StopTimer(dst Buffer, offset int)
-	// Submit runs what was recorded, and returns the device's error.
+	// Submit runs what was recorded, and returns the device's error. With nothing
+	// recorded it costs no GPU work, and gives back freed memory that is now idle.
 	Submit() error
 }
 
@@ -170,7 +177,8 @@ type Device interface {
 	// Mapped returns those bytes, which are valid until Unmap. Unless told to
 	// wait, it returns nil while they have not arrived.
 	Mapped(buffer Buffer, wait bool) ([]byte, error)
-	// Unmap ends a mapping, or cancels one that is pending.
+	// Unmap ends a mapping, or cancels one that is pending. On desktop,
+	// cancelling waits for the submitted work that uses the buffer.
 	Unmap(buffer Buffer)
 
 	// Err returns the error that stopped the device, which wraps ErrLost.
