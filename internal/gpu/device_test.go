@@ -140,16 +140,18 @@ func TestMappedWithoutWaiting(t *testing.T) {
 
 func TestMapAfterACancelledMapSeesTheNewWork(t *testing.T) {
 	r := newRig(t)
-	for round := range uint32(50) {
-		r.addTo(1, 0)
+	// Clearing this keeps each submission running while the next is made.
+	const size = 32 << 20
+	ballast := must(r.NewBuffer("ballast", size, Storage))
+	for round := range uint32(5) {
+		r.Clear(ballast, 0, size)
 		r.copyOut()
 		r.submit()
 		r.Map(r.readback, rigBytes)
 		r.Unmap(r.readback)
-		for range 20 {
-			r.addTo(1, 0)
-		}
-		r.expect(21 * (round + 1))
+		r.Clear(ballast, 0, size)
+		r.addTo(1, 0)
+		r.expect(round + 1)
 	}
 }
 

@@ -240,8 +240,8 @@ func (f *frame) mapped(buffer *raw, size int, wait bool) ([]byte, error) {
 	return unsafe.Slice((*byte)(C.wgpuBufferGetMappedRange(buffer.ref, 0, C.size_t(size))), size), nil
 }
 
-// unmap lets a pending mapping finish first. The library keeps a cancelled
-// request queued, and would complete the buffer's next mapping with it, early.
+// unmap lets a pending mapping finish first, so that the library never holds a
+// cancelled request, which could complete the buffer's next mapping early.
 func (f *frame) unmap(buffer *raw) {
 	if f.settled(buffer, true) && buffer.mapStatus.code == C.MapSuccess {
 		C.wgpuBufferUnmap(buffer.ref)

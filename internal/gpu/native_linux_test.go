@@ -55,7 +55,8 @@ func TestRunningOutOfMemory(t *testing.T) {
 	if !inChild(t, "MALLOC_ARENA_MAX=1") {
 		return
 	}
-	const size, room = 64 << 20, 512 << 20
+	// The odd half of a buffer is left for the process's other needs.
+	const size, room = 64 << 20, 480 << 20
 	r := newRig(t)
 	r.expect(0)
 	limit := addressSpace() + room

@@ -23,6 +23,8 @@ type presenter struct {
 	// group binds source, the buffer presented last.
 	group  *raw
 	source Buffer
+	// encoder is the one that recorded the last Present.
+	encoder js.Value
 }
 
 var _ Presenter = (*presenter)(nil)
@@ -34,10 +36,10 @@ func (p *presenter) Present(pixels Buffer, width, height int) js.Value {
 		p.refuse("Present", "%d×%d is empty or over %d a side", width, height, p.info.MaxTextureSide)
 	case b.usage != Storage || b.size < 4*width*height:
 		p.refuse("Present", "%q is not a Storage buffer with %d×%d pixels", b.label, width, height)
-	case p.commands.presented:
+	case p.commands.recording && p.encoder.Equal(p.web.encoder):
 		p.refuse("Present", "called twice in one submission")
 	case p.record("Present", noPass):
-		p.commands.presented = true
+		p.encoder = p.web.encoder
 		if err := try(func() error { return p.recordCopy(pixels, width, height) }); err != nil {
 			p.refuse("Present", "%v", err)
 		}

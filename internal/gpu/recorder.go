@@ -31,7 +31,6 @@ const timerSize = 16 // bytes: two uint64
 type commands struct {
 	recording bool // the driver has an encoder open
 	written   bool // the queue holds writes
-	presented bool
 	timer     timerState
 	pass      passKind
 	pipeline  *pipeline
