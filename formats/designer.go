@@ -227,16 +227,32 @@ func (d *designer) rotation() {
 }
 
 func (d *designer) color() {
-	read := func(key string, fallback float64) particles.Color {
-		channel := func(name string) float64 { return d.root.Get(key + name).NumberOr(fallback) }
-		return particles.Color{R: channel("Red"), G: channel("Green"), B: channel("Blue"), A: channel("Alpha")}
+	start, startJitter := d.variedColor("startColor")
+	finish, finishJitter := d.variedColor("finishColor")
+	d.layer.Color = particles.Fade(start, finish)
+	d.layer.StartJitter, d.layer.EndJitter = startJitter, finishJitter
+}
+
+// variedColor reads a colour with its variance. The other engines stop a
+// channel at 1, where here it would go on to brighten the sprite.
+func (d *designer) variedColor(key string) (color, jitter particles.Color) {
+	channel := func(name string) (centre, spread float64) {
+		const unnoticed = 0.05
+		variance := d.root.Get(key + "Variance" + name)
+		r := particles.Around(d.number(key+name), variance.Number())
+		if r.Max > 1+unnoticed && varies(r) && name != "Alpha" {
+			d.warn(WarnApproximate, variance, "takes the channel past 1; it is now spread evenly up to 1")
+		}
+		if name != "Alpha" {
+			r = particles.Range{Min: min(r.Min, 1), Max: min(r.Max, 1)}
+		}
+		return middle(r), r.Max - middle(r)
 	}
-	jitter := func(key string) particles.Color {
-		c := read(key, 0)
-		return particles.Color{R: math.Abs(c.R), G: math.Abs(c.G), B: math.Abs(c.B), A: math.Abs(c.A)}
-	}
-	d.layer.Color = particles.Fade(read("startColor", 0), read("finishColor", 0))
-	d.layer.StartJitter, d.layer.EndJitter = jitter("startColorVariance"), jitter("finishColorVariance")
+	color.R, jitter.R = channel("Red")
+	color.G, jitter.G = channel("Green")
+	color.B, jitter.B = channel("Blue")
+	color.A, jitter.A = channel("Alpha")
+	return color, jitter
 }
 
 // OpenGL's blend factors.

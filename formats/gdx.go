@@ -165,7 +165,7 @@ func (e *gdxEmitter) shape(steered bool) {
 	case kind == "ellipse" && width != 0 && height != 0:
 		*shape = particles.Shape{Kind: particles.ShapeDisc, Radius: math.Abs(width) / 2, Aspect: math.Abs(height / width)}
 		if edges {
-			e.ellipseEdge(section, side, steered)
+			e.ellipseEdge(side, steered)
 		}
 	case varies(x) || varies(y):
 		*shape = particles.Shape{Kind: particles.ShapeRectangle, Width: x.Max - x.Min, Height: y.Max - y.Min}
@@ -187,7 +187,7 @@ func lineShape(from, to particles.Vec2) particles.Shape {
 	}
 }
 
-func (e *gdxEmitter) ellipseEdge(at *document.Node, side string, steered bool) {
+func (e *gdxEmitter) ellipseEdge(side string, steered bool) {
 	shape := &e.layer.Shape
 	shape.Kind = particles.ShapeRing
 	if side != "both" {
@@ -200,9 +200,6 @@ func (e *gdxEmitter) ellipseEdge(at *document.Node, side string, steered bool) {
 	}
 	if !steered {
 		shape.Outward, e.layer.Direction = true, particles.Range{}
-		if shape.Aspect != 1 {
-			e.warn(WarnApproximate, at, "sends particles straight out from the centre, where libGDX ignores the ellipse's squash")
-		}
 	}
 }
 

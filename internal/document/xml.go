@@ -23,10 +23,10 @@ func (e *Element) Text() string { return Trim(e.text.String()) }
 // ParseXML returns the root element of decoded text. Tags match in any letter
 // case, and entities are not expanded beyond XML's own.
 func ParseXML(text string) (*Element, error) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	// The declaration is hidden from the decoder, as Decode has already undone
+	// whatever encoding it names.
+	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(text, "<?xml", "<?declaration", 1)))
 	decoder.Strict = false
-	// Whatever encoding the file declares, Decode has already undone it.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	// The decoder gathers a tag's attributes before returning any of them.
 	if strings.Count(text, "=")+strings.Count(text, "<") > MaxValues {
 		return nil, &Error{Reason: fmt.Sprintf("has more than the limit of %d values", MaxValues), Limit: true}
