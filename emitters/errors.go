@@ -1,0 +1,52 @@
+package emitters
+
+import (
+	"errors"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/sim"
+)
+
+// Errors, for use with [errors.Is]. A number or an effect that is refused gives
+// a [github.com/hibana-go/hibana/particles.FieldError].
+var (
+	// ErrClosed means that the system has been closed.
+	ErrClosed = errors.New("the system is closed")
+	// ErrBusy means that a call was made from inside the system's own Update or
+	// Draw, and cannot be.
+	ErrBusy = errors.New("the system is in the middle of updating or drawing")
+	// ErrRemoved means that a handle is stale, where the call needed its node.
+	ErrRemoved = errors.New("the node has been removed")
+	// ErrAttached means that a node already has a parent, or a pool an emitter.
+	ErrAttached = errors.New("it is already attached")
+	// ErrOtherSystem means that a node or pool belongs to another system.
+	ErrOtherSystem = errors.New("it belongs to another system")
+	// ErrCycle means that a container would be inside itself.
+	ErrCycle = errors.New("a container cannot be inside itself")
+
+	// ErrUnavailable means that a forced backend cannot be used here.
+	ErrUnavailable = sim.ErrUnavailable
+	// ErrTooLarge means that an effect is past a backend's limit, which the
+	// message gives.
+	ErrTooLarge = backend.ErrTooLarge
+	// ErrOutOfMemory means that the GPU has no room for an effect.
+	ErrOutOfMemory = gpu.ErrOutOfMemory
+	// ErrNoGame means that pixels had to be read from Ebitengine while its game
+	// was not running: those of a sprite, or the Kage backend's particles.
+	ErrNoGame = sheet.ErrNoGame
+	// ErrSubEmitter means that the game emitted into a sub-emitter's pool.
+	ErrSubEmitter = sim.ErrSubEmitter
+
+	// ErrFellBack is the notice that a backend is missing or has failed, and
+	// the next has taken over. Particles that were on it are lost.
+	ErrFellBack = sim.ErrFellBack
+	// ErrShader is a cause of ErrFellBack or ErrUnavailable: a shader did not compile.
+	ErrShader = gpu.ErrShader
+	// ErrDeviceLost is a cause of ErrFellBack: the GPU stopped answering.
+	ErrDeviceLost = gpu.ErrLost
+	// ErrPoolFailed is the notice that one emitter has stopped for good, with
+	// the cause. What is emitted into it is counted as dropped.
+	ErrPoolFailed = sim.ErrPoolFailed
+)

@@ -1,0 +1,144 @@
+// Package reach bounds where particles can be, from how they were born and the
+// forces they can have felt. It never looks at a running pool's particles.
+package reach
+
+import (
+	"math"
+
+	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Model is the extremes of one layer, in the emitter's own axes.
+type Model struct {
+	layer *program.Layer
+
+	shape     geom.Box
+	speed     geom.Span
+	direction geom.Affine // turns x to the middle of the directions
+	// The cosine and sine of the angle to either side of that.
+	spreadCos, spreadSin float64
+	// approach is the top speed of particles whose whole way is inside shape.
+	approach float64
+
+	gain, eddy, driftX, driftY envelope
+	push                       geom.Box // gravity, radial and tangential
+	damping                    float64
+	// Diagonal is the longest of any sprite, at a scale of 1 and without stretch.
+	diagonal float64
+}
+
+// envelope is the extremes of a curve over life.
+type envelope struct {
+	values geom.Span
+	mean   float64 // of its size
+	swing  float64 // the sum of all its rises and falls
+}
+
+func envelopeOf(c particles.Curve) envelope {
+	previous := c.At(0)
+	e := envelope{values: geom.At(previous)}
+	for i := range rules.CurveSteps {
+		value := c.At(float64(i+1) / float64(rules.CurveSteps))
+		e.values = e.values.Union(geom.At(value))
+		e.mean += (math.Abs(value) + math.Abs(previous)) / 2 / float64(rules.CurveSteps)
+		e.swing += math.Abs(value - previous)
+		previous = value
+	}
+	return e
+}
+
+// total is the most that steps can make of the curve's integral, over some
+// seconds of a life.
+func (e envelope) total(seconds, life, step float64) float64 {
+	return min(e.values.Magnitude()*seconds, e.mean*life+e.swing*step/2)
+}
+
+func span(r particles.Range) geom.Span { return geom.Span{Low: r.Min, High: r.Max} }
+
+// NewModel studies a layer.
+func NewModel(l *program.Layer) *Model {
+	m := &Model{
+		layer: l, damping: l.Drag + l.Wind,
+		gain: envelopeOf(l.SpeedOverLife), eddy: envelopeOf(l.Turbulence.OverLife),
+		driftX: envelopeOf(l.Drift.XOverLife), driftY: envelopeOf(l.Drift.YOverLife),
+	}
+	m.push = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())))
+	m.studyBirth()
+	for i := range rules.CurveSteps {
+		// Each factor is straight between two samples, so its ends bound it.
+		over := func(c particles.Curve) geom.Span {
+			return geom.At(c.At(float64(i) / float64(rules.CurveSteps))).Union(geom.At(c.At(float64(i+1) / float64(rules.CurveSteps))))
+		}
+		size := span(l.Size)
+		if l.SizeTo != nil {
+			ease := over(program.Ease(l.SizeTo))
+			eased := func(t float64) geom.Span { return span(l.Size).Scaled(1 - t).Plus(span(l.SizeTo.To).Scaled(t)) }
+			size = eased(ease.Low).Union(eased(ease.High))
+		}
+		width := size.Times(over(l.SizeOverLife)).High
+		m.diagonal = max(m.diagonal, width*geom.Length(1, l.Aspect*max(over(l.AspectOverLife).High, 0)))
+	}
+	return m
+}
+
+func (m *Model) studyBirth() {
+	l := m.layer
+	shape := l.Shape
+	var outline geom.Box
+	round := shape.Kind == particles.ShapeDisc || shape.Kind == particles.ShapeRing || shape.Kind == particles.ShapeCone
+	switch {
+	case round:
+		m.spreadSin, m.spreadCos = math.Sincos(min(shape.Arc/2, math.Pi))
+		radius := geom.Span{High: shape.Radius}
+		outline = geom.Box{X: m.along(1, 0).Times(radius), Y: m.along(0, 1).Times(radius).Scaled(shape.Aspect)}
+	case shape.Kind == particles.ShapeLine:
+		outline.X = geom.Around(shape.Width / 2)
+	case shape.Kind != particles.ShapePoint:
+		outline = geom.Box{X: geom.Around(shape.Width / 2), Y: geom.Around(shape.Height / 2)}
+	}
+	m.shape = outline.Mapped(geom.Rotation(shape.Rotation)).Plus(geom.Point(shape.Offset.X, shape.Offset.Y, 0))
+	m.shape.Z = span(l.Z)
+
+	middle, spread := (l.Direction.Min+l.Direction.Max)/2, (l.Direction.Max-l.Direction.Min)/2
+	m.speed = span(l.Speed)
+	if shape.Outward && round {
+		middle, spread = middle+shape.Rotation, spread+shape.Arc/2
+	} else if shape.Outward {
+		spread = math.Pi
+	}
+	if l.EndRadius != nil {
+		start, end := m.shape.Radius(), span(*l.EndRadius).Magnitude()
+		top := (start + end) / max(l.Life.Min, float64(rules.ShortestApproach))
+		spread, m.speed = math.Pi, geom.At(top)
+		if len(l.SpeedOverLife) == 0 && l.DirectionTo == nil && l.MaxSpeed == 0 && l.Collision.Response == particles.ResponseNone && m.push == (geom.Box{}) {
+			m.shape, m.speed, m.approach = m.shape.Union(geom.Disc(max(start, end))), geom.Span{}, top
+		}
+	}
+	m.direction = geom.Rotation(middle)
+	m.spreadSin, m.spreadCos = math.Sincos(min(spread, math.Pi))
+}
+
+// along is the span of the dot product of a vector with the unit vectors that
+// are within the spread of the x axis.
+func (m *Model) along(x, y float64) geom.Span {
+	length, side := geom.Length(x, y), math.Abs(y)*m.spreadSin
+	products := geom.Span{Low: x*m.spreadCos - side, High: x*m.spreadCos + side}
+	if x >= length*m.spreadCos {
+		products.High = length
+	}
+	if -x >= length*m.spreadCos {
+		products.Low = -length
+	}
+	return products
+}
+
+// launched is the offsets and velocities of births from a source with some axes.
+func (m *Model) launched(axes geom.Affine) (offset, velocity geom.Box) {
+	offset, scale := m.shape.Mapped(axes), axes.Scale()
+	offset.Z = offset.Z.Scaled(scale)
+	aimed := m.direction.Then(axes)
+	return offset, geom.Box{X: m.along(aimed.A, aimed.B).Times(m.speed), Y: m.along(aimed.C, aimed.D).Times(m.speed), Z: span(m.layer.ZSpeed).Scaled(scale)}
+}

@@ -1,0 +1,227 @@
+// Package screen puts particles on an Ebitengine image: as batched quads, or as
+// a finished layer from WebGPU.
+package screen
+
+import (
+	_ "embed"
+	"fmt"
+	"image"
+	"image/color"
+	"sync"
+	"unsafe"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/mesh"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/shaders"
+	"github.com/hibana-go/hibana/internal/sheet"
+)
+
+var (
+	//go:embed sample.kage
+	sampleSource string
+	//go:embed plain.kage
+	plainSource string
+	//go:embed full.kage
+	fullSource string
+	//go:embed haze.kage
+	hazeSource string
+
+	plainShader, fullShader, hazeShader = compile(plainSource), compile(fullSource), compile(hazeSource)
+)
+
+func compile(source string) func() (*ebiten.Shader, error) {
+	return sync.OnceValues(func() (*ebiten.Shader, error) {
+		shader, err := ebiten.NewShader(shaders.Kage(shaders.Painting, sampleSource, source))
+		if err != nil {
+			return nil, fmt.Errorf("compiling a drawing shader: %w", err)
+		}
+		return shader, nil
+	})
+}
+
+// Canvas draws on an image, in coordinates whose zero is the image's corner.
+// The zero value is ready.
+type Canvas struct {
+	Target *ebiten.Image
+
+	sheets      map[*sheet.Sheet]*ebiten.Image
+	depth       *ebiten.Image
+	depthPixels *image.RGBA
+	indices     []uint32
+	options     ebiten.DrawTrianglesShaderOptions
+	uniforms    uniforms
+	haze
+	layers
+}
+
+// uniforms is seen through slices that stay in the options' map, so that
+// setting one allocates nothing.
+type uniforms struct {
+	cell, depthOffset rules.Vec2
+	book, depthAxes   rules.Vec4
+	surface           rules.Vec3
+	flags, softness   float32
+}
+
+func floats[T any](value *T) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(value)), unsafe.Sizeof(*value)/4)
+}
+
+// These fail to compile unless the two kinds of vertex have one size.
+const (
+	_ = unsafe.Sizeof(ebiten.Vertex{}) - unsafe.Sizeof(mesh.Vertex{})
+	_ = unsafe.Sizeof(mesh.Vertex{}) - unsafe.Sizeof(ebiten.Vertex{})
+)
+
+// newImage is unmanaged, so that its origin is zero and it never moves in an atlas.
+func newImage(size image.Point) *ebiten.Image {
+	return ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
+}
+
+func upload(pixels *image.RGBA) *ebiten.Image {
+	img := newImage(pixels.Rect.Size())
+	img.WritePixels(pixels.Pix)
+	return img
+}
+
+// atLeast returns an image no smaller than a size, which is img if that will do.
+func atLeast(img *ebiten.Image, size image.Point) *ebiten.Image {
+	const step = 128 // pixels; a slowly growing size does not reallocate every frame
+	if img != nil {
+		have := img.Bounds().Size()
+		if have.X >= size.X && have.Y >= size.Y {
+			return img
+		}
+		size = image.Pt(max(size.X, have.X), max(size.Y, have.Y))
+		img.Deallocate()
+	}
+	return newImage(size.Add(image.Pt(step-1, step-1)).Div(step).Mul(step))
+}
+
+// Offset is what quads must be moved by.
+func (c *Canvas) Offset() rules.Vec2 {
+	corner := c.Target.Bounds().Min
+	return rules.Vec2{X: float32(corner.X), Y: float32(corner.Y)}
+}
+
+// Preload does ahead of time what drawing a layer as quads first needs.
+func (c *Canvas) Preload(l *program.Layer) (shader *ebiten.Shader, texture *ebiten.Image, err error) {
+	if c.sheets == nil {
+		u := &c.uniforms
+		c.sheets, c.options.Uniforms = map[*sheet.Sheet]*ebiten.Image{}, map[string]any{
+			"Cell": floats(&u.cell), "Book": floats(&u.book), "Flags": floats(&u.flags), "Softness": floats(&u.softness),
+			"Surface": floats(&u.surface), "DepthAxes": floats(&u.depthAxes), "DepthOffset": floats(&u.depthOffset),
+		}
+	}
+	if texture = c.sheets[l.Sheet]; texture == nil {
+		pixels, err := l.Sheet.Pixels()
+		if err != nil {
+			return nil, nil, err
+		}
+		texture = upload(pixels)
+		c.sheets[l.Sheet] = texture
+	}
+	if l.Distortion > 0 {
+		if _, err := hazeShader(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if l.Plain() {
+		shader, err = plainShader()
+	} else {
+		shader, err = fullShader()
+	}
+	return shader, texture, err
+}
+
+// mostQuads is drawn in one call. Ebitengine joins the calls again; short ones
+// keep its copies in the cache, and the index list small.
+const mostQuads = 2048
+
+// Quads draws strips.
+func (c *Canvas) Quads(scene *backend.Scene, strips []mesh.Strip) error {
+	for quad := uint32(len(c.indices) / 6); quad < mostQuads; quad++ {
+		c.indices = append(c.indices, 4*quad, 4*quad+1, 4*quad+2, 4*quad+2, 4*quad+1, 4*quad+3)
+	}
+	for _, strip := range strips {
+		p, view := &strip.Item.Layer.Rules, &strip.Item.View
+		shader, texture, err := c.Preload(strip.Item.Layer)
+		if err != nil {
+			return err
+		}
+		c.uniforms = uniforms{p.Cell, view.DepthOffset, p.Book, view.DepthAxes, view.Surface, float32(p.Flags), p.Softness}
+		c.options.Images[0], c.options.Images[1] = texture, nil
+		if p.Softness > 0 {
+			c.options.Images[1] = c.depthImage(scene.Depth)
+		}
+		for quads := strip.Quads; len(quads) > 0; {
+			count := min(len(quads), mostQuads)
+			vertices := unsafe.Slice((*ebiten.Vertex)(unsafe.Pointer(&quads[0])), 4*count)
+			c.Target.DrawTrianglesShader32(vertices, c.indices[:6*count], shader, &c.options)
+			quads = quads[count:]
+		}
+	}
+	return nil
+}
+
+func (c *Canvas) depthImage(pixels *image.RGBA) *ebiten.Image {
+	if pixels != c.depthPixels {
+		deallocate(c.depth)
+		if c.depth, c.depthPixels = nil, pixels; pixels != nil {
+			c.depth = upload(pixels)
+		}
+	}
+	return c.depth
+}
+
+// Frame draws the outline of an area.
+func (c *Canvas) Frame(area image.Rectangle, rgba [4]byte) {
+	for _, side := range backend.Sides(area) {
+		part := c.Target.RecyclableSubImage(side.Add(c.Target.Bounds().Min))
+		part.Fill(color.RGBA{rgba[0], rgba[1], rgba[2], rgba[3]})
+		part.Recycle()
+	}
+}
+
+// Forget frees a sheet's texture.
+func (c *Canvas) Forget(s *sheet.Sheet) {
+	deallocate(c.sheets[s])
+	delete(c.sheets, s)
+}
+
+// Images is how many the canvas holds.
+func (c *Canvas) Images() (count int) {
+	c.eachImage(func(*ebiten.Image) { count++ })
+	return count
+}
+
+// Close frees every image.
+func (c *Canvas) Close() {
+	c.eachImage(deallocate)
+	*c = Canvas{}
+}
+
+func (c *Canvas) eachImage(visit func(*ebiten.Image)) {
+	images := []*ebiten.Image{c.depth, c.shifts, c.copied}
+	for _, img := range c.sheets {
+		images = append(images, img)
+	}
+	for i := range c.kept {
+		images = append(images, c.kept[i].image)
+	}
+	for _, img := range images {
+		if img != nil {
+			visit(img)
+		}
+	}
+}
+
+func deallocate(img *ebiten.Image) {
+	if img != nil {
+		img.Deallocate()
+	}
+}

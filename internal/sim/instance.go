@@ -1,0 +1,239 @@
+// Package sim runs effects: it plans their births, keeps their pools on a
+// backend, and steps them all in one batch. It knows nothing of the scene graph.
+package sim
+
+import (
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/pool"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/reach"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Playhead is where an instance is in its effect.
+type Playhead struct {
+	Seed      uint64
+	Clock     float64 // seconds since the start
+	Emitting  bool
+	Intensity float64
+	Burst     int     // births asked for, at the start of the next step
+	Prewarm   float64 // seconds to run before the next step
+	// Transform is the emitter's in the world at the last step. Births are
+	// spread from it only if Continuous.
+	Transform  geom.Affine
+	Continuous bool
+	Strand     int32   // counts the breaks in ribbons
+	LastStep   float64 // seconds
+	WorldTime  float64 // the world's clock at the last step that moved it
+}
+
+// Owner is told when an instance's particles change outside a step.
+type Owner interface{ Wake() }
+
+// Instance is one playing of an effect.
+type Instance struct {
+	Playhead
+	Effect *program.Effect
+	Owner  Owner
+	// Pin keeps the instance on the CPU whatever the choice, so that tests can mix backends.
+	Pin bool
+
+	engine   *Engine
+	entry    *entry
+	index    int // in engine.instances
+	layers   []layer
+	home     backend.Backend // nil until it has storage
+	region   backend.Region
+	failure  error
+	exposed  bool // the game holds its pools, so it cannot be used again
+	revision uint64
+	measured uint64 // the revision that the layers' extents are from
+}
+
+type layer struct {
+	pool     *pool.Pool
+	track    reach.Track
+	extent   reach.Extent
+	fraction float64
+	step     int // index in the current batch, or -1
+}
+
+// start makes the instance as new.
+func (in *Instance) start(seed uint64) {
+	in.Playhead = Playhead{Seed: seed, Intensity: 1, Transform: geom.Identity}
+	in.Pin = false
+	for i := range in.layers {
+		l := &in.layers[i]
+		l.pool.Clear()
+		l.pool.Birth, l.pool.Emitted, l.pool.Dropped, l.pool.Overwritten = 0, 0, 0, 0
+		l.track.Reset()
+	}
+	in.seedPools()
+	in.Restart()
+	in.touch()
+}
+
+func (in *Instance) seedPools() {
+	for i := range in.layers {
+		in.layers[i].pool.Seed = int32(MixSeed(in.Seed, uint64(i)))
+	}
+}
+
+// MixSeed derives a seed from another and a number. It is SplitMix64.
+func MixSeed(seed, number uint64) uint64 {
+	for _, word := range [2]uint64{0, number} {
+		seed += (word + 1) * 0x9e3779b97f4a7c15
+		seed = (seed ^ seed>>30) * 0xbf58476d1ce4e5b9
+		seed = (seed ^ seed>>27) * 0x94d049bb133111eb
+		seed ^= seed >> 31
+	}
+	return seed
+}
+
+// touch notes that the particles have changed.
+func (in *Instance) touch() {
+	in.engine.revision++
+	in.revision = in.engine.revision
+}
+
+// Restart plays the effect from its start, and leaves live particles alone.
+func (in *Instance) Restart() {
+	in.Clock, in.Emitting, in.Continuous = 0, true, false
+	if !in.Moving() || in.layers[0].pool.Emitted == 0 {
+		in.Prewarm = in.Effect.Source.Prewarm
+	}
+	for i := range in.layers {
+		in.layers[i].fraction = 0
+	}
+}
+
+// Clear ends every particle, born or waiting.
+func (in *Instance) Clear() {
+	in.Burst = 0
+	for i := range in.layers {
+		l := &in.layers[i]
+		l.pool.Clear()
+		l.pool.Staged = l.pool.Staged[:0]
+		l.track.Reset()
+	}
+	in.touch()
+}
+
+// Moving says that some pool has a window, or births that wait.
+func (in *Instance) Moving() bool {
+	for i := range in.layers {
+		if !in.layers[i].pool.Idle() {
+			return true
+		}
+	}
+	return in.Burst > 0
+}
+
+// Status says whether the instance needs stepping, and whether it has finished:
+// no particle lives, and none will be born unless the game asks.
+func (in *Instance) Status() (busy, finished bool) {
+	alive, open, scheduled := in.Burst > 0, false, false
+	for i, l := range in.Effect.Layers {
+		p := in.layers[i].pool
+		busy = busy || !p.Idle()
+		alive = alive || len(p.Staged) > 0 || (l.Parent == nil && p.Alive())
+		scheduled = scheduled || l.Emits()
+		if in.Emitting {
+			layerOpen, timed := outlook(l, in.Clock)
+			open = open || layerOpen
+			busy = busy || timed || (layerOpen && in.Intensity > 0)
+		}
+	}
+	// An effect with no births of its own waits for the game's until it is stopped.
+	return busy || alive, !alive && !open && (scheduled || !in.Emitting)
+}
+
+// Expose returns a layer's pool for the game to keep.
+func (in *Instance) Expose(layer int) *pool.Pool {
+	in.exposed = true
+	p := in.layers[layer].pool
+	if p.Refusal == nil && cap(p.Staged) == 0 {
+		p.ReserveStaging(0)
+	}
+	return p
+}
+
+// AddCounts adds all but the live count.
+func (in *Instance) AddCounts(counts *particles.Counts) {
+	for i := range in.layers {
+		p := in.layers[i].pool
+		counts.Emitted += p.Emitted
+		counts.Dropped += p.Dropped
+		counts.Overwritten += p.Overwritten
+	}
+}
+
+// Wake implements pool.Host.
+func (in *Instance) Wake() { in.Owner.Wake() }
+
+func (in *Instance) layerOf(p *pool.Pool) int {
+	for i := range in.layers {
+		if in.layers[i].pool == p {
+			return i
+		}
+	}
+	return -1
+}
+
+// Read implements pool.Host.
+func (in *Instance) Read(p *pool.Pool) ([]rules.Slot, []rules.Traits, error) {
+	slots, traits := make([]rules.Slot, p.Count), make([]rules.Traits, p.Count)
+	if p.Count == 0 {
+		return nil, nil, nil
+	}
+	var window rules.Window
+	in.ringWindow(in.layerOf(p), &window)
+	for _, s := range backend.Stretches(&window) {
+		if s.To == s.From {
+			continue
+		}
+		if err := in.home.Read(in.region.Page, s.Slot, slots[s.From:s.To], traits[s.From:s.To]); err != nil {
+			return nil, nil, in.engine.Check(in.home, err)
+		}
+	}
+	return slots, traits, nil
+}
+
+// Live implements pool.Host.
+func (in *Instance) Live(p *pool.Pool) (int, error) {
+	if p.Count == 0 {
+		return 0, nil
+	}
+	spans := append(in.engine.spans[:0], backend.Span{Page: in.region.Page})
+	in.engine.spans = spans
+	in.ringWindow(in.layerOf(p), &spans[0].Window)
+	live, err := in.home.Live(spans, true)
+	return live, in.engine.Check(in.home, err)
+}
+
+// ringWindow fills in where a layer's particles are stored.
+func (in *Instance) ringWindow(layer int, w *rules.Window) {
+	l, p := in.Effect.Layers[layer], in.layers[layer].pool
+	w.Program, w.Base, w.Capacity = l.Address, int32(in.region.Base+l.Base), int32(p.Capacity)
+	w.First, w.Count, w.Birth, w.Seed = int32(p.First), int32(p.Count), int32(p.Birth), p.Seed
+}
+
+// window fills in all of a layer's window.
+func (in *Instance) window(layer int, w *rules.Window) {
+	in.ringWindow(layer, w)
+	l, p := in.Effect.Layers[layer], in.layers[layer].pool
+	w.OriginX, w.OriginY = int32(int64(p.OriginX)), int32(int64(p.OriginY))
+	if l.Space == particles.SpaceWorld {
+		w.Centre = rules.Vec2{X: float32(in.Transform.X - p.OriginX), Y: float32(in.Transform.Y - p.OriginY)}
+	}
+	if l.Rules.EddyStrength != 0 {
+		// The rules multiply by this very float32, so every origin sees one field.
+		perPixel := float64(l.Rules.EddiesPerPixel)
+		w.EddyX, w.EddyPhase.X = world.Split(p.OriginX * perPixel)
+		w.EddyY, w.EddyPhase.Y = world.Split(p.OriginY * perPixel)
+		w.EddyT, w.EddyPhase.Z = world.Split(in.WorldTime * l.Turbulence.Frequency)
+	}
+}

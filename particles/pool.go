@@ -1,0 +1,223 @@
+package particles
+
+import (
+	"errors"
+	"math"
+
+	"github.com/hibana-go/hibana/internal/clone"
+	"github.com/hibana-go/hibana/internal/pool"
+	"github.com/hibana-go/hibana/internal/rules"
+)
+
+// Errors from a [Pool].
+var (
+	// ErrStagingFull means that no more particles can be emitted until the next update.
+	ErrStagingFull = errors.New("the pool's staging is full")
+	// ErrReleased means that the pool's emitter was removed, or its system closed.
+	ErrReleased = errors.New("the pool was released")
+)
+
+// A Pool holds the particles of one layer. Its capacity is fixed, and past it
+// each birth replaces the oldest particle.
+//
+// Every emitter has a pool for each layer, and [NewPool] makes one that is
+// attached to a system later. Positions are in world pixels, or in the
+// emitter's own axes if the layer's space is local.
+type Pool pool.Handle[*Layer]
+
+// PoolOptions are the options of [NewPool].
+type PoolOptions struct {
+	// Staging is how many particles [Pool.Emit] takes between two updates. Zero
+	// is the pool's capacity, up to 65,536.
+	Staging int
+}
+
+// A Particle is what a game emits into a pool, or reads from it.
+type Particle struct {
+	// Position is in pixels.
+	Position Vec3
+	// Velocity is in px/s.
+	Velocity Vec3
+	// Age is in seconds. A particle whose age has reached its life is dead.
+	Age float64
+	// Life is in seconds, up to [MaxLife]. Zero is the layer's longest. A swarm
+	// has neither life nor age.
+	Life float64
+	// Tint multiplies the layer's colour, and is kept to 8 bits a channel. The
+	// zero value is opaque white.
+	Tint Color
+	// Scale multiplies the layer's size, and is kept to 0.07%. Zero means 1.
+	Scale float64
+	// Rotation is added to the layer's, in radians, and is kept to 0.0001.
+	Rotation float64
+	// Species is an index into a swarm's colours, and is otherwise zero.
+	Species int
+	// Birth is the particle's number in its pool, which identifies it from one
+	// read to the next. It wraps round, and Emit ignores it.
+	Birth uint32
+}
+
+// Counts says what has become of births.
+type Counts struct {
+	// Live is the particles alive now.
+	Live int
+	// Emitted is all births so far. Those of sub-emitters, which only the
+	// backend sees, are left out.
+	Emitted int64
+	// Dropped is births refused: staging was full, or the pool had failed.
+	Dropped int64
+	// Overwritten is particles that a birth replaced before their layer's
+	// longest life had passed.
+	Overwritten int64
+}
+
+// NewPool returns a pool for a layer, which it copies. The pool takes particles
+// at once, and starts to move when a system is given it. options may be nil.
+func NewPool(layer Layer, options *PoolOptions) (*Pool, error) {
+	effect := &Effect{Layers: []Layer{layer}}
+	if err := effect.Validate(); err != nil {
+		return nil, err
+	}
+	if options == nil {
+		options = &PoolOptions{}
+	}
+	if options.Staging < 0 || options.Staging > MaxCapacity {
+		return nil, outOfRange("staging", float64(options.Staging), 0, MaxCapacity)
+	}
+	core := &pool.Pool{Ring: pool.Ring{Capacity: effect.Capacity(0)}, Anchored: layer.Space == SpaceLocal}
+	core.ReserveStaging(options.Staging)
+	return (*Pool)(pool.NewHandle(core, clone.Of(&layer))), nil
+}
+
+// open gives the zero Pool, and nil, the behaviour of a released one.
+func (p *Pool) open() (*pool.Pool, *Layer) {
+	if p != nil {
+		if core, layer := (*pool.Handle[*Layer])(p).Open(); core != nil {
+			return core, layer
+		}
+	}
+	return &pool.Pool{Refusal: ErrReleased}, &Layer{}
+}
+
+// Capacity is the most particles that the pool holds.
+func (p *Pool) Capacity() int {
+	core, _ := p.open()
+	return core.Capacity
+}
+
+// Emit stages a particle, which is born at the start of the next update and
+// moves and ages through it. A valid particle that is refused is counted as
+// dropped. Emit does not allocate.
+func (p *Pool) Emit(particle Particle) error {
+	core, layer := p.open()
+	if err := particle.check(layer); err != nil {
+		return err
+	}
+	if core.Stage(particle.Position.X, particle.Position.Y, particle.staged(layer)) {
+		return nil
+	}
+	if core.Refusal != nil {
+		return core.Refusal
+	}
+	return ErrStagingFull
+}
+
+func (p *Particle) check(layer *Layer) error {
+	for _, value := range [...]struct {
+		field  string
+		number float64
+	}{
+		{"position.x", p.Position.X}, {"position.y", p.Position.Y}, {"position.z", p.Position.Z},
+		{"velocity.x", p.Velocity.X}, {"velocity.y", p.Velocity.Y}, {"velocity.z", p.Velocity.Z},
+		{"tint.r", p.Tint.R}, {"tint.g", p.Tint.G}, {"tint.b", p.Tint.B}, {"tint.a", p.Tint.A},
+		{"rotation", p.Rotation},
+	} {
+		if !(math.Abs(value.number) <= MaxMagnitude) {
+			return outOfRange(value.field, value.number, -MaxMagnitude, MaxMagnitude)
+		}
+	}
+	const largestScale = 1 << 15
+	species := 1
+	if layer.Swarm != nil {
+		species = len(layer.Swarm.Colors)
+	}
+	switch {
+	case !(p.Age >= 0 && p.Age <= MaxLife):
+		return outOfRange("age", p.Age, 0, MaxLife)
+	case !(p.Life >= 0 && p.Life <= MaxLife):
+		return outOfRange("life", p.Life, 0, MaxLife)
+	case !(p.Scale >= 0 && p.Scale <= largestScale):
+		return outOfRange("scale", p.Scale, 0, largestScale)
+	case p.Species < 0 || p.Species >= species:
+		return outOfRange("species", float64(p.Species), 0, float64(species-1))
+	}
+	return nil
+}
+
+// staged converts all but the position's x and y, which need the pool's origin.
+func (p *Particle) staged(layer *Layer) (s rules.Staged) {
+	s.Place = rules.Vec4{Z: float32(p.Position.Z), W: float32(p.Age)}
+	s.Motion = rules.Vec4{X: float32(p.Velocity.X), Y: float32(p.Velocity.Y), Z: float32(p.Velocity.Z)}
+	s.Motion.W = float32(orDefault(p.Life, max(longestLife(layer), 0)))
+	tint := p.Tint
+	if tint == (Color{}) {
+		tint = Color{1, 1, 1, 1}
+	}
+	s.Tint = rules.PackColor(rules.Vec4{X: float32(tint.R), Y: float32(tint.G), Z: float32(tint.B), W: float32(tint.A)})
+	s.Pose = rules.PackPose(float32(math.Mod(p.Rotation, 2*math.Pi)), float32(orDefault(p.Scale, 1)))
+	if layer.Swarm != nil || layer.Ribbon {
+		s.Pose = s.Pose&^rules.PoseLabel | int32(p.Species)
+	}
+	if layer.Swarm != nil {
+		s.Place.W, s.Motion.W = 0, rules.Forever
+	}
+	return s
+}
+
+// Read appends the live particles to dst, oldest first, as the last update left
+// them. It waits for the GPU and copies the pool, so it is not for every frame
+// of a large one.
+func (p *Pool) Read(dst []Particle) ([]Particle, error) {
+	core, layer := p.open()
+	if core.Host == nil {
+		return dst, core.Refusal
+	}
+	slots, traits, err := core.Host.Read(core)
+	if err != nil {
+		return dst, err
+	}
+	for i, slot := range slots {
+		place, motion, pose := slot.Place, slot.Motion, traits[i].Pose
+		if place.W >= motion.W {
+			continue
+		}
+		tint := rules.UnpackColor(traits[i].Tint)
+		particle := Particle{
+			Position: Vec3{core.OriginX + float64(place.X), core.OriginY + float64(place.Y), float64(place.Z)},
+			Velocity: Vec3{float64(motion.X), float64(motion.Y), float64(motion.Z)},
+			Age:      float64(place.W),
+			Life:     float64(motion.W),
+			Tint:     Color{float64(tint.X), float64(tint.Y), float64(tint.Z), float64(tint.W)},
+			Scale:    float64(rules.PoseScale(pose)),
+			Birth:    core.Birth + uint32(i),
+		}
+		if layer.Swarm != nil {
+			particle.Life, particle.Species = 0, int(pose&rules.PoseLabel)
+		} else if !layer.Ribbon {
+			particle.Rotation = float64(pose&rules.PoseLabel) * (2 * math.Pi / 65536)
+		}
+		dst = append(dst, particle)
+	}
+	return dst, nil
+}
+
+// Counts returns the pool's counts. To count the live it waits for the GPU,
+// but copies no particles.
+func (p *Pool) Counts() (counts Counts, err error) {
+	core, _ := p.open()
+	counts = Counts{Emitted: core.Emitted, Dropped: core.Dropped, Overwritten: core.Overwritten}
+	if core.Host != nil {
+		counts.Live, err = core.Host.Live(core)
+	}
+	return counts, err
+}
