@@ -1,0 +1,128 @@
+// Package testutil runs tests inside a game, on every backend.
+package testutil
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"os"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/emitters"
+)
+
+// noGame says why Ebitengine is not running, or is nil while it is.
+var noGame = errors.New("the test's TestMain does not call testutil.Main")
+
+type testGame struct {
+	run  func() int
+	code int
+}
+
+func (g *testGame) Update() error {
+	noGame = nil
+	g.code = g.run()
+	return ebiten.Termination
+}
+func (*testGame) Draw(*ebiten.Image)                  {}
+func (*testGame) Layout(_, _ int) (width, height int) { return 64, 64 }
+
+// Main runs a package's tests inside a game's Update, or without one if there
+// is no display.
+func Main(m *testing.M) {
+	_ = os.Unsetenv("HIBANA_BACKEND") // it would override the backend under test
+	game := &testGame{run: m.Run}
+	if err := ebiten.RunGameWithOptions(game, &ebiten.RunGameOptions{InitUnfocused: true}); noGame != nil {
+		noGame = err
+		game.code = m.Run()
+	}
+	os.Exit(game.code)
+}
+
+// Skip skips a test that lacks something. In CI, where nothing may be lacking,
+// it fails the test.
+func Skip(t testing.TB, reason error) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("skipping is a failure in CI: %v", reason)
+	}
+	t.Skip(reason)
+}
+
+// NeedGame skips a test unless Ebitengine is running.
+func NeedGame(t testing.TB) {
+	t.Helper()
+	if noGame != nil {
+		Skip(t, noGame)
+	}
+}
+
+// Backends are those that every rule is tested on.
+var Backends = []emitters.Backend{emitters.BackendCPU, emitters.BackendKage, emitters.BackendWebGPU}
+
+// EachBackend runs a subtest for each backend.
+func EachBackend(t *testing.T, test func(t *testing.T, backend emitters.Backend)) {
+	t.Helper()
+	for _, backend := range Backends {
+		t.Run(backend.String(), func(t *testing.T) { test(t, backend) })
+	}
+}
+
+// NewSystem makes a system that closes with the test, and skips the test if its
+// backend is missing. Unless the options have a handler, a notice fails the test.
+func NewSystem(t testing.TB, options emitters.Options) *emitters.System {
+	t.Helper()
+	if options.Backend == emitters.BackendKage {
+		NeedGame(t)
+	}
+	if options.OnNotice == nil {
+		options.OnNotice = func(err error) { t.Errorf("unexpected notice: %v", err) }
+	}
+	fx, err := emitters.NewSystem(&options)
+	if errors.Is(err, emitters.ErrUnavailable) && !errors.Is(err, emitters.ErrShader) {
+		Skip(t, err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = fx.Close() })
+	return fx
+}
+
+// Blank returns an image of one colour.
+func Blank(width, height int, fill color.Color) *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(img, img.Rect, image.NewUniform(fill), image.Point{}, draw.Src)
+	return img
+}
+
+// Picture draws a system over a backdrop, which it changes and returns. It
+// draws as a game does if one is running, and otherwise with Render.
+func Picture(t testing.TB, fx *emitters.System, backdrop *image.RGBA, options *emitters.DrawOptions) *image.RGBA {
+	t.Helper()
+	if noGame != nil {
+		if err := fx.Render(backdrop, options); err != nil {
+			t.Fatal(err)
+		}
+		return backdrop
+	}
+	target := ebiten.NewImageWithOptions(backdrop.Rect, &ebiten.NewImageOptions{Unmanaged: true})
+	defer target.Deallocate()
+	target.WritePixels(backdrop.Pix)
+	fx.Draw(target, options)
+	target.ReadPixels(backdrop.Pix)
+	return backdrop
+}
+
+// Difference is the mean and the greatest difference of any channel, out of 255.
+func Difference(a, b *image.RGBA) (mean, greatest float64) {
+	for i := range a.Pix {
+		difference := math.Abs(float64(a.Pix[i]) - float64(b.Pix[i]))
+		mean, greatest = mean+difference/float64(len(a.Pix)), max(greatest, difference)
+	}
+	return mean, greatest
+}
