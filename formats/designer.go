@@ -241,10 +241,10 @@ func (d *designer) variedColor(key string) (color, jitter particles.Color) {
 		variance := d.root.Get(key + "Variance" + name)
 		r := particles.Around(d.number(key+name), variance.Number())
 		if r.Max > 1+unnoticed && varies(r) && name != "Alpha" {
-			d.warn(WarnApproximate, variance, "takes the channel past 1; it is now spread evenly up to 1")
+			d.warn(WarnApproximate, variance, "takes the channel past 1; an even spread of the same average is used")
 		}
 		if name != "Alpha" {
-			r = particles.Range{Min: min(r.Min, 1), Max: min(r.Max, 1)}
+			r = stoppedAtOne(r)
 		}
 		return middle(r), r.Max - middle(r)
 	}
@@ -253,6 +253,20 @@ func (d *designer) variedColor(key string) (color, jitter particles.Color) {
 	color.B, jitter.B = channel("Blue")
 	color.A, jitter.A = channel("Alpha")
 	return color, jitter
+}
+
+// stoppedAtOne is the range nearest, by least squares, to drawing from r and
+// taking no more than 1.
+func stoppedAtOne(r particles.Range) particles.Range {
+	if r.Max <= 1 {
+		return r
+	}
+	if r.Min >= 1 {
+		return particles.Fixed(1)
+	}
+	width := r.Max - r.Min
+	below := (1 - r.Min) / width
+	return particles.Around(1-width*below*below/2, width*below*below*(3-2*below)/2)
 }
 
 // OpenGL's blend factors.

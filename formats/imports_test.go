@@ -34,6 +34,8 @@ func TestDesignerLooks(t *testing.T) {
 	equal(t, "a finishing size of -1", loadLayer(t, fixture("jet.plist", "<real>4.0", "<real>-1")).SizeTo, nil)
 	equal(t, "a negative variance", loadLayer(t, pexWith(`<speedVariance value="-5"/>`)).Speed, between(75, 85))
 	equal(t, "the jitter", loadLayer(t, pexWith(`<finishColorVariance blue="-0.25"/>`)).EndJitter, particles.Color{B: 0.25})
+	past := loadLayer(t, pexWith(`<startColorVariance red="1"/>`)) // half are 1, and half from 0 to 1
+	equal(t, "a red of 1 ± 1", []float64{past.Color[0].Color.R, past.StartJitter.R}, []float64{0.75, 0.5})
 	equal(t, "alpha under ONE, ONE", loadLayer(t, fixture("jet.pex", `"770"`, `"1"`)).Color[1].Color.A, 1)
 	equal(t, "ONE, ONE_MINUS_SRC_ALPHA", loadLayer(t, fixture("jet.pex", `value="1"`, `value="771"`, `"770"`, `"1"`)).Blend, particles.BlendAlpha)
 }

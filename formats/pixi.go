@@ -285,7 +285,7 @@ func (e *pixiEmitter) animate(animation *document.Node) {
 }
 
 // missingTextureWidth is the pixels that a scale of 1 stands for with no image.
-const missingTextureWidth = 64
+const missingTextureWidth = 32
 
 func (e *pixiEmitter) sprite() {
 	frames, replaced := e.sprites(e.root, e.textures)
