@@ -1,0 +1,255 @@
+// Package demo is what the examples share: their flags, their window, and the
+// run that needs no display.
+//
+// An example declares any flags of its own with package flag, and calls [Main]
+// with a function that fills in a [Demo].
+package demo
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"image"
+	"os"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/emitters"
+)
+
+// The size of every example's picture, in pixels.
+const (
+	Width  = 960
+	Height = 540
+)
+
+// defaultFrames is the ticks run for a picture when -frames is not given.
+const defaultFrames = 180
+
+const backendVariable = "HIBANA_BACKEND"
+
+// A Demo is a running example. Its functions may all be left nil.
+type Demo struct {
+	// Name is the example's.
+	Name string
+	// FX has its backend chosen. The demo updates, draws and closes it.
+	FX *emitters.System
+	// Seed is that of -seed.
+	Seed uint64
+	// Ticks counts the updates so far.
+	Ticks int
+	// Interactive is false in a run for a picture, where nothing may depend on
+	// the player, the clock or the backend's name.
+	Interactive bool
+
+	// Help names the keys, at the foot of the window.
+	Help string
+	// Status is added to the stats line.
+	Status func() string
+	// View is how the particles are drawn. Its GeoM is the camera.
+	View emitters.DrawOptions
+	// Tick runs before each update of FX.
+	Tick func() error
+	// Behind and InFront draw the scenery, with or without a display.
+	Behind, InFront func(*Canvas)
+
+	hooks   []Hooks
+	backend emitters.Backend
+	forced  bool
+	frames  int
+	file    string
+	setup   func(*Demo) error
+}
+
+// Hooks add to a demo. Any may be nil, and an error from one ends the program.
+type Hooks struct {
+	// Start runs once, after the setup and before the first tick.
+	Start func() error
+	// Input runs before each Tick, if the demo is interactive.
+	Input func() error
+	// Overlay draws over everything, if the demo is interactive.
+	Overlay func(screen *ebiten.Image)
+	// Finish runs after the last tick of a run for a picture.
+	Finish func() error
+	// Report returns more key=value pairs for the last line.
+	Report func() string
+}
+
+// Add adds hooks, which run after those added before.
+func (d *Demo) Add(hooks Hooks) { d.hooks = append(d.hooks, hooks) }
+
+// Count scales a number of particles to the backend that was chosen: modest for
+// the slowest, and up to most. Under a forced backend it is always modest, so
+// that pictures can be compared.
+func (d *Demo) Count(modest, most int) int {
+	const modestBudget = 30_000
+	if d.forced {
+		return modest
+	}
+	return min(int(float64(modest)*float64(d.FX.Budget())/modestBudget), most)
+}
+
+// Main parses the flags, runs an example, and exits if it fails. setup is called
+// once FX is ready, and inside the game if there is a display.
+func Main(name string, setup func(*Demo) error) {
+	d := &Demo{Name: name, setup: setup}
+	err := d.parseFlags()
+	if err == nil {
+		err = d.run()
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		os.Exit(1)
+	}
+}
+
+func (d *Demo) parseFlags() error {
+	flag.TextVar(&d.backend, "backend", emitters.BackendAuto, "`name` of the backend: auto, webgpu, kage or cpu")
+	flag.Uint64Var(&d.Seed, "seed", 1, "seed of all randomness")
+	flag.IntVar(&d.frames, "frames", defaultFrames, "run this many ticks, save the last one's picture, and exit")
+	flag.StringVar(&d.file, "screenshot", d.Name+".png", "PNG `file` for that picture")
+	flag.Parse()
+	d.Interactive = true
+	flag.Visit(func(f *flag.Flag) {
+		d.Interactive = d.Interactive && f.Name != "frames" && f.Name != "screenshot"
+	})
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("%q is not a flag; -help lists them", flag.Arg(0))
+	case d.frames < 0:
+		return fmt.Errorf("-frames is %d, but cannot be negative", d.frames)
+	case d.file == "":
+		return errors.New("-screenshot needs the name of a file")
+	}
+	if name := os.Getenv(backendVariable); strings.TrimSpace(name) != "" {
+		if err := d.backend.UnmarshalText([]byte(name)); err != nil {
+			return fmt.Errorf("%s: %w", backendVariable, err)
+		}
+	}
+	d.forced = d.backend != emitters.BackendAuto
+	// The variable would overrule the move from Kage to the CPU where there is no display.
+	return os.Unsetenv(backendVariable)
+}
+
+func (d *Demo) run() error {
+	defer func() {
+		if d.FX != nil {
+			_ = d.FX.Close()
+		}
+	}()
+	ebiten.SetWindowTitle("Hibana: " + d.Name)
+	ebiten.SetWindowSize(Width, Height)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	w := &window{demo: d}
+	err := ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{InitUnfocused: !d.Interactive})
+	if err == nil || w.opened {
+		return err
+	}
+	fmt.Printf("There is no display (%v), so this draws %d ticks into %s.\n", err, d.frames, d.file)
+	return d.runHeadless()
+}
+
+func (d *Demo) runHeadless() error {
+	d.Interactive = false
+	kage := d.backend == emitters.BackendKage
+	if !kage {
+		if err := d.open(d.backend); err != nil {
+			return err
+		}
+		if chosen, _ := d.FX.Backend(); chosen == emitters.BackendKage {
+			kage, _ = true, d.FX.Close()
+		}
+	}
+	if kage {
+		fmt.Println("Kage needs a display, so the CPU takes its place.")
+		if err := d.open(emitters.BackendCPU); err != nil {
+			return err
+		}
+	}
+	if err := d.start(); err != nil {
+		return err
+	}
+	if err := d.advance(d.frames); err != nil {
+		return err
+	}
+	picture := image.NewRGBA(image.Rect(0, 0, Width, Height))
+	if err := d.draw(&Canvas{picture: picture}); err != nil {
+		return err
+	}
+	return d.finish(picture)
+}
+
+func (d *Demo) open(backend emitters.Backend) (err error) {
+	if d.FX, err = emitters.NewSystem(&emitters.Options{Backend: backend, Seed: d.Seed}); err != nil {
+		return err
+	}
+	return d.FX.Prepare()
+}
+
+func (d *Demo) start() error {
+	if err := d.setup(d); err != nil {
+		return err
+	}
+	return d.each(func(h Hooks) func() error { return h.Start })
+}
+
+// each calls one of every set of hooks, until one fails.
+func (d *Demo) each(pick func(Hooks) func() error) error {
+	for _, hooks := range d.hooks {
+		if hook := pick(hooks); hook != nil {
+			if err := hook(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Demo) advance(ticks int) error {
+	for range ticks {
+		if d.Tick != nil {
+			if err := d.Tick(); err != nil {
+				return err
+			}
+		}
+		if err := d.FX.Update(); err != nil {
+			return err
+		}
+		d.Ticks++
+	}
+	return nil
+}
+
+func (d *Demo) draw(c *Canvas) (err error) {
+	c.clear()
+	if d.Behind != nil {
+		d.Behind(c)
+	}
+	if c.screen != nil {
+		d.FX.Draw(c.screen, &d.View)
+	} else {
+		err = d.FX.Render(c.picture, &d.View)
+	}
+	if d.InFront != nil {
+		d.InFront(c)
+	}
+	return err
+}
+
+// finish saves the picture and prints the last line.
+func (d *Demo) finish(picture *image.RGBA) error {
+	if err := cmp.Or(d.each(func(h Hooks) func() error { return h.Finish }), savePicture(d.file, picture)); err != nil {
+		return err
+	}
+	stats := d.FX.Stats()
+	line := fmt.Sprintf("backend=%s live=%d pools=%d cpu_pools=%d ticks=%d", stats.Backend, stats.Live, stats.Pools, stats.CPUPools, d.Ticks)
+	for _, hooks := range d.hooks {
+		if hooks.Report != nil {
+			line += " " + hooks.Report()
+		}
+	}
+	fmt.Println(line)
+	return nil
+}

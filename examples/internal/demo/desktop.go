@@ -1,0 +1,23 @@
+//go:build !js
+
+package demo
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+)
+
+const (
+	framesToSettle = 0
+	staysOpen      = false
+)
+
+func savePicture(file string, picture image.Image) error {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, picture); err != nil {
+		return err
+	}
+	return os.WriteFile(file, encoded.Bytes(), 0o644)
+}
