@@ -1,0 +1,80 @@
+// Package presets holds ready effects, whose textures are made by code.
+//
+// Each function returns a new effect, which a game may change before playing it.
+// Every layer has a name. The images are made on the first call that needs them
+// and shared from then on, so they must not be drawn on. Any goroutine may call
+// any function.
+//
+// Sizes suit a view about 540 pixels high. For another size, scale the camera,
+// or the emitter: that changes shapes, speeds and sprites, but not forces.
+package presets
+
+import (
+	"math"
+	"strings"
+
+	"github.com/hibana-go/hibana/particles"
+)
+
+type preset struct {
+	name   string
+	effect func() *particles.Effect
+}
+
+// catalogue is a function, so that the linker drops the presets of a game that
+// never looks one up.
+func catalogue() []preset {
+	return []preset{
+		{"campfire", Campfire}, {"torch", Torch}, {"smoke", Smoke}, {"explosion", Explosion}, {"sparks", Sparks},
+		{"rain", Rain}, {"snow", Snow}, {"exhaust", Exhaust}, {"fireworks", Fireworks}, {"magic", Magic},
+	}
+}
+
+// Names returns the name of every preset, in lower case.
+func Names() []string {
+	var names []string
+	for _, p := range catalogue() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// ByName returns a new effect for one of [Names], in any letter case.
+func ByName(name string) (effect *particles.Effect, found bool) {
+	for _, p := range catalogue() {
+		if strings.EqualFold(p.name, name) {
+			return p.effect(), true
+		}
+	}
+	return nil, false
+}
+
+// Directions, in radians.
+const (
+	up   = -math.Pi / 2
+	down = math.Pi / 2
+)
+
+// tick is the Stretch that joins one frame's streak to the next, in seconds.
+const tick = 1.0 / 60
+
+func anyAngle() particles.Range { return particles.Around(0, math.Pi) }
+
+// swell rises from nothing to 1 at the share of life in, holds until out, and
+// falls back to nothing.
+func swell(in, out float64) particles.Curve {
+	return particles.Curve{{At: 0, Value: 0}, {At: in, Value: 1}, {At: out, Value: 1}, {At: 1, Value: 0}}
+}
+
+// bright is a colour whose channels may pass 1. The light parts of a sprite then
+// run through yellow to white while its dark parts stay red, as hot things do.
+func bright(r, g, b, alpha float64) particles.Color {
+	return particles.Color{R: r, G: g, B: b, A: alpha}
+}
+
+func once(count int) []particles.Burst { return []particles.Burst{{Count: count}} }
+
+// cooling is the colour of a spark over its life.
+func cooling() particles.Gradient {
+	return particles.Fade(bright(3, 2.4, 1.2, 1), bright(3, 1.5, 0.35, 1), bright(2.4, 0.8, 0.12, 1), bright(1.5, 0.3, 0.04, 0.8), bright(0.8, 0.1, 0, 0))
+}

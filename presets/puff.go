@@ -1,0 +1,108 @@
+package presets
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"sync"
+)
+
+const (
+	puffColumns = 4
+	puffFrames  = 16
+	puffSide    = 96
+	puffLobes   = 30
+)
+
+var puffs = sync.OnceValue(func() *book { return paintPuffs(puffFrames) })
+
+// sunward points at the light, which is above and to the left.
+func sunward() vec { return vec{-0.55, -0.83} }
+
+// A lobe is one swelling of a puff. It wells up near the middle, rolls outward
+// and sinks behind the others.
+type lobe struct {
+	centre, grain          vec
+	radius, depth, opacity float32
+	index                  int
+}
+
+// lobeAt is a lobe at a share of the loop.
+func lobeAt(index int, time float32) lobe {
+	age := time + chance(1, index)
+	age -= float32(int(age))
+	const goldenTurn = 0.381966
+	return lobe{
+		centre:  heading(goldenTurn*float32(index) + (chance(2, index)-0.5)*0.12*age).times(0.1 + 0.1*chance(6, index) + 0.46*age),
+		grain:   vec{chance(3, index), chance(4, index)},
+		radius:  (0.24 + 0.2*chance(5, index)) * (0.8 + age*(1-0.9*age)),
+		depth:   chance(7, index),
+		opacity: rise(0, 0.3, age) * rise(1, 0.6, age),
+		index:   index,
+	}
+}
+
+// A parcel is what the lobes have laid on one pixel, weighted by how much of each shows.
+type parcel struct {
+	cover, light, weight float32
+	motion               vec
+}
+
+// paintPuffs paints a billowing ball of smoke. Each lobe carries its own wrinkles
+// along, so its movement is the motion.
+func paintPuffs(frames int) *book {
+	b := newBook(puffColumns, frames/puffColumns, image.Pt(puffSide, puffSide))
+	var parcels [puffSide * puffSide]parcel
+	var lobes [puffLobes]lobe
+	for frame := range frames {
+		time := float32(frame) / float32(frames)
+		for i := range lobes {
+			lobes[i] = lobeAt(i, time)
+		}
+		slices.SortFunc(lobes[:], func(a, b lobe) int { return cmp.Compare(b.depth, a.depth) })
+		clear(parcels[:])
+		for _, l := range lobes {
+			const instant = 1.0 / 1024
+			if next := lobeAt(l.index, time+instant); l.opacity > 0.01 {
+				l.layUnder(&parcels, next, 1/instant/float32(frames))
+			}
+		}
+		for y := range puffSide {
+			sprite, motion := b.row(frame, y)
+			for x := range puffSide {
+				p, at := &parcels[y*puffSide+x], vec{centred(x, puffSide), centred(y, puffSide)}
+				light := p.light/(p.cover+1e-6) + 0.2*at.dot(sunward())
+				ink{light, light, light, p.cover * rise(1, 0.45, at.dot(at))}.put(sprite[4*x:])
+				shift(p.motion.times(0.5/motionScale/(p.weight+1e-6)), 1).put(motion[4*x:])
+			}
+		}
+	}
+	return b
+}
+
+// layUnder paints the lobe behind those before it. It will be at next an instant
+// later, and a frame lasts so many instants.
+func (l lobe) layUnder(parcels *[puffSide * puffSide]parcel, next lobe, instants float32) {
+	grain := wrinkles()
+	travel, growth := next.centre.minus(l.centre).times(instants), (next.radius-l.radius)*instants
+	pixel := func(v float32) int { return min(max(int((v+1)*puffSide/2), 0), puffSide) }
+	for y := pixel(l.centre.y - l.radius); y < pixel(l.centre.y+l.radius); y++ {
+		for x, end := pixel(l.centre.x-l.radius), pixel(l.centre.x+l.radius); x < end; x++ {
+			p := &parcels[y*puffSide+x]
+			at := vec{centred(x, puffSide), centred(y, puffSide)}.minus(l.centre).times(1 / l.radius)
+			inside := 1 - at.dot(at)
+			if inside <= 0 || p.cover > 0.98 {
+				continue
+			}
+			spot := l.grain.plus(at.times(0.2))
+			bump := grain.at(spot.x, spot.y)
+			relief := bump - grain.at(spot.x+0.02*sunward().x, spot.y+0.02*sunward().y)
+			shown := (1 - p.cover) * l.opacity * 0.85 * rise(0.1, 0.85, inside+0.36*bump*unit(4*inside))
+			p.cover += shown
+			p.light += shown * (0.58 + 0.3*at.dot(sunward()) + 0.16*relief + 0.1*l.depth)
+			// Vectors reach a little past what shows, to where it is about to be.
+			weight := shown + 1e-3*inside
+			p.motion, p.weight = p.motion.plus(travel.plus(at.times(growth)).times(weight)), p.weight+weight
+		}
+	}
+}
