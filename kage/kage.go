@@ -1,11 +1,108 @@
-// Package kage is the Kage backend.
+// Package kage is the backend that runs wherever Ebitengine does. Particles
+// live in RGBA8 images as exact float32 words, and Kage shaders step them.
+// Drawing reads back 12 bytes for most particles, once for all pools.
+//
+// It holds up to 1,600,000 slots for an effect, and 4,096 particles in a swarm.
+//
+// The package exports nothing: package emitters imports it, and offers it as
+// BackendKage.
 package kage
 
 import (
+	"fmt"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/sheet"
+)
+
+const (
+	// mostSlots keeps a page within largestSide.
+	mostSlots = 1_600_000
+	// mostInSwarm is low because every particle looks at every other.
+	mostInSwarm = 4096
 )
 
 func init() {
-	backend.Openers[backend.Kage] = func(backend.Config) (backend.Backend, error) { return nil, gpu.ErrUnavailable }
+	backend.Openers[backend.Kage] = func(config backend.Config) (backend.Backend, error) { return open(config), nil }
+}
+
+// device is the backend of one system.
+type device struct {
+	backend.ImpactLog
+	config  backend.Config
+	census  backend.Census
+	shaders map[variant]*ebiten.Shader
+
+	arena   backend.Arena
+	pages   []*page // nil where a number is not in use
+	stepped []*page // those whose twin is ahead
+	tables  tables
+
+	inputs   inputs
+	quads    quads
+	answers  answers
+	queries  []query
+	received []uint32 // the latest answer, unless it was sprites
+	located  located
+}
+
+func open(config backend.Config) *device {
+	d := &device{config: config, shaders: map[variant]*ebiten.Shader{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
+	d.inputs.bind()
+	return d
+}
+
+func (d *device) Name() string           { return "Ebitengine's shaders" }
+func (d *device) Forget(*sheet.Sheet)    {}
+func (d *device) Census() backend.Census { return d.census }
+
+func (d *device) Admit(effect *program.Effect) error {
+	if err := checkSlots(effect.Slots); err != nil {
+		return err
+	}
+	for _, l := range effect.Layers {
+		if l.Swarm != nil && l.Capacity > mostInSwarm {
+			return fmt.Errorf("%w: a swarm has %d particles, and Kage's limit is %d", backend.ErrTooLarge, l.Capacity, mostInSwarm)
+		}
+	}
+	for _, l := range effect.Layers {
+		if err := d.load(stepping(l), locating(l), copying, gathering, counting); err != nil {
+			return err
+		}
+		if l.Swarm != nil {
+			if err := d.load(swarming); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func checkSlots(slots int) error {
+	if slots > mostSlots {
+		return fmt.Errorf("%w: the effect needs %d slots, and Kage's limit is %d", backend.ErrTooLarge, slots, mostSlots)
+	}
+	return nil
+}
+
+func (d *device) Close() {
+	for number := range d.pages {
+		d.closePage(number)
+	}
+	d.dropWorkImages()
+	*d = device{census: d.census}
+}
+
+// dropWorkImages frees all but the pages. They are made again when needed.
+func (d *device) dropWorkImages() {
+	for _, t := range [...]*table{&d.tables.programs, &d.tables.world, &d.tables.staged} {
+		d.freeImage(t.image)
+	}
+	for _, img := range d.answers {
+		d.freeImage(img)
+	}
+	d.tables, d.answers = tables{}, answers{}
 }

@@ -14,7 +14,7 @@ var (
 	Painting = []string{"layout", "paint"}
 	Stepping = []string{"layout", "tables", "basics", "flow", "forces", "contact", "birth", "step"}
 	Swarming = []string{"layout", "tables", "basics", "swarm"}
-	Looking  = []string{"layout", "tables", "basics", "flow", "swarm", "look"}
+	Looking  = []string{"layout", "tables", "basics", "flow", "look"}
 )
 
 // WGSL joins some rules and a backend's own sources into a module.

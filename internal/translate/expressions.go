@@ -1,10 +1,12 @@
 package translate
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,7 +61,21 @@ func literal(value constant.Value, t types.Type) string {
 	return text
 }
 
+// hugeInKage spells a constant of 2^63 or more as a product. Ebitengine writes
+// whole numbers through an int64, and would pass the driver something else.
+func hugeInKage(value constant.Value) (text string, huge bool) {
+	if value == nil || value.Kind() == constant.Bool {
+		return "", false
+	}
+	number, _ := constant.Float32Val(constant.ToFloat(value))
+	fraction, exponent := math.Frexp(float64(number))
+	return fmt.Sprintf("(%.9f * exp2(%d.0))", 2*fraction, exponent-1), exponent > 63
+}
+
 func (w *writer) expression(e ast.Expr) code {
+	if text, huge := hugeInKage(w.info.Types[e].Value); huge && w.language == &kage {
+		return code{text, primary}
+	}
 	if _, named := e.(*ast.Ident); !named && w.info.Types[e].Value != nil {
 		text := literal(w.info.Types[e].Value, w.info.TypeOf(e))
 		if text[0] == '-' {

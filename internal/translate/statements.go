@@ -155,6 +155,9 @@ func (w *writer) assign(s *ast.AssignStmt) {
 		w.line("let result%d = %s;", w.results, value)
 	}
 	for i, target := range s.Lhs {
+		if name, ok := target.(*ast.Ident); ok && name.Name == "_" {
+			continue
+		}
 		if several != nil {
 			value = fmt.Sprintf("result%d.%s", w.results, identifier(several.At(i).Name()))
 		}

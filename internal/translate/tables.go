@@ -15,6 +15,17 @@ var tables = map[string]string{
 	"World": "world", "Spot": "world", "Edge": "world",
 }
 
+// kageTables takes out of those the records that Kage keeps in images. It has
+// the rest in uniforms, and a reader that served both would be slow.
+var kageTables = map[string]string{"Staged": "staged", "Slot": "staged", "Traits": "staged", "Spot": "scenery", "Edge": "scenery"}
+
+func (w *writer) tableOf(record types.Type) string {
+	if table := kageTables[bareName(record)]; table != "" && w.language == &kage {
+		return table
+	}
+	return tables[bareName(record)]
+}
+
 // words is a type's size. A slice is the variable part of a table, and has none.
 func words(t types.Type) (size int) {
 	switch u := t.Underlying().(type) {
@@ -48,7 +59,11 @@ func (w *writer) offsets(record types.Type) {
 
 // tableReaders writes the vector readers in terms of a backend's scalar ones.
 func (w *writer) tableReaders() {
-	for _, table := range []string{"program", "frame", "world"} {
+	names := []string{"program", "frame", "world"}
+	if w.language == &kage {
+		names = append(names, "staged", "scenery")
+	}
+	for _, table := range names {
 		components := table + "Float(at)"
 		for size := 2; size <= 4; size++ {
 			components += fmt.Sprintf(", %sFloat(at + %d)", table, size-1)
@@ -64,12 +79,13 @@ func (w *writer) tableReaders() {
 // address is the table and the word offset of an expression that is in one.
 func (w *writer) address(e ast.Expr) (table, offset string) {
 	if pointer, ok := w.info.TypeOf(e).(*types.Pointer); ok {
-		return tables[bareName(pointer)], w.expression(e).text
+		return w.tableOf(pointer), w.expression(e).text
 	}
 	switch e := e.(type) {
 	case *ast.IndexExpr:
 		if table, offset = w.address(e.X); table != "" {
 			offset += " + " + w.expression(e.Index).within(product, false) + " * " + offsetName(w.info.TypeOf(e), "Words")
+			table = w.tableOf(w.info.TypeOf(e))
 		}
 	case *ast.SelectorExpr:
 		table, offset = w.address(e.X)

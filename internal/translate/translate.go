@@ -96,7 +96,7 @@ var (
 
 // reserved names get a trailing underscore. They are keywords or built-in
 // functions in one language or the other.
-var reserved = strings.Fields(`active common cross discard distance do dot filter final fn from get layout length let
+var reserved = strings.Fields(`active attribute common cross discard distance do dot filter final fn from get layout length let
 	loop match mod module move new normalize of pass patch precise ref reflect refract resource round sample self set
 	shared sign smooth static step target this type use where while with`)
 

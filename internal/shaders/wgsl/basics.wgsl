@@ -46,21 +46,21 @@ fn Key(pool: i32, index: i32) -> i32 {
     return Scramble((frameInt(pool + windowBirth) + index) ^ frameInt(pool + windowSeed));
 }
 
-fn randomBits(key: i32, attribute: i32) -> i32 {
-    return Scramble(key + attribute * -1640531527);
+fn randomBits(key: i32, attribute_: i32) -> i32 {
+    return Scramble(key + attribute_ * -1640531527);
 }
 
 // random is from 0 up to, but not including, 1.
-fn random(key: i32, attribute: i32) -> f32 {
-    return f32(randomBits(key, attribute) & 16777215) * 5.9604645e-08;
+fn random(key: i32, attribute_: i32) -> f32 {
+    return f32(randomBits(key, attribute_) & 16777215) * 5.9604645e-08;
 }
 
 // pick draws from a range.
-fn pick(span: vec2f, key: i32, attribute: i32) -> f32 {
+fn pick(span: vec2f, key: i32, attribute_: i32) -> f32 {
     if span.y == 0.0 {
         return span.x;
     }
-    return span.x + span.y * random(key, attribute);
+    return span.x + span.y * random(key, attribute_);
 }
 
 // SlotOf is where the particle at a window index is stored.
@@ -217,4 +217,9 @@ fn PoseScale(pose: i32) -> f32 {
         return 1.0;
     }
     return exp2(f32(code) / 1024.0);
+}
+
+// SpeciesOf reads a swarm particle's pose.
+fn SpeciesOf(p: i32, pose: i32) -> i32 {
+    return min(pose & PoseLabel, programInt(p + programSpecies) - 1);
 }

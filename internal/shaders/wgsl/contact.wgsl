@@ -1,63 +1,70 @@
 // Code generated from internal/rules/contact.go by go generate. DO NOT EDIT.
 
-// A contact is a Vec4: how far along the way it is, from 0 to 1 or missed; the
-// normal's x and y; and how far the particle must be lifted to the skin.
+// missed stands for the share of a way, from 0 to 1, at which nothing is met.
 const missed: f32 = 2.0;
 
-// A particle meets a surface when it sinks this far into the skin, and can
-// still meet it from this far behind. Both are shares of the skin. The second
-// is the smaller, so that the far side of a line is never met.
+// Particles keep a skin's distance from every surface. These are shares of it.
 const skinTouch: f32 = 0.9;
+const skinSlack: f32 = 0.05;
 const skinBehind: f32 = 0.5;
+const skinOverhang: f32 = 0.25;
 
-fn liftTo(skin: f32, height: f32) -> f32 {
-    if height < skin * skinTouch {
-        return skin - height;
-    }
-    return 0.0;
+// ThinSide is the Radius of an edge with nothing solid behind it. A particle
+// that is born on one may leave it either way.
+const ThinSide: f32 = -1.0;
+
+// beside is an offset from a side's first end, as the pixels along the side and
+// the height above it.
+fn beside(offset: vec2f, axis: vec2f) -> vec2f {
+    return vec2f(dot(offset, axis), offset.x * axis.y - offset.y * axis.x);
 }
 
-// meetSide sweeps a way against a side, whose ends go from a0 and b0 to a1 and
-// b1 meanwhile. It also returns where along the side they meet, from 0 to 1.
-struct meetSideResult { contact: vec4f, along: f32 }
-fn meetSide(start: vec2f, way: vec2f, a0: vec2f, b0: vec2f, a1: vec2f, b1: vec2f, skin: f32) -> meetSideResult {
-    let normal0 = clockwise(unitOf(a0 - b0));
-    let normal1 = clockwise(unitOf(a1 - b1));
-    let before = start - a0;
-    let after = start - a1 + way;
-    let height0 = dot(before, normal0);
-    let height1 = dot(after, normal1);
-    if height0 < -skin * skinBehind || height1 >= skin * skinTouch || height1 >= height0 {
-        return meetSideResult(vec4f(missed, 0.0, 0.0, 0.0), 0.0);
+// meetSide is the share of its way at which a particle meets a side. It is given
+// the particle's offset from the first end, and the side itself, at the start
+// and at the end. The way is taken as straight in the side's own frame, which
+// all of a turning shape's sides share, so that nothing slips in between two.
+fn meetSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: f32, skin: f32) -> f32 {
+    let before = beside(offset0, unitOf(side0));
+    if before.y < lowest {
+        return missed;
     }
-    // A shallow way can enter the skin beyond the side's end and leave it within.
-    let enters = clamp((height0 - skin) / (height0 - height1), 0.0, 1.0);
-    let leaves = clamp(height0 / (height0 - height1), 0.0, 1.0);
-    let side = mix(b0 - a0, b1 - a1, enters);
-    let length_ = max(length(side), tiny);
-    let first = dot(mix(before, after, enters), side) / length_;
-    let last = dot(mix(before, after, leaves), side) / length_;
-    if max(first, last) < -skin || min(first, last) > length_ + skin {
-        return meetSideResult(vec4f(missed, 0.0, 0.0, 0.0), 0.0);
+    let after = beside(offset1, unitOf(side1));
+    if after.y >= min(before.y, skin * skinTouch) {
+        return missed;
     }
-    let normal = unitOf(mix(normal0, normal1, enters));
-    return meetSideResult(vec4f(enters, normal.x, normal.y, liftTo(skin, min(height0, skin))), clamp(first / length_, 0.0, 1.0));
+    let enters = clamp((before.y - skin) / (before.y - after.y), 0.0, 1.0);
+    let leaves = clamp(before.y / (before.y - after.y), 0.0, 1.0);
+    // How far the particle is past each end, as it enters and leaves the skin.
+    let overhang = vec2f(skin * skinOverhang, skin * skinOverhang);
+    let past0 = vec2f(-before.x, before.x - length(side0)) - overhang;
+    let past1 = vec2f(-after.x, after.x - length(side1)) - overhang;
+    let entering = mix(past0, past1, enters);
+    let leaving = mix(past0, past1, leaves);
+    var past = vec2f(entering.x, leaving.x);
+    if entering.y > entering.x {
+        past = vec2f(entering.y, leaving.y);
+    }
+    if past.x <= 0.0 {
+        return enters;
+    }
+    if past.y > 0.0 {
+        return missed;
+    }
+    return mix(enters, leaves, past.x / (past.x - past.y));
 }
 
-// meetCircle sweeps a way that starts at an offset from a circle's centre.
-fn meetCircle(offset: vec2f, way: vec2f, radius: f32, skin: f32) -> vec4f {
-    let closing = -dot(offset, way);
+// meetCircle is meetSide for a circle, whose radius may change meanwhile.
+fn meetCircle(offset0: vec2f, offset1: vec2f, radius0: f32, radius1: f32, skin: f32) -> f32 {
+    let way = offset1 * ((radius0 + skin) / (radius1 + skin)) - offset0;
+    let closing = -dot(offset0, way);
     let square = max(dot(way, way), 1e-12);
-    let nearest = length(offset + way * min(closing / square, 1.0));
-    if closing <= 0.0 || length(offset) < radius - skin * skinBehind || nearest >= radius + skin * skinTouch {
-        return vec4f(missed, 0.0, 0.0, 0.0);
+    let nearest = length(offset0 + way * min(closing / square, 1.0));
+    if closing <= 0.0 || length(offset0) < radius0 - skin * skinBehind || nearest >= radius0 + skin * skinTouch {
+        return missed;
     }
-    let miss = length(offset + way * (closing / square));
-    let halfChord = sqrt(max((radius + skin - miss) * (radius + skin + miss), 0.0) / square);
-    let enters = clamp(closing / square - halfChord, 0.0, 1.0);
-    let touch = offset + way * enters;
-    let normal = unitOf(touch);
-    return vec4f(enters, normal.x, normal.y, liftTo(skin, length(touch) - radius));
+    let miss = length(offset0 + way * (closing / square));
+    let halfChord = sqrt(max((radius0 + skin - miss) * (radius0 + skin + miss), 0.0) / square);
+    return clamp(closing / square - halfChord, 0.0, 1.0);
 }
 
 fn gridCorner(pool: i32, w: i32) -> vec2f {
@@ -69,77 +76,113 @@ fn cellIndex(position: f32, cells: i32) -> i32 {
     return min(max(i32(clamp(position, 0.0, 1e+06)), 0), cells - 1);
 }
 
-// sweep finds the first collider on a way, which takes the part of the tick in
-// span. It also returns how far the surface moves in a whole tick.
-struct sweepResult { first: vec4f, surface: vec2f, collider: i32 }
-fn sweep(pool: i32, w: i32, start: vec2f, way: vec2f, span: vec2f) -> sweepResult {
-    var first: vec4f;
-    var surface: vec2f;
-    var collider: i32;
-    first = vec4f(missed, 0.0, 0.0, 0.0);
-    let corner = gridCorner(pool, w);
+// sweep finds the first edge on a way, which takes the part of the tick in span.
+// It returns the share of the way gone by then, and the edge's number.
+struct sweepResult { first: f32, number: i32 }
+fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepResult {
+    var first: f32;
+    var number: i32;
+    first = missed;
     let begin = (start - corner) * worldFloat(w + worldCellsPerPixel);
     let end = begin + way * worldFloat(w + worldCellsPerPixel);
     let low = vec2f(min(begin.x, end.x), min(begin.y, end.y));
     let high = vec2f(max(begin.x, end.x), max(begin.y, end.y));
     if worldInt(w + worldColumns) == 0 || high.x < 0.0 || high.y < 0.0 || low.x >= f32(worldInt(w + worldColumns)) || low.y >= f32(worldInt(w + worldRows)) {
-        return sweepResult(first, surface, collider);
+        return sweepResult(first, number);
     }
+    let skin = worldFloat(w + worldSkin);
     let left = cellIndex(low.x, worldInt(w + worldColumns));
     let right = cellIndex(high.x, worldInt(w + worldColumns)) + 1;
     let bottom = cellIndex(high.y, worldInt(w + worldRows)) + 1;
     for (var row = cellIndex(low.y, worldInt(w + worldRows)); row < bottom; row += 1) {
         let last = gridWord(w, row * worldInt(w + worldColumns) + right);
         for (var entry = gridWord(w, row * worldInt(w + worldColumns) + left); entry < last; entry += 1) {
-            let edge = edgeAt(w, gridWord(w, entry));
-            let a0 = mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), span.x) + corner;
-            let a1 = mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), span.y) + corner;
-            var contact = vec4f(missed, 0.0, 0.0, 0.0);
-            var along = 0.0;
-            if worldFloat(edge + edgeRadius) > 0.0 {
-                contact = meetCircle(start - a0, way - (a1 - a0), worldFloat(edge + edgeRadius), worldFloat(w + worldSkin));
+            let candidate = gridWord(w, entry);
+            let edge = edgeAt(w, candidate);
+            let fromA = worldVec2(edge + edgeFromA);
+            let toA = worldVec2(edge + edgeToA);
+            let fromSide = worldVec2(edge + edgeFromB) - fromA;
+            let toSide = worldVec2(edge + edgeToB) - toA;
+            let radius = worldFloat(edge + edgeRadius);
+            let offset0 = start - (mix(fromA, toA, span.x) + corner);
+            let offset1 = start - (mix(fromA, toA, span.y) + corner) + way;
+            let side0 = mix(fromSide, toSide, span.x);
+            let side1 = mix(fromSide, toSide, span.y);
+            var share = missed;
+            if radius > 0.0 {
+                share = meetCircle(offset0, offset1, side0.x, side1.x, skin);
             } else {
-                let b0 = mix(worldVec2(edge + edgeFromB), worldVec2(edge + edgeToB), span.x) + corner;
-                let b1 = mix(worldVec2(edge + edgeFromB), worldVec2(edge + edgeToB), span.y) + corner;
-                let result1 = meetSide(start, way, a0, b0, a1, b1, worldFloat(w + worldSkin));
-                contact = result1.contact;
-                along = result1.along;
+                var lowest = -skin * skinBehind;
+                if radius == ThinSide {
+                    lowest = skin * skinSlack;
+                }
+                share = meetSide(offset0, offset1, side0, side1, lowest, skin);
             }
-            if contact.x < first.x {
-                first = contact;
-                surface = mix(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeFromB), along);
-                collider = worldInt(edge + edgeCollider) + 1;
+            if share < first {
+                first = share;
+                number = candidate;
             }
         }
     }
-    return sweepResult(first, surface, collider);
+    return sweepResult(first, number);
+}
+
+// touch describes an edge where it is nearest a point, at some share of the
+// tick: its normal, the point's height above it, and its way in a whole tick.
+struct touchResult { normal: vec2f, height: f32, way: vec2f }
+fn touch(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> touchResult {
+    var normal: vec2f;
+    var way: vec2f;
+    let fromSide = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
+    let toSide = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
+    let side = mix(fromSide, toSide, moment);
+    let offset = at - (mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner);
+    way = worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA);
+    if worldFloat(edge + edgeRadius) > 0.0 {
+        normal = unitOf(offset);
+        return touchResult(normal, length(offset) - side.x, way + normal * (toSide.x - fromSide.x));
+    }
+    let axis = unitOf(side);
+    let place = beside(offset, axis);
+    let along = clamp(place.x / max(length(side), tiny), 0.0, 1.0);
+    return touchResult(vec2f(axis.y, -axis.x), place.y, way + (toSide - fromSide) * along);
 }
 
 // ride finds a surface that a particle lay on as the tick began. It returns
 // the way that keeps the particle there, and whether there is one.
 struct rideResult { way: vec2f, held: bool }
-fn ride(pool: i32, w: i32, at: vec2f) -> rideResult {
+fn ride(w: i32, inGrid: vec2f) -> rideResult {
     var way: vec2f;
     var held: bool;
     if worldInt(w + worldColumns) == 0 {
         return rideResult(way, held);
     }
-    let inGrid = at - gridCorner(pool, w);
+    var nearest = 2.0 * worldFloat(w + worldSkin);
     let cell = cellIndex(inGrid.y * worldFloat(w + worldCellsPerPixel), worldInt(w + worldRows)) * worldInt(w + worldColumns) + cellIndex(inGrid.x * worldFloat(w + worldCellsPerPixel), worldInt(w + worldColumns));
     let last = gridWord(w, cell + 1);
     for (var entry = gridWord(w, cell); entry < last; entry += 1) {
         let edge = edgeAt(w, gridWord(w, entry));
-        let side = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
+        let fromSide = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
+        let toSide = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
         let offset = inGrid - worldVec2(edge + edgeFromA);
-        let square = max(dot(side, side), tiny);
-        let along = clamp(dot(offset, side) / square, 0.0, 1.0);
-        let gap = offset - side * along;
-        if !held && abs(length(gap) - worldFloat(edge + edgeRadius)) < 2.0 * worldFloat(w + worldSkin) {
+        var gap = length(offset) - fromSide.x;
+        var carried = unitOf(offset) * (toSide.x + worldFloat(w + worldSkin));
+        if worldFloat(edge + edgeRadius) <= 0.0 {
+            let along = clamp(dot(offset, fromSide) / max(dot(fromSide, fromSide), tiny), 0.0, 1.0);
+            gap = length(offset - fromSide * along);
+            // The height is set afresh, so that rounding cannot add up and sink it.
+            var outward = clockwise(unitOf(toSide)) * -worldFloat(w + worldSkin);
+            if worldFloat(edge + edgeRadius) == ThinSide && beside(offset, fromSide).y < 0.0 {
+                outward = outward * -1.0;
+            }
+            carried = toSide * along + outward;
+        }
+        if abs(gap) < nearest {
+            nearest = abs(gap);
             held = true;
-            way = mix(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeFromB), along);
-            if worldFloat(edge + edgeRadius) == 0.0 {
-                let swing = rotate(unitOf(worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA)), unitOf(vec2f(side.x, -side.y)));
-                way = way + (rotate(gap, swing) - gap);
+            way = vec2f(0.0, 0.0);
+            if length(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA)) + length(toSide - fromSide) > 0.0 {
+                way = worldVec2(edge + edgeToA) - inGrid + carried;
             }
         }
     }
@@ -159,102 +202,170 @@ fn contactTime(share: f32, sinking: f32, sunk: f32, seconds: f32) -> f32 {
     return clamp(2.0 * gap / max(sinking + root, tiny), 0.0, seconds);
 }
 
-// rub takes a speed off a sliding velocity, and never reverses it.
-fn rub(sliding: vec3f, loss: f32) -> vec3f {
-    return sliding * max(1.0 - loss / max(length(sliding), tiny), 0.0);
+// deflect turns a velocity, or a way, off a surface whose own is moving.
+// Friction takes from the sliding part in proportion to what the surface takes
+// from the sinking part, and never reverses it.
+fn deflect(v: vec3f, moving: vec3f, normal: vec3f, restitution: f32, friction: f32) -> vec3f {
+    let relative = v - moving;
+    let rising = dot(relative, normal);
+    let impulse = max(-rising, 0.0) * (1.0 + restitution);
+    let sliding = relative - normal * rising;
+    let kept = max(1.0 - friction * impulse / max(length(sliding), tiny), 0.0);
+    return moving + sliding * kept + normal * (rising + impulse);
+}
+
+// crease is the velocity of the corner between two surfaces. Where they are
+// nearly parallel, it is that of the second.
+fn crease(normalA: vec2f, movingA: vec2f, normalB: vec2f, movingB: vec2f) -> vec2f {
+    let spread = dot(clockwise(normalB), normalA);
+    if abs(spread) < 0.1 {
+        return movingB;
+    }
+    return movingB + clockwise(normalB) * (dot(movingA - movingB, normalA) / spread);
 }
 
 // A particle that meets more surfaces than this in a step waits for the next.
-const maxContacts: i32 = 4;
+const maxContacts: i32 = 6;
 
-// restSeconds of the push into a surface is the least speed that rebounds.
+// The least speed that rebounds is restSpeed, in px/s, plus restSeconds of the
+// push into the surface.
+const restSpeed: f32 = 0.5;
 const restSeconds: f32 = 0.02;
 
 // collide flies a particle among the colliders. It starts with remaining
 // seconds of the step to go, and lives for the first lasts of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, and its
-// last impact as an event record.
+// last impact as an event record. gain only scales the velocity.
+//
+// Once a particle fails to rebound it slides: its forces for the step are spent,
+// and surfaces turn what is left of its way and its final velocity.
 struct collideResult { end: vec4f, after: vec3f, waypoint: vec4f, impact: vec4f }
-fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, pushIn: vec3f, gain: vec2f, driftIn: vec2f, orbitIn: f32, remaining: f32, lasts: f32) -> collideResult {
+fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, gain: f32, drift: vec2f, orbit: f32, remaining: f32, lasts: f32) -> collideResult {
     var at = atIn;
     var velocity = velocityIn;
-    var push = pushIn;
-    var drift = driftIn;
-    var orbit = orbitIn;
     var waypoint: vec4f;
     var impact: vec4f;
     let pool = s + stepWindow;
+    let corner = gridCorner(pool, w);
     waypoint = withW(at, remaining);
-    var left = lasts;
     if programInt(p + programResponse) == Stick && dot(velocity, velocity) == 0.0 {
-        let result1 = ride(pool, w, at.xy);
+        let result1 = ride(w, at.xy - corner);
         let carried = result1.way;
         let held = result1.held;
         if held || at.z == worldFloat(w + worldGround) {
             return collideResult(withW(at + withZ(carried, 0.0), lasts), velocity, waypoint, impact);
         }
     }
+    var left = lasts;
+    var slides = false;
+    var way = vec3f(0.0, 0.0, 0.0);
+    var wallNormal = vec2f(0.0, 0.0);
+    // of the collider that it last slid on
+    var wallMoving = vec2f(0.0, 0.0);
     for (var i = 0; i < maxContacts; i += 1) {
         if left < tiny {
             break;
         }
-        let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), velocity, push, gain, drift, orbit, left);
-        let way = result2.way;
-        let flown = result2.after;
-        let begun = 1.0 - (remaining - lasts + left) / frameFloat(s + stepDt);
-        let result3 = sweep(pool, w, at.xy, way.xy, vec2f(begun, begun + left / frameFloat(s + stepDt)));
-        var contact = result3.first;
-        var surface = result3.surface;
-        var collider = result3.collider;
-        var normal = vec3f(contact.y, contact.z, 0.0);
-        if at.z >= worldFloat(w + worldGround) && at.z + way.z < worldFloat(w + worldGround) && (worldFloat(w + worldGround) - at.z) / way.z < contact.x {
-            contact = vec4f((worldFloat(w + worldGround) - at.z) / way.z, 0.0, 0.0, 0.0);
-            normal = vec3f(0.0, 0.0, 1.0);
-            surface = vec2f(0.0, 0.0);
-            collider = 0;
+        var flown = velocity;
+        if !slides {
+            let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), velocity, push, vec2f(gain, 0.0), drift, orbit, left);
+            way = result2.way;
+            flown = result2.after;
         }
-        if contact.x > 1.0 {
+        let ends = 1.0 - (remaining - lasts) / frameFloat(s + stepDt);
+        let begins = ends - left / frameFloat(s + stepDt);
+        let result3 = sweep(w, corner, at.xy, way.xy, vec2f(begins, ends));
+        var share = result3.first;
+        let number = result3.number;
+        let grounded = at.z >= worldFloat(w + worldGround) && at.z + way.z < worldFloat(w + worldGround) && (worldFloat(w + worldGround) - at.z) / way.z < share;
+        if !grounded && share > 1.0 {
             at = at + way;
             velocity = flown;
             break;
         }
-        let moving = withZ(surface * (1.0 / frameFloat(s + stepDt)), 0.0);
-        let spent = contactTime(contact.x, dot(moving - velocity, normal), dot(moving * left - way, normal), left);
-        at = at + way * contact.x + normal * (contact.w + dot(moving, normal) * (spent - contact.x * left));
-        if collider == 0 {
-            at.z = worldFloat(w + worldGround);
+        var normal = vec3f(0.0, 0.0, 1.0);
+        var moving = vec3f(0.0, 0.0, 0.0);
+        var collider = 0;
+        if grounded {
+            share = clamp((worldFloat(w + worldGround) - at.z) / way.z, 0.0, 1.0);
+            at = withZ(at.xy + way.xy * share, worldFloat(w + worldGround));
+        } else {
+            let edge = edgeAt(w, number);
+            at = at + way * share;
+            let result4 = touch(edge, corner, at.xy, mix(begins, ends, share));
+            let outward = result4.normal;
+            let height = result4.height;
+            let tick = result4.way;
+            normal = withZ(outward, 0.0);
+            moving = withZ(tick * (1.0 / frameFloat(s + stepDt)), 0.0);
+            collider = worldInt(edge + edgeCollider) + 1;
+            if abs(worldFloat(w + worldSkin) - height) > worldFloat(w + worldSkin) * skinSlack {
+                at = at + normal * (worldFloat(w + worldSkin) - height);
+            }
+        }
+        let still = dot(moving, moving) == 0.0;
+        var spent = share * left;
+        if still && !slides {
+            spent = contactTime(share, -dot(velocity * gain + withZ(drift, 0.0), normal), -dot(way, normal), left);
         }
         velocity = velocity + (flown - velocity) * (spent / left);
         left = left - spent;
-        let relative = velocity - moving;
-        let sinking = max(-dot(relative, normal), 0.0);
-        let pressing = max(-dot(push, normal), 0.0);
-        let resting = pressing * restSeconds + 0.5;
+        let sinking = dot(moving - velocity, normal);
+        var resting = restSpeed + max(-dot(push, normal), 0.0) * restSeconds;
+        if slides {
+            resting = resting + length(push) * frameFloat(s + stepDt);
+        }
         if sinking > resting || programInt(p + programResponse) != Bounce {
+            let seen = velocity * gain + withZ(drift, 0.0);
             waypoint = withW(at, remaining - lasts + left);
-            impact = vec4f(velocity.x, velocity.y, angleOf(normal.xy), f32(EventImpact + EventCollider * collider));
-            if collider == 0 {
-                impact.z = velocity.z;
+            impact = vec4f(seen.x, seen.y, angleOf(normal.xy), f32(EventImpact + EventCollider * collider));
+            if grounded {
+                impact.z = seen.z;
             }
         }
         if programInt(p + programResponse) == Die {
             return collideResult(withW(at, lasts - left), velocity, waypoint, impact);
         }
+        var restitution = programFloat(p + programRestitution);
+        if sinking * restitution <= resting {
+            restitution = 0.0;
+        }
+        if programInt(p + programResponse) == Bounce && restitution > 0.0 && !slides {
+            velocity = deflect(velocity, moving, normal, restitution, programFloat(p + programFriction));
+            continue;
+        }
+        velocity = deflect(flown, moving, normal, restitution, programFloat(p + programFriction));
+        way = deflect(way * (1.0 - share), moving * left, normal, restitution, programFloat(p + programFriction));
         if programInt(p + programResponse) == Stick {
-            return collideResult(withW(at + moving * left, lasts), vec3f(0.0, 0.0, 0.0), waypoint, impact);
+            way = moving * left;
         }
-        var sliding = relative - normal * dot(relative, normal);
-        sliding = rub(sliding, programFloat(p + programFriction) * (1.0 + programFloat(p + programRestitution)) * sinking);
-        var rebound = sinking * programFloat(p + programRestitution);
-        if rebound <= resting {
-            // It slides for the rest of the step, with the push spent at once.
-            rebound = max(dot(relative, normal), 0.0);
-            sliding = rub(sliding + (push + normal * pressing) * left, programFloat(p + programFriction) * pressing * left);
-            push = vec3f(0.0, 0.0, 0.0);
-            drift = vec2f(0.0, 0.0);
-            orbit = 0.0;
+        if !grounded && restitution == 0.0 && dot(wallNormal, wallNormal) > 0.0 {
+            // It stays in a corner that turns it back, or that it is too slow to climb out of.
+            let slip = (velocity - moving).xy;
+            let turnedBack = dot(way.xy - wallMoving * left, wallNormal) < 0.0 && dot(normal.xy, wallNormal) < 0.99;
+            if turnedBack || (dot(slip, push.xy) < 0.0 && length(slip) < length(push) * frameFloat(s + stepDt)) {
+                let held = crease(wallNormal, wallMoving, normal.xy, moving.xy);
+                velocity = withZ(held, velocity.z);
+                way = withZ(held * left, way.z);
+            }
         }
-        velocity = moving + sliding + normal * rebound;
+        if !still {
+            // A surface that turns is not where its velocity alone would put it.
+            let result5 = touch(edgeAt(w, number), corner, (at + way).xy, ends);
+            let outward = result5.normal;
+            let height = result5.height;
+            if height < worldFloat(w + worldSkin) || programInt(p + programResponse) == Stick {
+                way = way + withZ(outward * (worldFloat(w + worldSkin) - height), 0.0);
+            }
+        }
+        if programInt(p + programResponse) == Stick {
+            return collideResult(withW(at + way, lasts), vec3f(0.0, 0.0, 0.0), waypoint, impact);
+        }
+        slides = true;
+        if !grounded {
+            wallNormal = normal.xy;
+            wallMoving = moving.xy;
+        }
     }
     return collideResult(withW(at, lasts), velocity, waypoint, impact);
 }

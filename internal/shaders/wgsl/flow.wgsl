@@ -12,9 +12,12 @@ fn smooth_(t: f32) -> f32 {
     return t * t * (3.0 - 2.0 * t);
 }
 
-// noise is a value from -1 to 1 and its slopes in x and y, at an offset from a
-// lattice point.
-fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> vec3f {
+// noise is a value from -1 to 1 at an offset from a lattice point. It also
+// returns the value's slopes in x and y, and its second derivatives: in x twice,
+// in x and y, and in y twice.
+struct noiseResult { value: f32, slope: vec2f, bend: vec3f }
+fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseResult {
+    var bend: vec3f;
     let whole = vec3f(floor(offset.x), floor(offset.y), floor(offset.z));
     let part = offset - whole;
     let x = cellX + i32(whole.x);
@@ -25,32 +28,52 @@ fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> vec3f {
     let topRight = latticeValue(x + 1, y, t, progress);
     let bottomLeft = latticeValue(x, y + 1, t, progress);
     let bottomRight = latticeValue(x + 1, y + 1, t, progress);
+    let twist = bottomRight - bottomLeft - topRight + topLeft;
     let across = smooth_(part.x);
-    let down = smooth_(part.y);
-    let top = mix(topLeft, topRight, across);
-    let bottom = mix(bottomLeft, bottomRight, across);
-    let slopeX = mix(topRight - topLeft, bottomRight - bottomLeft, down) * 6.0 * part.x * (1.0 - part.x);
-    let slopeY = (bottom - top) * 6.0 * part.y * (1.0 - part.y);
-    return vec3f(mix(top, bottom, down), slopeX, slopeY);
+    let rise = vec2f(topRight - topLeft + twist * smooth_(part.y), bottomLeft - topLeft + twist * across);
+    let steepness = vec2f(6.0 * part.x * (1.0 - part.x), 6.0 * part.y * (1.0 - part.y));
+    bend = vec3f(rise.x * (6.0 - 12.0 * part.x), twist * steepness.x * steepness.y, rise.y * (6.0 - 12.0 * part.y));
+    return noiseResult(mix(topLeft, topRight, across) + rise.y * smooth_(part.y), rise * steepness, bend);
 }
 
-// Eddy is the turbulence at a position, no longer than 1: the curl of two
-// octaves of noise. The second lattice is the first times the complex number
-// 2+i, which hides the grid and still maps whole cells to whole cells.
-fn Eddy(pool: i32, p: i32, at: vec2f) -> vec2f {
+// slopeChange is how much a slope with some bend changes over a way.
+fn slopeChange(bend: vec3f, way: vec2f) -> vec2f {
+    return vec2f(bend.x * way.x + bend.y * way.y, bend.y * way.x + bend.z * way.y);
+}
+
+// The turbulence's slope at full speed. Steeper ones are rare, and are cut so
+// that bounds can stay tight.
+const fullSlope: f32 = 1.6;
+
+// eddy is the turbulence, no longer than 1, where a particle will be when the
+// field has carried it on from a position; at full speed that would be reach
+// pixels. Looking ahead keeps the eddies from flinging particles outward.
+//
+// The field is the curl of two octaves of noise. The second lattice is the first
+// times the complex number 2+i, which hides the grid and still maps whole cells
+// to whole cells.
+fn eddy(pool: i32, p: i32, at: vec2f, reach: f32) -> vec2f {
     let offset = at * programFloat(p + programEddiesPerPixel) + frameVec3(pool + windowEddyPhase).xy;
-    let coarse = noise(frameInt(pool + windowEddyX), frameInt(pool + windowEddyY), frameInt(pool + windowEddyT), withZ(offset, frameFloat(pool + windowEddyPhase + 2)));
+    let result1 = noise(frameInt(pool + windowEddyX), frameInt(pool + windowEddyY), frameInt(pool + windowEddyT), withZ(offset, frameFloat(pool + windowEddyPhase + 2)));
+    let coarse = result1.slope;
+    let coarseBend = result1.bend;
     let turned = rotate(offset, vec2f(2.0, 1.0)) + vec2f(0.37, 0.61);
-    let fine = noise(2 * frameInt(pool + windowEddyX) - frameInt(pool + windowEddyY) + 7919, frameInt(pool + windowEddyX) + 2 * frameInt(pool + windowEddyY), 2 * frameInt(pool + windowEddyT), withZ(turned, 2.0 * frameFloat(pool + windowEddyPhase + 2) + 0.5));
-    let slope = vec2f(coarse.y, coarse.z) + rotate(vec2f(fine.y, fine.z), vec2f(2.0, -1.0)) * 0.3;
-    // The rare peaks are cut, so that bounds can stay tight.
-    return clockwise(slope) * (1.0 / max(length(slope), 1.6));
+    let result2 = noise(2 * frameInt(pool + windowEddyX) - frameInt(pool + windowEddyY) + 7919, frameInt(pool + windowEddyX) + 2 * frameInt(pool + windowEddyY), 2 * frameInt(pool + windowEddyT), withZ(turned, 2.0 * frameFloat(pool + windowEddyPhase + 2) + 0.5));
+    let fine = result2.slope;
+    let fineBend = result2.bend;
+    let fineShare = vec2f(0.6, -0.3);
+    var slope = coarse + rotate(fine, fineShare);
+    // Second derivatives say little of what is more than a small part of a cell away.
+    let way = clockwise(slope) * (clamp(reach * programFloat(p + programEddiesPerPixel), -0.1, 0.1) / max(length(slope), fullSlope));
+    slope = slope + slopeChange(coarseBend, way) + rotate(slopeChange(fineBend, rotate(way, vec2f(2.0, 1.0))), fineShare);
+    return clockwise(slope) * (1.0 / max(length(slope), fullSlope));
 }
 
 // carry is a particle's motion apart from its velocity's own. gain is a complex
 // number that scales and steers the velocity; drift is in px/s, and orbit in rad/s.
+// The turbulence is that which the particle will feel some seconds ahead.
 struct carryResult { gain: vec2f, drift: vec2f, orbit: f32 }
-fn carry(pool: i32, p: i32, key: i32, at: vec2f, t: f32) -> carryResult {
+fn carry(pool: i32, p: i32, key: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> carryResult {
     var gain: vec2f;
     var drift: vec2f;
     gain = vec2f(curveAt(p, programInt(p + programSpeedCurve), t), 0.0);
@@ -60,7 +83,8 @@ fn carry(pool: i32, p: i32, key: i32, at: vec2f, t: f32) -> carryResult {
     }
     drift = vec2f(pick(programVec2(p + programDriftX), key, drawDriftX) * curveAt(p, programInt(p + programDriftXCurve), t), pick(programVec2(p + programDriftY), key, drawDriftY) * curveAt(p, programInt(p + programDriftYCurve), t));
     if programFloat(p + programEddyStrength) != 0.0 {
-        drift = drift + Eddy(pool, p, at) * (programFloat(p + programEddyStrength) * curveAt(p, programInt(p + programEddyCurve), t));
+        let strength = programFloat(p + programEddyStrength) * curveAt(p, programInt(p + programEddyCurve), t);
+        drift = drift + eddy(pool, p, at + (rotate(velocity, gain) + drift) * ahead, strength * ahead) * strength;
     }
     return carryResult(gain, drift, pick(programVec2(p + programOrbit), key, drawOrbit));
 }

@@ -23,8 +23,9 @@ fn Air(pool: i32, w: i32, at: vec2f) -> vec2f {
         return air;
     }
     let offset = (at + vec2f(f32(frameInt(pool + windowOriginX) & gustMask), f32(frameInt(pool + windowOriginY) & gustMask))) * 0.001953125;
-    let gust = noise(frameInt(pool + windowOriginX) >> 9u, frameInt(pool + windowOriginY) >> 9u, worldInt(w + worldGustCell), withZ(offset, worldFloat(w + worldGustPhase)));
-    return air * (1.0 + worldFloat(w + worldGust) * gust.x);
+    let result1 = noise(frameInt(pool + windowOriginX) >> 9u, frameInt(pool + windowOriginY) >> 9u, worldInt(w + worldGustCell), withZ(offset, worldFloat(w + worldGustPhase)));
+    let gust = result1.value;
+    return air * (1.0 + worldFloat(w + worldGust) * gust);
 }
 
 fn attraction(pool: i32, p: i32, w: i32, at: vec2f) -> vec2f {

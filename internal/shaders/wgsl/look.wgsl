@@ -9,7 +9,7 @@ fn pace(pool: i32, p: i32, key: i32, place: vec4f, motion: vec4f) -> vec3f {
     if (programInt(p + programFlags) & FlagCarried) == 0 || (programInt(p + programResponse) != Pass && dot(motion.xyz, motion.xyz) == 0.0) {
         return motion.xyz;
     }
-    let result1 = carry(pool, p, key, place.xy, place.w / motion.w);
+    let result1 = carry(pool, p, key, place.xy, motion.xy, place.w / motion.w, 0.0);
     let gain = result1.gain;
     let drift = result1.drift;
     let orbit = result1.orbit;

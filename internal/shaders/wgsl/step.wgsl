@@ -10,18 +10,21 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
     let at = place.xyz;
     var life = motion.w;
     let lasts = min(remaining, life - place.w);
-    var push = programVec3(p + programGravity);
-    if (programInt(p + programFlags) & FlagForces) != 0 {
-        push = acceleration(pool, p, w, key, at.xy);
-    }
+    // Fields are felt halfway through the step, which keeps orbits from spiralling out.
+    var ahead = motion.xy * (lasts * 0.5);
     var gain = vec2f(1.0, 0.0);
     var drift = vec2f(0.0, 0.0);
     var orbit = 0.0;
     if (programInt(p + programFlags) & FlagCarried) != 0 {
-        let result1 = carry(pool, p, key, at.xy, (place.w + lasts * 0.5) / life);
+        let result1 = carry(pool, p, key, at.xy, motion.xy, (place.w + lasts * 0.5) / life, lasts * 0.5);
         gain = result1.gain;
         drift = result1.drift;
         orbit = result1.orbit;
+        ahead = rotate(ahead, gain);
+    }
+    var push = programVec3(p + programGravity);
+    if (programInt(p + programFlags) & FlagForces) != 0 {
+        push = acceleration(pool, p, w, key, at.xy + ahead);
     }
     var end = vec4f(0.0, 0.0, 0.0, 0.0);
     var velocity = vec3f(0.0, 0.0, 0.0);
@@ -33,11 +36,17 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
         velocity = after;
         waypoint = withW(at, remaining);
     } else {
-        let result3 = collide(s, p, w, at, motion.xyz, push, gain, drift, orbit, remaining, lasts);
+        // Surfaces must turn the velocity as it is steered, not as it is stored.
+        var steering = vec2f(1.0, 0.0);
+        if length(gain) > tiny {
+            steering = unitOf(gain);
+        }
+        let result3 = collide(s, p, w, at, steer(motion.xyz, steering), steer(push, steering), length(gain), drift, orbit, remaining, lasts);
         end = result3.end;
         velocity = result3.after;
         waypoint = result3.waypoint;
         event = result3.impact;
+        velocity = steer(velocity, vec2f(steering.x, -steering.y));
         if programInt(p + programResponse) == Die && event.w != 0.0 {
             life = place.w + end.w;
         }

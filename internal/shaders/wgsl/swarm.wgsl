@@ -97,11 +97,6 @@ fn confine(p: i32, position: f32, speed: f32, extent: f32) -> vec2f {
     return vec2f(position, speed);
 }
 
-// SpeciesOf reads a swarm particle's pose.
-fn SpeciesOf(p: i32, pose: i32) -> i32 {
-    return min(pose & PoseLabel, programInt(p + programSpecies) - 1);
-}
-
 // StepSwarm advances one particle of a swarm.
 struct StepSwarmResult { newPlace: vec4f, newMotion: vec4f }
 fn StepSwarm(s: i32, p: i32, place: vec4f, motion: vec4f, species: i32) -> StepSwarmResult {

@@ -1,0 +1,92 @@
+package kage
+
+import (
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// largestSide is the longest side of an image, in pixels, that every device takes.
+const largestSide = 4096
+
+// newImage is unmanaged, so that its origin is zero and it never moves in an atlas.
+func (d *device) newImage(size image.Point) *ebiten.Image {
+	d.census.Objects++
+	d.census.Bytes += imageBytes(size)
+	return ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
+}
+
+func (d *device) freeImage(img *ebiten.Image) {
+	if img != nil {
+		d.census.Objects--
+		d.census.Bytes -= imageBytes(img.Bounds().Size())
+		img.Deallocate()
+	}
+}
+
+func imageBytes(size image.Point) int64 { return 4 * int64(size.X) * int64(size.Y) }
+
+func writePixels(img *ebiten.Image, area image.Rectangle, pixels []byte) {
+	part := img.RecyclableSubImage(area)
+	part.WritePixels(pixels)
+	part.Recycle()
+}
+
+// grid lays numbered cells out in the rows of an image.
+type grid struct {
+	left, perRow int
+	cell         image.Point
+}
+
+func (g grid) rows(cells int) int { return (cells + g.perRow - 1) / g.perRow }
+
+// block is the rectangle that starts a run of cells, and the cells in it. A run
+// has at most three: the end of a row, whole rows, and the start of a row.
+func (g grid) block(first, count int) (area image.Rectangle, cells int) {
+	column, row := first%g.perRow, first/g.perRow
+	columns, rows := min(count, g.perRow-column), 1
+	if columns == g.perRow {
+		rows = count / g.perRow
+	}
+	corner := image.Pt(g.left+column*g.cell.X, row*g.cell.Y)
+	return image.Rectangle{corner, corner.Add(image.Pt(columns*g.cell.X, rows*g.cell.Y))}, columns * rows
+}
+
+// quads is the pixels that a draw is to fill.
+type quads struct {
+	vertices []ebiten.Vertex
+	indices  []uint32
+}
+
+func (q *quads) reset() { q.vertices, q.indices = q.vertices[:0], q.indices[:0] }
+
+func (q *quads) cover(g grid, first, count int) {
+	for count > 0 {
+		area, cells := g.block(first, count)
+		q.add(area)
+		first, count = first+cells, count-cells
+	}
+}
+
+func (q *quads) add(area image.Rectangle) {
+	n := uint32(len(q.vertices))
+	left, top, right, bottom := float32(area.Min.X), float32(area.Min.Y), float32(area.Max.X), float32(area.Max.Y)
+	q.vertices = append(q.vertices,
+		ebiten.Vertex{DstX: left, DstY: top}, ebiten.Vertex{DstX: right, DstY: top},
+		ebiten.Vertex{DstX: left, DstY: bottom}, ebiten.Vertex{DstX: right, DstY: bottom})
+	q.indices = append(q.indices, n, n+1, n+2, n+2, n+1, n+3)
+}
+
+func (q *quads) join(more *quads) {
+	for _, index := range more.indices {
+		q.indices = append(q.indices, uint32(len(q.vertices))+index)
+	}
+	q.vertices = append(q.vertices, more.vertices...)
+}
+
+// draw runs a shader on some of dst's pixels, with the inputs as they are set.
+func (d *device) draw(dst, src *ebiten.Image, q *quads, v variant) {
+	options := ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Uniforms: d.inputs.uniforms[v.job]}
+	options.Images = [4]*ebiten.Image{src, d.imageOf(&d.tables.programs), d.imageOf(&d.tables.world), d.imageOf(&d.tables.staged)}
+	dst.DrawTrianglesShader32(q.vertices, q.indices, d.shaders[v], &options)
+}

@@ -1,0 +1,122 @@
+package kage
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/rules"
+)
+
+const (
+	// slotsPerRow nearly fills largestSide, at five pixels across for a slot.
+	slotsPerRow     = 816
+	sharedPageSlots = 8 * slotsPerRow
+
+	stateWords = 8 // place and motion
+	slotWords  = stateWords + 2
+)
+
+// The two parts of a page, as page.kage reads them. Traits are apart so that a
+// step can leave them alone.
+var (
+	stateGrid = grid{perRow: slotsPerRow, cell: image.Pt(4, 2)}
+	traitGrid = grid{left: 4 * slotsPerRow, perRow: slotsPerRow, cell: image.Pt(1, 2)}
+)
+
+// page holds slots. A shader cannot write the image that it reads, so a step
+// goes to the twin, and what it changed is copied back.
+type page struct {
+	image, twin *ebiten.Image
+	changed     quads
+}
+
+func (d *device) Alloc(slots int) (backend.Region, error) {
+	if err := checkSlots(slots); err != nil {
+		return backend.Region{}, err
+	}
+	return d.arena.Alloc(slots, d.openPage)
+}
+
+func (d *device) openPage(number, slots int) error {
+	size := image.Pt(5*slotsPerRow, 2*stateGrid.rows(slots))
+	if limit := int64(d.config.Faults.MemoryLimit); limit > 0 && d.pageBytes()+2*imageBytes(size) > limit {
+		return fmt.Errorf("%w: %d more slots do not fit in %d bytes", gpu.ErrOutOfMemory, slots, limit)
+	}
+	for number >= len(d.pages) {
+		d.pages = append(d.pages, nil)
+	}
+	d.pages[number] = &page{image: d.newImage(size), twin: d.newImage(size)}
+	return nil
+}
+
+func (d *device) pageBytes() (bytes int64) {
+	for _, p := range d.pages {
+		if p != nil {
+			bytes += 2 * imageBytes(p.image.Bounds().Size())
+		}
+	}
+	return bytes
+}
+
+func (d *device) Free(region backend.Region) {
+	if !d.arena.Free(region) {
+		return
+	}
+	d.closePage(region.Page)
+	if !slices.ContainsFunc(d.pages, func(p *page) bool { return p != nil }) {
+		d.dropWorkImages()
+	}
+}
+
+func (d *device) closePage(number int) {
+	if p := d.pages[number]; p != nil {
+		d.freeImage(p.image)
+		d.freeImage(p.twin)
+		d.pages[number] = nil
+	}
+}
+
+func (d *device) Read(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+	count := int32(len(slots))
+	window := rules.Window{Base: int32(first), Capacity: count, Count: count}
+	d.queries = append(d.queries[:0], query{variant: gathering, page: page, window: window, records: len(slots), words: slotWords})
+	if err := d.ask(&d.received); err != nil {
+		return err
+	}
+	for i, particle := range viewAs[rules.Staged](d.received) {
+		slots[i] = particle.Slot
+		if i < len(traits) {
+			traits[i] = particle.Traits
+		}
+	}
+	return nil
+}
+
+func (d *device) Write(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+	d.located.forget()
+	writeCells(d.pages[page].image, stateGrid, first, backend.Bytes(slots))
+	writeCells(d.pages[page].image, traitGrid, first, backend.Bytes(traits))
+	return nil
+}
+
+// writeCells uploads records, each as its cell's rows from the top.
+func writeCells(img *ebiten.Image, g grid, first int, records []byte) {
+	across := 4 * g.cell.X // bytes
+	for len(records) > 0 {
+		area, cells := g.block(first, len(records)/(across*g.cell.Y))
+		columns, pixels := area.Dx()/g.cell.X, make([]byte, imageBytes(area.Size()))
+		for cell := range cells {
+			for line := range g.cell.Y {
+				y := cell/columns*g.cell.Y + line
+				records = records[copy(pixels[(y*columns+cell%columns)*across:][:across], records):]
+			}
+		}
+		writePixels(img, area, pixels)
+		first += cells
+	}
+}

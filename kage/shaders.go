@@ -1,0 +1,161 @@
+package kage
+
+import (
+	"embed"
+	"fmt"
+	"image"
+	"strings"
+	"sync"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/shaders"
+)
+
+//go:embed *.kage
+var files embed.FS
+
+type job int
+
+const (
+	stepJob job = iota
+	swarmJob
+	copyJob
+	locateJob
+	gatherJob
+	liveJob
+	jobCount
+)
+
+var basics = []string{"layout", "tables", "basics"}
+
+// sources lists each job's generated files, and its own besides the shared ones.
+var sources = [jobCount]struct{ rules, own []string }{
+	stepJob:   {shaders.Stepping, []string{"step"}},
+	swarmJob:  {shaders.Swarming, []string{"swarm"}},
+	copyJob:   {basics, []string{"copy"}},
+	locateJob: {shaders.Looking, []string{"query", "locate"}},
+	gatherJob: {basics, []string{"query", "gather"}},
+	liveJob:   {basics, []string{"query", "live"}},
+}
+
+// variant is a job's shader with only some features. Software drivers run both
+// sides of every branch, and all drivers compile a smaller shader sooner.
+type variant struct {
+	job                  job
+	collides, subEmitter bool
+	flags                int32 // those of optionalFlags that it has
+}
+
+const optionalFlags = rules.FlagForces | rules.FlagCarried
+
+var (
+	swarming  = variant{job: swarmJob}
+	copying   = variant{job: copyJob}
+	gathering = variant{job: gatherJob}
+	counting  = variant{job: liveJob}
+)
+
+func stepping(l *program.Layer) variant {
+	return variant{stepJob, l.Rules.Response != rules.Pass, l.Rules.Trigger != rules.FromEmitter, l.Rules.Flags & optionalFlags}
+}
+
+func locating(l *program.Layer) variant {
+	// Collisions cost drawing nothing, so they are not worth another variant.
+	return variant{job: locateJob, collides: true, flags: l.Rules.Flags & rules.FlagCarried}
+}
+
+// constants gives the shaders the numbers that they share with Go.
+func (v variant) constants() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nconst collides = %t\nconst subEmitter = %t\n", v.collides, v.subEmitter)
+	for _, c := range []struct {
+		name  string
+		value int
+	}{
+		{"possibleFlags", int(v.flags | ^optionalFlags)},
+		{"programVectors", programVectors}, {"frameVectors", frameVectors}, {"worldVectors", worldVectors},
+		{"slotsPerRow", slotsPerRow}, {"slotsPerCount", slotsPerCount},
+		{"tableWidth", tableWidth}, {"tableWidthBits", tableWidthBits},
+		{"fieldCount", fieldCount}, {"packedFields", packedFields}, {"positionBits", positionBits}, {"shareSteps", shareSteps},
+	} {
+		fmt.Fprintf(&text, "const %s = %d\n", c.name, c.value)
+	}
+	return text.String()
+}
+
+func (v variant) source() []byte {
+	own := []string{v.constants()}
+	for _, name := range append([]string{"words", "page", "tables"}, sources[v.job].own...) {
+		own = append(own, fileText(name))
+	}
+	return shaders.Kage(sources[v.job].rules, own...)
+}
+
+func fileText(name string) string {
+	text, err := files.ReadFile(name + ".kage")
+	if err != nil {
+		panic(err) // the names are those above
+	}
+	return string(text)
+}
+
+func compile(source []byte) (*ebiten.Shader, error) {
+	shader, err := ebiten.NewShader(source)
+	if err != nil {
+		return nil, fmt.Errorf("%w: Kage: %w", gpu.ErrShader, err)
+	}
+	return shader, nil
+}
+
+// compiled is shared by every system, and lasts as long as the process.
+var compiled = struct {
+	sync.Mutex
+	shaders map[variant]*ebiten.Shader
+}{shaders: map[variant]*ebiten.Shader{}}
+
+func (d *device) load(variants ...variant) error {
+	for _, v := range variants {
+		if d.shaders[v] != nil {
+			continue
+		}
+		if d.config.Faults.BreakShaders {
+			_, err := compile(append(v.source(), "broken"...))
+			return err
+		}
+		if err := d.share(v); err != nil {
+			return err
+		}
+		d.census.Compiles++
+	}
+	return nil
+}
+
+func (d *device) share(v variant) error {
+	compiled.Lock()
+	defer compiled.Unlock()
+	if d.shaders[v] = compiled.shaders[v]; d.shaders[v] != nil {
+		return nil
+	}
+	shader, err := compile(v.source())
+	if err != nil {
+		return err
+	}
+	compiled.shaders[v], d.shaders[v] = shader, shader
+	d.warm(v)
+	return nil
+}
+
+// warm draws a pixel, because the driver compiles a shader only when it is first used.
+func (d *device) warm(v variant) {
+	target := d.newImage(image.Pt(1, 1))
+	d.quads.reset()
+	d.quads.add(target.Bounds())
+	d.inputs.programs, d.inputs.frame, d.inputs.world = [2][4 * programVectors]uint32{}, [4 * frameVectors]uint32{}, [4 * worldVectors]uint32{}
+	d.inputs.answer = [4]int32{1, 0, 1, 0}
+	d.draw(target, d.imageOf(&d.tables.programs), &d.quads, v)
+	d.freeImage(target)
+}

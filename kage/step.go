@@ -1,0 +1,115 @@
+package kage
+
+import (
+	"cmp"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Step reads nothing back, unless a layer reports its impacts.
+func (d *device) Step(batch *backend.Batch) error {
+	if err := cmp.Or(d.uploadPrograms(), d.uploadWorld(batch), d.uploadStaged(batch)); err != nil {
+		return err
+	}
+	d.located.forget()
+	put(d.inputs.world[:], batch.World, worldScalars)
+	for generation := range particles.MaxGenerations {
+		for i, job := range batch.Jobs {
+			if job.Layer.Generation == generation {
+				d.stepPool(job, &batch.Steps[i])
+			}
+		}
+		d.copyBack()
+	}
+	for i, job := range batch.Jobs {
+		if job.Layer.Swarm != nil {
+			d.stepSwarm(job, batch.Steps[i])
+		}
+	}
+	d.copyBack()
+	d.census.Submissions++
+	if batch.MostImpacts == 0 {
+		return nil
+	}
+	return d.gatherImpacts(batch)
+}
+
+func (d *device) stepPool(job backend.Job, step *rules.Step) {
+	// An emitter's particles get their traits at birth. A sub-emitter's can be
+	// born in any slot.
+	firstBorn := max(int(step.Newborn), 0)
+	if job.Parent != nil {
+		firstBorn = 0
+		put(d.inputs.programs[1][:], &job.Parent.Rules, rules.ProgramWords)
+	}
+	d.quads.reset()
+	for _, s := range backend.Stretches(&step.Window) {
+		count := s.To - s.From
+		d.quads.cover(stateGrid, s.Slot, count)
+		older := max(firstBorn-s.From, 0)
+		d.quads.cover(traitGrid, s.Slot+older, count-older)
+		if job.Layer.Rules.Flags&rules.FlagEvents != 0 {
+			d.quads.cover(stateGrid, s.Slot+int(step.Window.Capacity), count)
+		}
+	}
+	d.drawTwin(job, step, stepping(job.Layer))
+}
+
+func (d *device) stepSwarm(job backend.Job, step rules.Step) {
+	// A fragment shader cannot sort particles into cells.
+	step.CellsX, step.CellsY, step.CellsZ = 1, 1, 1
+	d.quads.reset()
+	for _, s := range backend.Stretches(&step.Window) {
+		d.quads.cover(stateGrid, s.Slot, s.To-s.From)
+	}
+	d.drawTwin(job, &step, swarming)
+}
+
+// drawTwin fills the quads in a page's twin, and notes them for copyBack.
+func (d *device) drawTwin(job backend.Job, step *rules.Step, v variant) {
+	if len(d.quads.indices) == 0 {
+		return
+	}
+	p := d.pages[job.Page]
+	put(d.inputs.programs[0][:], &job.Layer.Rules, rules.ProgramWords)
+	put(d.inputs.frame[:], step, rules.StepWords)
+	d.draw(p.twin, p.image, &d.quads, v)
+	if len(p.changed.indices) == 0 {
+		d.stepped = append(d.stepped, p)
+	}
+	p.changed.join(&d.quads)
+}
+
+func (d *device) copyBack() {
+	for _, p := range d.stepped {
+		d.draw(p.image, p.twin, &p.changed, copying)
+		p.changed.reset()
+	}
+	clear(d.stepped)
+	d.stepped = d.stepped[:0]
+}
+
+func (d *device) gatherImpacts(batch *backend.Batch) error {
+	d.Begin(batch.MostImpacts)
+	d.queries = d.queries[:0]
+	for i, job := range batch.Jobs {
+		if job.Layer.Collision.Report {
+			events := batch.Steps[i].Window
+			events.Base += events.Capacity
+			d.queries = append(d.queries, query{variant: gathering, page: job.Page, window: events, records: int(events.Count), words: stateWords})
+		}
+	}
+	if err := d.ask(&d.received); err != nil {
+		return err
+	}
+	events := viewAs[rules.Slot](d.received)
+	for i, job := range batch.Jobs {
+		if count := batch.Steps[i].Window.Count; job.Layer.Collision.Report {
+			d.Scan(i, events[:count])
+			events = events[count:]
+		}
+	}
+	return nil
+}
