@@ -138,6 +138,12 @@ type Item struct {
 	Revision uint64
 }
 
+// PaintedAs says that two items' pixels need the same texture and settings.
+func (i *Item) PaintedAs(other *Item) bool {
+	a, b := i.Layer, other.Layer
+	return a == b || (a.Sheet == b.Sheet && a.Plain() && b.Plain())
+}
+
 // Scene is items to draw in order, on a target whose corner is at zero.
 type Scene struct {
 	Items []Item

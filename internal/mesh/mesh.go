@@ -70,7 +70,7 @@ func (b *Builder) Build(locator backend.Locator, items []backend.Item, from, to 
 			continue
 		}
 		last := len(b.strips) - 1
-		if last < 0 || !paintedAlike(b.strips[last].Item, &items[p.item]) || (p.first != end && p.made > smallStrip) {
+		if last < 0 || !items[p.item].PaintedAs(b.strips[last].Item) || (p.first != end && p.made > smallStrip) {
 			b.strips, last = append(b.strips, Strip{Item: &items[p.item]}), last+1
 			begin, end = p.first, p.first
 		}
@@ -81,10 +81,6 @@ func (b *Builder) Build(locator backend.Locator, items []backend.Item, from, to 
 		b.strips[last].Quads = b.quads[begin:end]
 	}
 	return b.strips
-}
-
-func paintedAlike(a, b *backend.Item) bool {
-	return a.Layer == b.Layer || (a.Layer.Sheet == b.Layer.Sheet && a.Layer.Plain() && b.Layer.Plain())
 }
 
 func (b *Builder) divide(from, to int) {

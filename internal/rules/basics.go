@@ -221,3 +221,8 @@ func PoseScale(pose int32) float32 {
 	}
 	return exp2(float32(code) / 1024)
 }
+
+// SpeciesOf reads a swarm particle's pose.
+func SpeciesOf(p *Program, pose int32) int32 {
+	return min(pose&PoseLabel, p.Species-1)
+}

@@ -97,11 +97,6 @@ func confine(p *Program, position, speed, extent float32) Vec2 {
 	return Vec2{position, speed}
 }
 
-// SpeciesOf reads a swarm particle's pose.
-func SpeciesOf(p *Program, pose int32) int32 {
-	return min(pose&PoseLabel, p.Species-1)
-}
-
 // StepSwarm advances one particle of a swarm.
 func StepSwarm(m *Memory, s *Step, p *Program, place, motion Vec4, species int32) (newPlace, newMotion Vec4) {
 	ticks := s.Dt * 60

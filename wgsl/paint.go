@@ -1,0 +1,197 @@
+package wgsl
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/sheet"
+)
+
+type painting struct {
+	sheets      map[*sheet.Sheet]gpu.Texture
+	blank       gpu.Texture
+	depth       gpu.Texture
+	depthPixels *image.RGBA
+
+	// target covers the whole of Ebitengine's, so that a quad's pixels do not
+	// depend on the crop. Only the crop is packed and read back.
+	target        gpu.Texture
+	targetSize    image.Point
+	light, pixels buffer
+	layers        [backend.PaintSlots]layer
+
+	sorting
+	tiled bool
+}
+
+// layer is where a painted crop is read back.
+type layer struct {
+	buffer
+	mapped bool
+}
+
+func (b *device) Preload(s *sheet.Sheet) error {
+	if b.sheets[s] != 0 {
+		return nil
+	}
+	pixels, err := s.Pixels()
+	if err == nil {
+		b.sheets[s], err = b.newImage("sprite", pixels)
+	}
+	return err
+}
+
+func (b *device) Forget(s *sheet.Sheet) {
+	b.releaseTexture(b.sheets[s])
+	delete(b.sheets, s)
+}
+
+func (b *device) Paint(scene *backend.Scene, slot int) error {
+	l, size := &b.layers[slot], 4*scene.Crop.Dx()*scene.Crop.Dy()
+	if l.mapped {
+		b.gpu.Unmap(l.handle)
+		l.mapped = false
+	}
+	b.reserve(&l.buffer, "layer", size, gpu.Readback)
+	if err := b.recordLayer(scene); err != nil {
+		return err
+	}
+	b.gpu.Copy(l.handle, 0, b.pixels.handle, 0, size)
+	l.mapped = true
+	return b.submitAndMap(l.handle, size)
+}
+
+func (b *device) Pixels(slot int, wait bool) ([]byte, error) {
+	return b.gpu.Mapped(b.layers[slot].handle, wait)
+}
+
+// recordLayer records the passes that leave a scene's crop in b.pixels.
+func (b *device) recordLayer(scene *backend.Scene) error {
+	if err := b.preloadScene(scene); err != nil {
+		return err
+	}
+	b.begin()
+	for i := range scene.Items {
+		put(&b.plan, unsafe.Slice(&scene.Items[i].View, 1))
+	}
+	b.planSort(scene.Items)
+
+	whole := arguments{
+		crop:       [4]int32{int32(scene.Crop.Min.X), int32(scene.Crop.Min.Y), int32(scene.Crop.Dx()), int32(scene.Crop.Dy())},
+		targetSize: rules.Vec2{X: float32(scene.Size.X), Y: float32(scene.Size.Y)},
+	}
+	light := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.light}}
+	rendered, lit := false, false // lit: b.light holds light that the target does not
+	for from := 0; from < len(scene.Items); {
+		s := b.nextStroke(scene, from, whole)
+		from = s.end
+		if b.planTiles(scene, &s, !lit) {
+			lit = true
+			continue
+		}
+		if lit && !s.additive {
+			b.add(drawTriangle, b.pipelines.layLight, 0, b.set(whole), [3]binding{light})
+			lit = false
+		}
+		b.planQuads(&s)
+		rendered = true
+	}
+
+	target := b.blank
+	if rendered {
+		b.reserveTarget(scene.Size)
+		target, whole.tasks[2] = b.target, 1
+	}
+	if lit {
+		whole.tasks[3] = 1
+	}
+	area := scene.Crop.Dx() * scene.Crop.Dy()
+	b.reserve(&b.pixels, "pixels", 4*area, gpu.Storage)
+	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels}, textures: [2]gpu.Texture{target}}
+	b.add(dispatch, b.pipelines.packLayer, groupsFor(area), b.set(whole), [3]binding{light, output})
+	b.census.Layers++
+	return b.record("draw particles", scene.Size)
+}
+
+func (b *device) preloadScene(scene *backend.Scene) (err error) {
+	for i := range scene.Items {
+		if l := scene.Items[i].Layer; i == 0 || l != scene.Items[i-1].Layer {
+			if err := b.Preload(l.Sheet); err != nil {
+				return err
+			}
+		}
+	}
+	if scene.Depth != b.depthPixels {
+		b.releaseTexture(b.depth)
+		if b.depth, b.depthPixels = 0, scene.Depth; scene.Depth != nil {
+			b.depth, err = b.newImage("depth", scene.Depth)
+		}
+	}
+	return err
+}
+
+func (b *device) reserveTarget(size image.Point) {
+	if b.failure != nil || (b.targetSize.X >= size.X && b.targetSize.Y >= size.Y) {
+		return
+	}
+	b.releaseTexture(b.target)
+	b.targetSize = image.Pt(max(size.X, b.targetSize.X), max(size.Y, b.targetSize.Y))
+	b.target, b.failure = b.gpu.NewTexture("layer", b.targetSize.X, b.targetSize.Y, gpu.Target)
+}
+
+// stroke is consecutive items that one draw or dispatch can paint.
+type stroke struct {
+	first    *backend.Item
+	end      int
+	count    int
+	additive bool
+	largest  float32
+	settings arguments
+	page     binding
+	images   binding
+}
+
+func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) stroke {
+	first, tasks := &scene.Items[from], b.newTasks()
+	s := stroke{first: first, end: from, additive: true}
+	// A pool that the compute rasteriser can take is kept apart from one that it cannot.
+	for ; s.end < len(scene.Items); s.end++ {
+		item := &scene.Items[s.end]
+		if item.Page != first.Page || !item.PaintedAs(first) || item.Layer.Ribbon != first.Layer.Ribbon ||
+			(b.tiled && tileable(first) != tileable(item) && tasks.total+int(item.View.Window.Count) >= fewestTiled) {
+			break
+		}
+		b.addTask(&tasks, viewOf(s.end), int(item.View.Window.Count), b.orderOf[s.end])
+		s.additive, s.largest = s.additive && item.Layer.Additive(), max(s.largest, item.Largest)
+	}
+
+	p, view := &first.Layer.Rules, &first.View
+	settings.tasks = tasks.with(tasks.total, 0).tasks
+	settings.book, settings.cell, settings.flags, settings.softness = p.Book, p.Cell, p.Flags, p.Softness
+	settings.depthAxes, settings.depthOffset, settings.surface = view.DepthAxes, view.DepthOffset, view.Surface
+	pixels, _ := first.Layer.Sheet.Pixels() // they are there, since the sheet is loaded
+	settings.sheetPixel = rules.Vec2{X: 1 / float32(pixels.Rect.Dx()), Y: 1 / float32(pixels.Rect.Dy())}
+	s.count, s.settings, s.page = tasks.total, settings, binding{layout: b.layouts.pageToRead, page: first.Page}
+	s.images = binding{layout: b.layouts.images, textures: [2]gpu.Texture{b.sheets[first.Layer.Sheet], b.blank}}
+	if b.depth != 0 {
+		s.images.textures[1] = b.depth
+	}
+	return s
+}
+
+// viewOf is where an item's View is. They come first in the frame table.
+func viewOf(item int) int32 { return int32(item * rules.ViewWords) }
+
+func (b *device) planQuads(s *stroke) {
+	pipeline := b.pipelines.fullSprites
+	if s.first.Layer.Ribbon {
+		pipeline = b.pipelines.ribbons
+	} else if s.first.Layer.Plain() {
+		pipeline = b.pipelines.plainSprites
+	}
+	order := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.order}}
+	b.add(drawQuads, pipeline, s.count, b.set(s.settings), [3]binding{s.page, order, s.images})
+}

@@ -1,0 +1,51 @@
+// What both rasterisers share: a particle's looks, and its ink at a pixel.
+
+@group(3) @binding(0) var sheet: texture_2d<f32>;
+@group(3) @binding(1) var depths: texture_2d<f32>;
+@group(3) @binding(2) var bilinear: sampler;
+
+// depths is one clear pixel if there is no depth image.
+fn depthAt(at: vec2f) -> vec4f {
+    if min(at.x, at.y) < 0.0 || any(at >= vec2f(textureDimensions(depths))) {
+        return vec4f(0.0);
+    }
+    return textureLoad(depths, vec2i(at), 0);
+}
+
+fn sheetAt(at: vec2f) -> vec4f {
+    return textureSampleLevel(sheet, bilinear, at * arguments.sheetPixel, 0.0);
+}
+
+struct Look {
+    spot: vec4f,
+    color: vec4f,
+    level: vec4f,
+    across: vec2f,
+    down: vec2f,
+    size: vec2f,
+    frame: f32,
+}
+
+// lookOf has no colour for a particle that is not drawn.
+fn lookOf(task: Task) -> Look {
+    let p = programOf(task);
+    let located = Locate(task.record, p, task.index);
+    if located.spot.w < 0.0 {
+        return Look(located.spot, vec4f(0.0), vec4f(0.0), vec2f(0.0), vec2f(0.0), vec2f(1.0), 0.0);
+    }
+    let slot = SlotOf(task.record, task.index);
+    let key = Key(task.record, task.index);
+    let outline = Outline(task.record, located.form);
+    let color = Shade(task.record, p, key, located.spot.w, tintAt(slot), poseAt(slot)) * outline.light;
+    let level = Level(arguments.cell, arguments.book, outline.size);
+    return Look(located.spot, color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
+}
+
+// paintFully is for sprites with flipbooks, hard pixels or soft edges.
+fn paintFully(pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
+    let sprite = Paint(arguments.flags, arguments.cell, arguments.book, level, uv, size, frame);
+    if arguments.softness == 0.0 {
+        return sprite;
+    }
+    return sprite * Clearance(arguments.surface.xyz, Transform(arguments.depthAxes, pixel) + arguments.depthOffset, z, arguments.softness);
+}

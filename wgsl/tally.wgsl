@@ -1,0 +1,74 @@
+// Counts live particles, and gathers impacts in order.
+
+// The total, then a count for each workgroup.
+@group(2) @binding(0) var<storage, read_write> counts: array<atomic<i32>>;
+// Three vectors an impact: its event record, and its job.
+@group(2) @binding(1) var<storage, read_write> impacts: array<vec4f>;
+
+var<workgroup> groupTotal: atomic<i32>;
+var<workgroup> struck: array<i32, 256>;
+
+@compute @workgroup_size(256)
+fn countLive(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let task = taskOf(groupNumber(group) * 256 + i32(lane));
+    if inWindow(task) {
+        let slot = SlotOf(task.record, task.index);
+        if placeAt(slot).w < motionAt(slot).w {
+            atomicAdd(&groupTotal, 1);
+        }
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        atomicAdd(&counts[0], atomicLoad(&groupTotal));
+    }
+}
+
+// impactRecord is the slot of a particle's event record if it is an impact, or -1.
+fn impactRecord(task: Task) -> i32 {
+    if !inWindow(task) {
+        return -1;
+    }
+    let record = SlotOf(task.record, task.index) + frameInt(task.record + windowCapacity);
+    return select(-1, record, (i32(motionAt(record).w) & EventImpact) != 0);
+}
+
+// tasks.z is the workgroups of earlier dispatches, and tasks.w the most impacts.
+@compute @workgroup_size(256)
+fn countImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if impactRecord(taskOf(groupNumber(group) * 256 + i32(lane))) >= 0 {
+        atomicAdd(&counts[1 + arguments.tasks.z + groupNumber(group)], 1);
+        atomicAdd(&groupTotal, 1);
+    }
+    workgroupBarrier();
+    if lane == 0u && atomicLoad(&groupTotal) > 0 {
+        atomicAdd(&counts[0], atomicLoad(&groupTotal));
+    }
+}
+
+@compute @workgroup_size(256)
+fn listImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let earlier = arguments.tasks.z + groupNumber(group);
+    let task = taskOf(groupNumber(group) * 256 + i32(lane));
+    let record = impactRecord(task);
+    struck[lane] = i32(record >= 0);
+    if atomicLoad(&counts[1 + earlier]) > 0 {
+        var before = 0;
+        for (var i = i32(lane); i < earlier && before < arguments.tasks.w; i += 256) {
+            before += atomicLoad(&counts[1 + i]);
+        }
+        atomicAdd(&groupTotal, before);
+    }
+    workgroupBarrier();
+    var rank = atomicLoad(&groupTotal);
+    if record < 0 || rank >= arguments.tasks.w {
+        return;
+    }
+    for (var i = 0u; i < lane; i += 1u) {
+        rank += struck[i];
+    }
+    if rank < arguments.tasks.w {
+        impacts[3 * rank] = placeAt(record);
+        impacts[3 * rank + 1] = motionAt(record);
+        impacts[3 * rank + 2] = vec4f(f32(task.extra));
+    }
+}
