@@ -80,6 +80,7 @@ func (v variant) constants() string {
 		{"programVectors", programVectors}, {"frameVectors", frameVectors}, {"worldVectors", worldVectors},
 		{"slotsPerRow", slotsPerRow}, {"slotsPerCount", slotsPerCount},
 		{"tableWidth", tableWidth}, {"tableWidthBits", tableWidthBits},
+		{"tailStart", rules.ProgramWords}, {"gridStart", rules.WorldWords},
 		{"fieldCount", fieldCount}, {"packedFields", packedFields}, {"positionBits", positionBits}, {"shareSteps", shareSteps},
 	} {
 		fmt.Fprintf(&text, "const %s = %d\n", c.name, c.value)

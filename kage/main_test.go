@@ -1,0 +1,43 @@
+package kage_test
+
+import (
+	"testing"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/particles"
+)
+
+func TestMain(m *testing.M) { testutil.Main(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newSystem(t testing.TB, kind emitters.Backend) *emitters.System {
+	t.Helper()
+	return testutil.NewSystem(t, emitters.Options{Backend: kind})
+}
+
+func effectOf(layers ...particles.Layer) *particles.Effect { return &particles.Effect{Layers: layers} }
+
+func play(t testing.TB, fx *emitters.System, x, y float64, layers ...particles.Layer) emitters.Emitter {
+	t.Helper()
+	e, err := fx.Play(effectOf(layers...), x, y)
+	must(t, err)
+	return e
+}
+
+func run(t testing.TB, fx *emitters.System, ticks int) {
+	t.Helper()
+	for range ticks {
+		must(t, fx.Advance(1.0/60))
+	}
+}
+
+func census(fx *emitters.System) backend.Census { return probe.Inspect(fx).Engine.GPU().Census() }
