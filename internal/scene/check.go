@@ -169,7 +169,7 @@ func (c *checker) nodes() {
 
 func (c *checker) node(n *Node) {
 	c.name(n.Name)
-	c.between("serial or added", 0, float64(c.Serial), float64(n.Serial), float64(n.Added))
+	c.between("added", 0, float64(c.Serial), float64(n.Added))
 	c.between("position, rotation or scale", -most, most, n.Position.X, n.Position.Y, n.Rotation, n.Scale.X, n.Scale.Y)
 	c.between("tint or timeScale", 0, most, n.Tint.R, n.Tint.G, n.Tint.B, n.Tint.A, n.TimeScale)
 	switch {

@@ -1,0 +1,197 @@
+package emitters
+
+import (
+	"crypto/sha256"
+	"image"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
+)
+
+// twoRasterisers is a backend that chooses between them by timing, so that
+// another process might choose otherwise, and round otherwise.
+type twoRasterisers interface {
+	Tiled() bool
+	SetTiled(tiled bool)
+}
+
+var kindNames = [...]string{containerKind: scene.KindContainer, emitterKind: scene.KindEmitter, spriteKind: scene.KindSprite}
+
+// Save returns the live state of the tree, for [snapshot.Write] or
+// [System.Load]. It waits for the GPU and copies every particle, and does not
+// disturb the run. It may be called from a handler, but not from Draw.
+//
+// It leaves out what is the game's: handlers, the colliders' source, the depth
+// image, detached nodes and sprites' drawables. A sprite with a name keeps its
+// place; see [System.Sprite].
+func (s *System) Save() (*snapshot.Scene, error) {
+	if err := s.usable(); err != nil {
+		return nil, err
+	}
+	e := s.engine
+	e.Collect(true)
+	retired := e.Retired()
+	w := saver{
+		Scene: &scene.Scene{
+			Seed: s.seed, Serial: s.serial, World: scene.WorldOf(e.World), Choice: scene.Choice{Heavy: e.Heavy, LightFor: e.LightFor},
+			Retired: scene.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
+		},
+		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*program.Effect]int{},
+		images: map[*image.RGBA]int{}, contents: map[imageContent]int{},
+	}
+	if gpu, ok := e.GPU().(twoRasterisers); ok {
+		tiled := gpu.Tiled()
+		w.Choice.Tiled = &tiled
+	}
+	for _, finished := range s.finished {
+		w.unannounced[finished.live()] = true
+	}
+	if err := w.addNode(s.root, -1); err != nil {
+		return nil, err
+	}
+	w.Events.Lost = e.Lost
+	for _, hit := range s.hits {
+		w.Events.Given = append(w.Events.Given, scene.Hit{Hit: hit.Hit, Node: w.nodes[hit.Emitter.live()]})
+	}
+	for _, hit := range e.Arrived {
+		owner, _ := hit.Owner.(*node)
+		if owner != nil && owner.instance == nil {
+			owner = nil
+		}
+		w.Events.Pending = append(w.Events.Pending, scene.Hit{Hit: hit.Hit, Node: w.nodes[owner]})
+	}
+	if err := w.Check(); err != nil {
+		return nil, err
+	}
+	w.MendRecords()
+	return (*snapshot.Scene)(scene.NewHandle(w.Scene)), nil
+}
+
+// saver fills a scene, and remembers the numbers that it has given to things.
+type saver struct {
+	*scene.Scene
+	nodes    map[*node]int
+	effects  map[*program.Effect]int
+	images   map[*image.RGBA]int
+	contents map[imageContent]int
+	// unannounced have finished in this update, and their handlers are yet to run.
+	unannounced map[*node]bool
+}
+
+type imageContent struct {
+	width  int
+	pixels [sha256.Size]byte
+}
+
+func (w *saver) addNode(n *node, parent int) (err error) {
+	if n.kind == spriteKind && n.name == "" {
+		return nil // the game could not find it again
+	}
+	saved := scene.Node{
+		Kind: kindNames[n.kind], Name: n.name, Parent: parent, Serial: n.serial, Added: n.added,
+		Position: particles.Vec2{X: n.x, Y: n.y}, Rotation: n.rotation, Scale: particles.Vec2{X: n.scaleX, Y: n.scaleY},
+		Tint: n.tint, TimeScale: n.timeScale, Order: n.order, Hidden: n.hidden, Paused: n.paused,
+	}
+	if n.instance != nil {
+		if _, finished := n.instance.Status(); finished && n.oneShot && n.announced && !n.active && !w.unannounced[n] {
+			return nil // its handler is saving, and it is removed next
+		}
+		if saved.Emitter, err = w.emitter(n); err != nil {
+			return err
+		}
+	}
+	index := len(w.Nodes)
+	w.Nodes, w.nodes[n] = append(w.Nodes, saved), index
+	for _, child := range slices.SortedFunc(slices.Values(n.children), drawOrder) {
+		if err := w.addNode(child, index); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *saver) emitter(n *node) (*scene.Emitter, error) {
+	effect, err := w.addEffect(n.instance.Effect)
+	if err != nil {
+		return nil, err
+	}
+	state, err := n.instance.Save()
+	if err != nil {
+		return nil, err
+	}
+	for i := range state.Pools {
+		w.Pools = append(w.Pools, savedPool(&state.Pools[i]))
+	}
+	t := state.Transform
+	return &scene.Emitter{
+		Effect: effect, Seed: state.Seed, Clock: state.Clock, Emitting: state.Emitting, Intensity: state.Intensity,
+		Burst: state.Burst, Prewarm: state.Prewarm, Transform: [6]float64{t.A, t.B, t.C, t.D, t.X, t.Y},
+		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
+		Yaw: n.yaw, Pitch: n.pitch, OneShot: n.oneShot, Announced: n.announced && !w.unannounced[n], Active: n.active || w.unannounced[n],
+	}, nil
+}
+
+func savedPool(p *sim.PoolState) scene.Pool {
+	saved := scene.Pool{
+		Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
+		Counts: scene.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
+		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
+		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged,
+	}
+	for _, c := range p.Cohorts {
+		saved.Cohorts = append(saved.Cohorts, scene.Cohort{float64(c.Count), c.Expires, c.Spacing})
+	}
+	return saved
+}
+
+func (w *saver) addEffect(effect *program.Effect) (index int, err error) {
+	if index, known := w.effects[effect]; known {
+		return index, nil
+	}
+	saved := scene.Effect{Name: effect.Source.Name, Prewarm: effect.Source.Prewarm}
+	for i, source := range effect.Source.Layers {
+		l, compiled := scene.Layer{Layer: source}, effect.Layers[i]
+		l.Sprite, l.Flipbook.Motion, l.Shape.Image = nil, nil, nil
+		// Images are saved as the particles saw them, whatever the game has drawn on them since.
+		if source.Sprite != nil {
+			sprite, motion, err := compiled.Sheet.Originals()
+			if err != nil {
+				return 0, err
+			}
+			l.SpriteImage, l.MotionImage = w.addImage(sprite), w.addImage(motion)
+		}
+		if shape := source.Shape.Image; shape != nil {
+			if compiled.Shape.Image != nil {
+				shape = compiled.Shape.Image
+			}
+			pixels, err := sheet.Read(shape)
+			if err != nil {
+				return 0, err
+			}
+			l.ShapeImage = w.addImage(pixels)
+		}
+		saved.Layers = append(saved.Layers, l)
+	}
+	w.effects[effect] = len(w.Effects)
+	w.Effects = append(w.Effects, saved)
+	return len(w.Effects) - 1, nil
+}
+
+// addImage returns an image's number from 1, or 0 for nil.
+func (w *saver) addImage(pixels *image.RGBA) int {
+	if number, known := w.images[pixels]; known || pixels == nil {
+		return number
+	}
+	content := imageContent{pixels.Rect.Dx(), sha256.Sum256(pixels.Pix)}
+	if w.contents[content] == 0 {
+		w.Images = append(w.Images, scene.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
+		w.contents[content] = len(w.Images)
+	}
+	w.images[pixels] = w.contents[content]
+	return w.contents[content]
+}

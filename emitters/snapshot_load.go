@@ -1,0 +1,184 @@
+package emitters
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/pool"
+	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
+)
+
+// Load replaces the tree, the wind, the attractors and the ground with a saved
+// scene's, from any backend. On the backend and device that saved it, the scene
+// goes on pixel for pixel. If Load fails, nothing has changed. It waits as
+// [System.Backend] does, and may be called from a handler, but not from Draw.
+//
+// Handles into the old tree go stale, except the root's: find the new nodes by
+// name, and give them their handlers and drawables. The colliders' source, the
+// depth image and detached nodes stay as they are.
+//
+// A [*snapshot.Life] gives [snapshot.ErrKind]: it is for [Emitter.LoadLife].
+func (s *System) Load(state snapshot.State) error {
+	if err := s.usable(); err != nil {
+		return err
+	}
+	if _, life := state.(*snapshot.Life); life {
+		return fmt.Errorf("%w: it is a Particle Life world, not a scene", snapshot.ErrKind)
+	}
+	handle, _ := state.(*snapshot.Scene)
+	saved := (*scene.Handle)(handle).Open()
+	if saved == nil {
+		return &particles.FieldError{Field: "state", Reason: "is nil, or was neither saved nor read"}
+	}
+	s.engine.Settle(true)
+	instances, err := s.rebuild(saved)
+	if err != nil {
+		return err
+	}
+	s.restoreEvents(&saved.Events, s.replaceTree(saved, instances))
+	s.seed, s.serial, s.stir = saved.Seed, saved.Serial, true
+	*s.engine.Retired() = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
+	if gpu, ok := s.engine.GPU().(twoRasterisers); ok && saved.Choice.Tiled != nil {
+		gpu.SetTiled(*saved.Choice.Tiled)
+	}
+	return nil
+}
+
+// rebuild is the part of loading that can fail. It puts the saved world in
+// place, and returns each emitter node's instance, made beside the old ones.
+func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
+	world, err := saved.World.Build()
+	if err != nil {
+		return nil, err
+	}
+	e, instances := s.engine, make([]*sim.Instance, len(saved.Nodes))
+	oldWorld, oldBalance, oldRetired := *e.World, e.Balance, *e.Retired()
+	defer func() {
+		if err == nil {
+			return
+		}
+		for _, in := range instances {
+			if in != nil {
+				e.Release(in)
+			}
+		}
+		*e.World, e.Balance, *e.Retired() = oldWorld, oldBalance, oldRetired
+	}()
+	world.Source, world.GridVersion = oldWorld.Source, oldWorld.GridVersion+1
+	*e.World, e.Heavy, e.LightFor = *world, saved.Choice.Heavy, saved.Choice.LightFor
+
+	effects, pools := make([]*particles.Effect, len(saved.Effects)), saved.Pools
+	for i := range effects {
+		effects[i] = saved.Playable(i)
+	}
+	for i := range saved.Nodes {
+		n := &saved.Nodes[i]
+		if n.Emitter == nil {
+			continue
+		}
+		effect := effects[n.Emitter.Effect]
+		if instances[i], err = e.Play(effect, n.Emitter.Seed, nil); err == nil {
+			err = instances[i].Restore(instanceState(n.Emitter, pools[:len(effect.Layers)]))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("loading the emitter %q: %w", n.Name, err)
+		}
+		pools = pools[len(effect.Layers):]
+	}
+	return instances, nil
+}
+
+func instanceState(e *scene.Emitter, pools []scene.Pool) *sim.State {
+	t := e.Transform
+	state := &sim.State{Playhead: sim.Playhead{
+		Seed: e.Seed, Clock: e.Clock, Emitting: e.Emitting, Intensity: e.Intensity, Burst: e.Burst, Prewarm: e.Prewarm,
+		Transform: geom.Affine{A: t[0], B: t[1], C: t[2], D: t[3], X: t[4], Y: t[5]}, Continuous: e.Continuous,
+		Strand: e.Strand, LastStep: e.LastStep, WorldTime: e.WorldTime,
+	}}
+	for i := range pools {
+		p := &pools[i]
+		restored := sim.PoolState{
+			Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
+			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
+		}
+		for _, c := range p.Cohorts {
+			restored.Cohorts = append(restored.Cohorts, pool.Cohort{Count: int(c[0]), Expires: c[1], Spacing: c[2]})
+		}
+		state.Pools = append(state.Pools, restored)
+	}
+	return state
+}
+
+// replaceTree returns the new nodes, in the scene's order.
+func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*node {
+	// The last first, so that each leaves the end of the root's lists.
+	for _, child := range slices.Backward(slices.SortedFunc(slices.Values(s.root.children), drawOrder)) {
+		child.destroy()
+	}
+	// The serial is about to go back, so a node used again could revive an old handle.
+	s.spare = nil
+	nodes := make([]*node, len(saved.Nodes))
+	for i := range saved.Nodes {
+		from, n := &saved.Nodes[i], s.root
+		if i > 0 {
+			n = s.newNode(kind(slices.Index(kindNames[:], from.Kind)))
+			n.attach(nodes[from.Parent])
+			n.serial, n.added = from.Serial, from.Added
+		}
+		nodes[i], n.settings = n, settings{
+			name: from.Name, x: from.Position.X, y: from.Position.Y, rotation: from.Rotation, scaleX: from.Scale.X, scaleY: from.Scale.Y,
+			tint: from.Tint, timeScale: from.TimeScale, order: from.Order, hidden: from.Hidden, paused: from.Paused,
+		}
+		n.placeAgain()
+		if e := from.Emitter; e != nil {
+			n.instance, instances[i].Owner = instances[i], n
+			n.yaw, n.pitch, n.oneShot, n.announced = e.Yaw, e.Pitch, e.OneShot, e.Announced
+			if n.particlesChanged(); e.Active {
+				n.Wake()
+			}
+		}
+	}
+	return nodes
+}
+
+func (s *System) restoreEvents(events *scene.Events, nodes []*node) {
+	e := s.engine
+	e.Collect(true) // the old scene's hits must not arrive in the new one
+	e.Arrived, e.Lost, s.hits = nil, events.Lost, nil
+	for _, hit := range events.Given {
+		given := Hit{Hit: hit.Hit}
+		if hit.Node > 0 {
+			given.Emitter = Emitter{nodes[hit.Node].handle(s)}
+		}
+		s.hits = append(s.hits, given)
+	}
+	for _, hit := range events.Pending {
+		pending := sim.Hit{Hit: hit.Hit}
+		if hit.Node > 0 {
+			pending.Owner = nodes[hit.Node]
+		}
+		e.Arrived = append(e.Arrived, pending)
+	}
+}
+
+// Sprite finds the first sprite made that has a name, anywhere in the tree.
+// After [System.Load] it has its old settings and its old place in the order,
+// and draws nothing until [Node.SetDrawable].
+func (s *System) Sprite(name string) (sprite Node, found bool) {
+	h := s.find(spriteKind, name)
+	return h, h.Valid()
+}
+
+// SetDrawable changes what a sprite draws. Nil is nothing. On any other kind of
+// node it does nothing.
+func (h Node) SetDrawable(drawable Drawable) {
+	if n := h.live(); n != nil && n.kind == spriteKind {
+		n.drawable = drawable
+		n.markDirty()
+		n.reshow()
+	}
+}
