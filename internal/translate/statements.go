@@ -80,6 +80,10 @@ func (w *writer) declareFunction(d *ast.FuncDecl) {
 		field := w.parameter(identifier(r.Name()), w.typeName(d, r.Type()))
 		results, fields = append(results, w.typeName(d, r.Type())), append(fields, field)
 		if mentioned[r] {
+			if w.language == &wgsl {
+				// The native compiler leaves a variable with no value undefined.
+				field += " = " + w.typeName(d, r.Type()) + "()"
+			}
 			locals = append(locals, "var "+field+w.end)
 		}
 	}

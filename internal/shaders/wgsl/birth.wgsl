@@ -4,9 +4,9 @@
 // the shape's centre there, and the colour of an image's pixel.
 struct shapePointResult { at: vec2f, outward: vec2f, tint: i32 }
 fn shapePoint(p: i32, key: i32) -> shapePointResult {
-    var at: vec2f;
-    var outward: vec2f;
-    var tint: i32;
+    var at: vec2f = vec2f();
+    var outward: vec2f = vec2f();
+    var tint: i32 = i32();
     tint = untinted;
     let u = random(key, drawShapeU);
     let v = random(key, drawShapeV);
@@ -33,7 +33,7 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
 // launch makes a newborn at a source with the given axes and velocity.
 struct launchResult { place: vec4f, motion: vec4f, tint: i32, pose: i32 }
 fn launch(p: i32, key: i32, source: vec3f, axes: vec4f, carried: vec3f) -> launchResult {
-    var pose: i32;
+    var pose: i32 = i32();
     let result1 = shapePoint(p, key);
     let inShape = result1.at;
     let outward = result1.outward;
@@ -79,8 +79,8 @@ const ShortestApproach: f32 = 0.01;
 // runOf finds the run that a step's nth birth is in, and its place in that run.
 struct runOfResult { run: i32, within: i32 }
 fn runOf(s: i32, nth: i32) -> runOfResult {
-    var run: i32;
-    var within: i32;
+    var run: i32 = i32();
+    var within: i32 = i32();
     within = nth;
     for (var i = 1; i < frameInt(s + stepRunCount); i += 1) {
         if nth >= frameInt(s + stepRuns + (i - 1) * runWords + runEnd) {
@@ -94,7 +94,7 @@ fn runOf(s: i32, nth: i32) -> runOfResult {
 // emitterAt is the emitter's position and axes with some seconds of the step left.
 struct emitterAtResult { source: vec3f, axes: vec4f }
 fn emitterAt(s: i32, run: i32, remaining: f32) -> emitterAtResult {
-    var axes: vec4f;
+    var axes: vec4f = vec4f();
     var early = clamp(remaining / frameFloat(s + stepDt), 0.0, 1.0);
     if frameInt(run + runStaged) == AtPathEnd {
         early = 0.0;
@@ -130,11 +130,11 @@ fn trailBirth(p: i32, sibling: i32, age: f32, life: f32, dt: f32) -> f32 {
 // it, and the parent's colour. age is that of a live particle in the slot, or -1.
 struct parentBirthResult { remaining: f32, source: vec3f, axes: vec4f, carried: vec3f, color: vec4f }
 fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
-    var remaining: f32;
-    var source: vec3f;
-    var axes: vec4f;
-    var carried: vec3f;
-    var color: vec4f;
+    var remaining: f32 = f32();
+    var source: vec3f = vec3f();
+    var axes: vec4f = vec4f();
+    var carried: vec3f = vec3f();
+    var color: vec4f = vec4f();
     let slot = frameInt(s + stepParentBase) + (SlotOf(s + stepWindow, index) - frameInt(s + stepWindow + windowBase)) / programInt(p + programBrood);
     let place = placeAt(slot);
     let motion = motionAt(slot);

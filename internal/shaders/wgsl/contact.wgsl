@@ -80,8 +80,8 @@ fn cellIndex(position: f32, cells: i32) -> i32 {
 // It returns the share of the way gone by then, and the edge's number.
 struct sweepResult { first: f32, number: i32 }
 fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepResult {
-    var first: f32;
-    var number: i32;
+    var first: f32 = f32();
+    var number: i32 = i32();
     first = missed;
     let begin = (start - corner) * worldFloat(w + worldCellsPerPixel);
     let end = begin + way * worldFloat(w + worldCellsPerPixel);
@@ -127,33 +127,65 @@ fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepR
     return sweepResult(first, number);
 }
 
-// touch describes an edge where it is nearest a point, at some share of the
-// tick: its normal, the point's height above it, and its way in a whole tick.
-struct touchResult { normal: vec2f, height: f32, way: vec2f }
+// edgeNow is an edge's A, and its side from A to B, at some share of the tick.
+struct edgeNowResult { a: vec2f, side: vec2f }
+fn edgeNow(edge: i32, corner: vec2f, moment: f32) -> edgeNowResult {
+    return edgeNowResult(mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner, mix(worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA), moment));
+}
+
+// touch is an edge's normal where it is nearest a point, at some share of the
+// tick, and the point's height above it.
+struct touchResult { normal: vec2f, height: f32 }
 fn touch(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> touchResult {
-    var normal: vec2f;
-    var way: vec2f;
-    let fromSide = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
-    let toSide = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
-    let side = mix(fromSide, toSide, moment);
-    let offset = at - (mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner);
-    way = worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA);
+    let result1 = edgeNow(edge, corner, moment);
+    let a = result1.a;
+    let side = result1.side;
+    let offset = at - a;
     if worldFloat(edge + edgeRadius) > 0.0 {
-        normal = unitOf(offset);
-        return touchResult(normal, length(offset) - side.x, way + normal * (toSide.x - fromSide.x));
+        return touchResult(unitOf(offset), length(offset) - side.x);
     }
     let axis = unitOf(side);
-    let place = beside(offset, axis);
-    let along = clamp(place.x / max(length(side), tiny), 0.0, 1.0);
-    return touchResult(vec2f(axis.y, -axis.x), place.y, way + (toSide - fromSide) * along);
+    return touchResult(vec2f(axis.y, -axis.x), beside(offset, axis).y);
+}
+
+// meeting is where a way that sweep has stopped meets its edge, and how far the
+// surface there goes in a whole tick.
+struct meetingResult { at: vec2f, surface: vec2f }
+fn meeting(edge: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f, share: f32) -> meetingResult {
+    var at: vec2f = vec2f();
+    var surface: vec2f = vec2f();
+    at = start + way * share;
+    surface = worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA);
+    let change = worldVec2(edge + edgeToB) - worldVec2(edge + edgeFromB) - surface;
+    if dot(change, change) == 0.0 {
+        return meetingResult(at, surface);
+    }
+    let result1 = edgeNow(edge, corner, mix(span.x, span.y, share));
+    let a = result1.a;
+    let side = result1.side;
+    if worldFloat(edge + edgeRadius) > 0.0 {
+        return meetingResult(at, surface + unitOf(at - a) * change.x);
+    }
+    // The way is straight in the side's frame, as meetSide took it. The straight
+    // way in the world may have gone through the side next to it.
+    let result2 = edgeNow(edge, corner, span.x);
+    let a0 = result2.a;
+    let side0 = result2.side;
+    let result3 = edgeNow(edge, corner, span.y);
+    let a1 = result3.a;
+    let side1 = result3.side;
+    let place = mix(beside(start - a0, unitOf(side0)), beside(start + way - a1, unitOf(side1)), share);
+    let along = place.x / max(mix(length(side0), length(side1), share), tiny);
+    at = a + side * along - clockwise(unitOf(side)) * place.y;
+    return meetingResult(at, surface + change * along);
 }
 
 // ride finds a surface that a particle lay on as the tick began. It returns
 // the way that keeps the particle there, and whether there is one.
 struct rideResult { way: vec2f, held: bool }
 fn ride(w: i32, inGrid: vec2f) -> rideResult {
-    var way: vec2f;
-    var held: bool;
+    var way: vec2f = vec2f();
+    var held: bool = bool();
     if worldInt(w + worldColumns) == 0 {
         return rideResult(way, held);
     }
@@ -214,15 +246,8 @@ fn deflect(v: vec3f, moving: vec3f, normal: vec3f, restitution: f32, friction: f
     return moving + sliding * kept + normal * (rising + impulse);
 }
 
-// crease is the velocity of the corner between two surfaces. Where they are
-// nearly parallel, it is that of the second.
-fn crease(normalA: vec2f, movingA: vec2f, normalB: vec2f, movingB: vec2f) -> vec2f {
-    let spread = dot(clockwise(normalB), normalA);
-    if abs(spread) < 0.1 {
-        return movingB;
-    }
-    return movingB + clockwise(normalB) * (dot(movingA - movingB, normalA) / spread);
-}
+// leastCrease is the sine of the least angle between two surfaces that makes a corner.
+const leastCrease: f32 = 0.02;
 
 // A particle that meets more surfaces than this in a step waits for the next.
 const maxContacts: i32 = 6;
@@ -243,8 +268,8 @@ struct collideResult { end: vec4f, after: vec3f, waypoint: vec4f, impact: vec4f 
 fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, gain: f32, drift: vec2f, orbit: f32, remaining: f32, lasts: f32) -> collideResult {
     var at = atIn;
     var velocity = velocityIn;
-    var waypoint: vec4f;
-    var impact: vec4f;
+    var waypoint: vec4f = vec4f();
+    var impact: vec4f = vec4f();
     let pool = s + stepWindow;
     let corner = gridCorner(pool, w);
     waypoint = withW(at, remaining);
@@ -259,8 +284,8 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
     var left = lasts;
     var slides = false;
     var way = vec3f(0.0, 0.0, 0.0);
-    var wallNormal = vec2f(0.0, 0.0);
-    // of the collider that it last slid on
+    var wall = -1;
+    // the edge that it last slid on
     var wallMoving = vec2f(0.0, 0.0);
     for (var i = 0; i < maxContacts; i += 1) {
         if left < tiny {
@@ -291,13 +316,15 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
             at = withZ(at.xy + way.xy * share, worldFloat(w + worldGround));
         } else {
             let edge = edgeAt(w, number);
-            at = at + way * share;
-            let result4 = touch(edge, corner, at.xy, mix(begins, ends, share));
-            let outward = result4.normal;
-            let height = result4.height;
-            let tick = result4.way;
+            let result4 = meeting(edge, corner, at.xy, way.xy, vec2f(begins, ends), share);
+            let met = result4.at;
+            let surface = result4.surface;
+            let result5 = touch(edge, corner, met, mix(begins, ends, share));
+            let outward = result5.normal;
+            let height = result5.height;
+            at = withZ(met, at.z + way.z * share);
             normal = withZ(outward, 0.0);
-            moving = withZ(tick * (1.0 / frameFloat(s + stepDt)), 0.0);
+            moving = withZ(surface * (1.0 / frameFloat(s + stepDt)), 0.0);
             collider = worldInt(edge + edgeCollider) + 1;
             if abs(worldFloat(w + worldSkin) - height) > worldFloat(w + worldSkin) * skinSlack {
                 at = at + normal * (worldFloat(w + worldSkin) - height);
@@ -339,33 +366,39 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
         if programInt(p + programResponse) == Stick {
             way = moving * left;
         }
-        if !grounded && restitution == 0.0 && dot(wallNormal, wallNormal) > 0.0 {
-            // It stays in a corner that turns it back, or that it is too slow to climb out of.
-            let slip = (velocity - moving).xy;
-            let turnedBack = dot(way.xy - wallMoving * left, wallNormal) < 0.0 && dot(normal.xy, wallNormal) < 0.99;
-            if turnedBack || (dot(slip, push.xy) < 0.0 && length(slip) < length(push) * frameFloat(s + stepDt)) {
-                let held = crease(wallNormal, wallMoving, normal.xy, moving.xy);
-                velocity = withZ(held, velocity.z);
-                way = withZ(held * left, way.z);
-            }
-        }
         if !still {
             // A surface that turns is not where its velocity alone would put it.
-            let result5 = touch(edgeAt(w, number), corner, (at + way).xy, ends);
-            let outward = result5.normal;
-            let height = result5.height;
+            let result6 = touch(edgeAt(w, number), corner, (at + way).xy, ends);
+            let outward = result6.normal;
+            let height = result6.height;
+            normal = withZ(outward, 0.0);
             if height < worldFloat(w + worldSkin) || programInt(p + programResponse) == Stick {
-                way = way + withZ(outward * (worldFloat(w + worldSkin) - height), 0.0);
+                way = way + normal * (worldFloat(w + worldSkin) - height);
             }
         }
         if programInt(p + programResponse) == Stick {
             return collideResult(withW(at + way, lasts), vec3f(0.0, 0.0, 0.0), waypoint, impact);
         }
         slides = true;
-        if !grounded {
-            wallNormal = normal.xy;
-            wallMoving = moving.xy;
+        if grounded {
+            continue;
         }
+        if wall >= 0 && restitution == 0.0 {
+            // It stays in a corner that turns it back, or that it is too slow to climb out of.
+            let result7 = touch(edgeAt(w, wall), corner, (at + way).xy, ends);
+            let outward = result7.normal;
+            let height = result7.height;
+            let along = clockwise(normal.xy);
+            let spread = dot(along, outward);
+            let slip = (velocity - moving).xy;
+            let slow = dot(slip, push.xy) < 0.0 && length(slip) < length(push) * frameFloat(s + stepDt);
+            if abs(spread) > leastCrease && (height < worldFloat(w + worldSkin) || slow) {
+                way = way + withZ(along * ((worldFloat(w + worldSkin) - height) / spread), 0.0);
+                velocity = withZ(moving.xy + along * (dot(wallMoving - moving.xy, outward) / spread), velocity.z);
+            }
+        }
+        wall = number;
+        wallMoving = moving.xy;
     }
     return collideResult(withW(at, lasts), velocity, waypoint, impact);
 }

@@ -12,28 +12,40 @@ fn smooth_(t: f32) -> f32 {
     return t * t * (3.0 - 2.0 * t);
 }
 
-// noise is a value from -1 to 1 at an offset from a lattice point. It also
-// returns the value's slopes in x and y, and its second derivatives: in x twice,
-// in x and y, and in y twice.
-struct noiseResult { value: f32, slope: vec2f, bend: vec3f }
-fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseResult {
-    var bend: vec3f;
+// noiseCell is the lattice cell at an offset from a lattice point: the values at
+// its top left, top right, bottom left and bottom right, and the place in it.
+struct noiseCellResult { corners: vec4f, part: vec2f }
+fn noiseCell(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseCellResult {
+    var corners: vec4f = vec4f();
     let whole = vec3f(floor(offset.x), floor(offset.y), floor(offset.z));
-    let part = offset - whole;
     let x = cellX + i32(whole.x);
     let y = cellY + i32(whole.y);
     let t = cellT + i32(whole.z);
-    let progress = smooth_(part.z);
-    let topLeft = latticeValue(x, y, t, progress);
-    let topRight = latticeValue(x + 1, y, t, progress);
-    let bottomLeft = latticeValue(x, y + 1, t, progress);
-    let bottomRight = latticeValue(x + 1, y + 1, t, progress);
-    let twist = bottomRight - bottomLeft - topRight + topLeft;
-    let across = smooth_(part.x);
-    let rise = vec2f(topRight - topLeft + twist * smooth_(part.y), bottomLeft - topLeft + twist * across);
+    let progress = smooth_(offset.z - whole.z);
+    corners = vec4f(latticeValue(x, y, t, progress), latticeValue(x + 1, y, t, progress), latticeValue(x, y + 1, t, progress), latticeValue(x + 1, y + 1, t, progress));
+    return noiseCellResult(corners, (offset - whole).xy);
+}
+
+// noise is a smooth value from -1 to 1.
+fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> f32 {
+    let result1 = noiseCell(cellX, cellY, cellT, offset);
+    let corners = result1.corners;
+    let part = result1.part;
+    let row = mix(corners.xy, corners.zw, smooth_(part.y));
+    return mix(row.x, row.y, smooth_(part.x));
+}
+
+// noiseSlope is noise's slopes in x and y, and its second derivatives: in x
+// twice, in x and y, and in y twice.
+struct noiseSlopeResult { slope: vec2f, bend: vec3f }
+fn noiseSlope(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseSlopeResult {
+    let result1 = noiseCell(cellX, cellY, cellT, offset);
+    let corners = result1.corners;
+    let part = result1.part;
+    let twist = corners.w - corners.z - corners.y + corners.x;
+    let rise = vec2f(corners.y - corners.x + twist * smooth_(part.y), corners.z - corners.x + twist * smooth_(part.x));
     let steepness = vec2f(6.0 * part.x * (1.0 - part.x), 6.0 * part.y * (1.0 - part.y));
-    bend = vec3f(rise.x * (6.0 - 12.0 * part.x), twist * steepness.x * steepness.y, rise.y * (6.0 - 12.0 * part.y));
-    return noiseResult(mix(topLeft, topRight, across) + rise.y * smooth_(part.y), rise * steepness, bend);
+    return noiseSlopeResult(rise * steepness, vec3f(rise.x * (6.0 - 12.0 * part.x), twist * steepness.x * steepness.y, rise.y * (6.0 - 12.0 * part.y)));
 }
 
 // slopeChange is how much a slope with some bend changes over a way.
@@ -54,11 +66,11 @@ const fullSlope: f32 = 1.6;
 // to whole cells.
 fn eddy(pool: i32, p: i32, at: vec2f, reach: f32) -> vec2f {
     let offset = at * programFloat(p + programEddiesPerPixel) + frameVec3(pool + windowEddyPhase).xy;
-    let result1 = noise(frameInt(pool + windowEddyX), frameInt(pool + windowEddyY), frameInt(pool + windowEddyT), withZ(offset, frameFloat(pool + windowEddyPhase + 2)));
+    let result1 = noiseSlope(frameInt(pool + windowEddyX), frameInt(pool + windowEddyY), frameInt(pool + windowEddyT), withZ(offset, frameFloat(pool + windowEddyPhase + 2)));
     let coarse = result1.slope;
     let coarseBend = result1.bend;
     let turned = rotate(offset, vec2f(2.0, 1.0)) + vec2f(0.37, 0.61);
-    let result2 = noise(2 * frameInt(pool + windowEddyX) - frameInt(pool + windowEddyY) + 7919, frameInt(pool + windowEddyX) + 2 * frameInt(pool + windowEddyY), 2 * frameInt(pool + windowEddyT), withZ(turned, 2.0 * frameFloat(pool + windowEddyPhase + 2) + 0.5));
+    let result2 = noiseSlope(2 * frameInt(pool + windowEddyX) - frameInt(pool + windowEddyY) + 7919, frameInt(pool + windowEddyX) + 2 * frameInt(pool + windowEddyY), 2 * frameInt(pool + windowEddyT), withZ(turned, 2.0 * frameFloat(pool + windowEddyPhase + 2) + 0.5));
     let fine = result2.slope;
     let fineBend = result2.bend;
     let fineShare = vec2f(0.6, -0.3);
@@ -74,8 +86,8 @@ fn eddy(pool: i32, p: i32, at: vec2f, reach: f32) -> vec2f {
 // The turbulence is that which the particle will feel some seconds ahead.
 struct carryResult { gain: vec2f, drift: vec2f, orbit: f32 }
 fn carry(pool: i32, p: i32, key: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> carryResult {
-    var gain: vec2f;
-    var drift: vec2f;
+    var gain: vec2f = vec2f();
+    var drift: vec2f = vec2f();
     gain = vec2f(curveAt(p, programInt(p + programSpeedCurve), t), 0.0);
     if programInt(p + programDirectionEase) != NoCurve {
         let steering = pick(programVec2(p + programDirectionTo), key, drawDirectionTo) - pick(programVec2(p + programDirection), key, drawDirection);

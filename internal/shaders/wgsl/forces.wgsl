@@ -23,8 +23,7 @@ fn Air(pool: i32, w: i32, at: vec2f) -> vec2f {
         return air;
     }
     let offset = (at + vec2f(f32(frameInt(pool + windowOriginX) & gustMask), f32(frameInt(pool + windowOriginY) & gustMask))) * 0.001953125;
-    let result1 = noise(frameInt(pool + windowOriginX) >> 9u, frameInt(pool + windowOriginY) >> 9u, worldInt(w + worldGustCell), withZ(offset, worldFloat(w + worldGustPhase)));
-    let gust = result1.value;
+    let gust = noise(frameInt(pool + windowOriginX) >> 9u, frameInt(pool + windowOriginY) >> 9u, worldInt(w + worldGustCell), withZ(offset, worldFloat(w + worldGustPhase)));
     return air * (1.0 + worldFloat(w + worldGust) * gust);
 }
 
@@ -96,8 +95,8 @@ fn limited(v: vec3f, longest: f32) -> vec3f {
 // travel flies a particle freely. It returns the way it goes, and its new velocity.
 struct travelResult { way: vec3f, after: vec3f }
 fn travel(p: i32, fromCentre: vec2f, velocity: vec3f, push: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> travelResult {
-    var way: vec3f;
-    var after: vec3f;
+    var way: vec3f = vec3f();
+    var after: vec3f = vec3f();
     let factors = coast(programFloat(p + programDamping), seconds);
     way = velocity * factors.y + push * factors.z;
     after = velocity * factors.x + push * factors.y;

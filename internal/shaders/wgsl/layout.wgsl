@@ -234,7 +234,8 @@ const spotGroup: i32 = 8;
 const spotWords: i32 = 9;
 
 // Edge is one side of a polygon or line, solid to the right of A to B with y
-// down, or with a Radius a circle round A. It moves during the tick.
+// down. With a Radius above zero it is a circle round A, and B is the rightmost
+// point of its rim. It moves during the tick. See also ThinSide.
 const edgeFromA: i32 = 0;
 const edgeFromB: i32 = 2;
 const edgeToA: i32 = 4;

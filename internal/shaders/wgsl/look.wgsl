@@ -29,7 +29,7 @@ fn tilt(v: i32, at: vec3f) -> vec3f {
 // form is its width, height and angle before the view's axes, and its age.
 struct LocateResult { spot: vec4f, form: vec4f }
 fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
-    var form: vec4f;
+    var form: vec4f = vec4f();
     let pool = v + viewWindow;
     let slot = SlotOf(pool, index);
     let place = placeAt(slot);
@@ -93,10 +93,10 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
 // light is cut to match, so that small particles do not shimmer.
 struct OutlineResult { across: vec2f, down: vec2f, size: vec2f, light: f32 }
 fn Outline(v: i32, form: vec4f) -> OutlineResult {
-    var across: vec2f;
-    var down: vec2f;
-    var size: vec2f;
-    var light: f32;
+    var across: vec2f = vec2f();
+    var down: vec2f = vec2f();
+    var size: vec2f = vec2f();
+    var light: f32 = f32();
     var facing = vec2f(1.0, 0.0);
     if form.z != 0.0 {
         facing = heading(form.z);
@@ -184,8 +184,8 @@ fn Joined(olderSpot: vec4f, olderForm: vec4f, olderPose: i32, spot: vec4f, form:
 // the size that Paint is to assume, and the share of light.
 struct RibbonEdgeResult { at: vec2f, uv: vec2f, size: vec2f, light: f32 }
 fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, side: i32) -> RibbonEdgeResult {
-    var at: vec2f;
-    var size: vec2f;
+    var at: vec2f = vec2f();
+    var size: vec2f = vec2f();
     let across = clockwise(unitOf(before - after));
     // Under uneven axes this keeps the ribbon within the narrower one's bounds.
     let area = abs(frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) - frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2));

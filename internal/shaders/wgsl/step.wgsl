@@ -4,8 +4,8 @@
 // also returns the particle's event record.
 struct advanceResult { newPlace: vec4f, newMotion: vec4f, waypoint: vec4f, event: vec4f }
 fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remaining: f32) -> advanceResult {
-    var waypoint: vec4f;
-    var event: vec4f;
+    var waypoint: vec4f = vec4f();
+    var event: vec4f = vec4f();
     let pool = s + stepWindow;
     let at = place.xyz;
     var life = motion.w;
@@ -70,13 +70,13 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
 // The traits are new only if born is true.
 struct StepParticleResult { place: vec4f, motion: vec4f, waypoint: vec4f, event: vec4f, tint: i32, pose: i32, born: bool }
 fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
-    var place: vec4f;
-    var motion: vec4f;
-    var waypoint: vec4f;
-    var event: vec4f;
-    var tint: i32;
-    var pose: i32;
-    var born: bool;
+    var place: vec4f = vec4f();
+    var motion: vec4f = vec4f();
+    var waypoint: vec4f = vec4f();
+    var event: vec4f = vec4f();
+    var tint: i32 = i32();
+    var pose: i32 = i32();
+    var born: bool = bool();
     let key = Key(s + stepWindow, index);
     let shift = vec4f(frameFloat(s + stepShift), frameFloat(s + stepShift + 1), 0.0, 0.0);
     var remaining = frameFloat(s + stepDt);

@@ -82,19 +82,26 @@ fn swarmPull(s: i32, p: i32, at: vec3f, species: i32) -> vec3f {
     return vec3f(f32(sumX), f32(sumY), f32(sumZ)) * (1.0 / units);
 }
 
+// fromCorner rounds a coordinate to one that float32 also holds when measured
+// from the world's corner, as Particle Life files do, so that they resume
+// exactly. The maximum keeps a shader compiler from cancelling the halves.
+fn fromCorner(position: f32, extent: f32) -> f32 {
+    return max(position + 0.5 * extent, -1e+30) - 0.5 * extent;
+}
+
 // confine applies the walls along one axis, to a position and a speed.
 fn confine(p: i32, position: f32, speed: f32, extent: f32) -> vec2f {
     if extent == 0.0 {
         return vec2f(0.0, 0.0);
     }
     if programInt(p + programWalls) == WallsWrap {
-        return vec2f(wrapped(position, extent), speed);
+        return vec2f(fromCorner(wrapped(position, extent), extent), speed);
     }
     let inside = clamp(position, -0.5 * extent, 0.5 * extent);
     if programInt(p + programWalls) == WallsBounce && inside != position {
         return vec2f(inside, -speed);
     }
-    return vec2f(position, speed);
+    return vec2f(fromCorner(position, extent), speed);
 }
 
 // StepSwarm advances one particle of a swarm.
