@@ -82,19 +82,26 @@ func swarmPull(m *Memory, s *Step, p *Program, at Vec3, species int32) Vec3 {
 	return Vec3{float32(sumX), float32(sumY), float32(sumZ)}.Scale(1 / units)
 }
 
+// fromCorner rounds a coordinate to one that float32 also holds when measured
+// from the world's corner, as Particle Life files do, so that they resume
+// exactly. The maximum keeps a shader compiler from cancelling the halves.
+func fromCorner(position, extent float32) float32 {
+	return maxf(position+0.5*extent, -Forever) - 0.5*extent
+}
+
 // confine applies the walls along one axis, to a position and a speed.
 func confine(p *Program, position, speed, extent float32) Vec2 {
 	if extent == 0 {
 		return Vec2{0, 0}
 	}
 	if p.Walls == WallsWrap {
-		return Vec2{wrapped(position, extent), speed}
+		return Vec2{fromCorner(wrapped(position, extent), extent), speed}
 	}
 	inside := clamp(position, -0.5*extent, 0.5*extent)
 	if p.Walls == WallsBounce && inside != position {
 		return Vec2{inside, -speed}
 	}
-	return Vec2{position, speed}
+	return Vec2{fromCorner(position, extent), speed}
 }
 
 // StepSwarm advances one particle of a swarm.
