@@ -2,6 +2,7 @@ package wgsl
 
 import (
 	"image"
+	"time"
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -65,7 +66,10 @@ func (b *device) Paint(scene *backend.Scene, slot int) error {
 }
 
 func (b *device) Pixels(slot int, wait bool) ([]byte, error) {
-	return b.gpu.Mapped(b.layers[slot].handle, wait)
+	start := time.Now()
+	pixels, err := b.gpu.Mapped(b.layers[slot].handle, wait)
+	b.census.Waited += time.Since(start)
+	return pixels, err
 }
 
 // recordLayer records the passes that leave a scene's crop in b.pixels.

@@ -91,6 +91,7 @@ type Census struct {
 	Compiles             int
 	Submissions, Layers  int
 	ReadBacks, ReadBytes int
+	Waited               time.Duration // for layers
 	GPUTime              time.Duration // of the latest step that has been timed
 }
 
