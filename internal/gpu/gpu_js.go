@@ -4,6 +4,8 @@ import "syscall/js"
 
 // Presenter is what a Device can also do in a browser.
 type Presenter interface {
+	// CanvasFault says why Present would lose the device in this browser, or is nil.
+	CanvasFault() error
 	// Present records a pass that copies width×height tightly packed,
 	// premultiplied RGBA8 words from a Storage buffer to the top left of an
 	// OffscreenCanvas, and clears the rest. It returns the canvas, which grows

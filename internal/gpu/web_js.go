@@ -36,6 +36,17 @@ type raw struct {
 // Open opens a device on the browser's fastest adapter, blocking its goroutine
 // meanwhile. The device is also a Presenter. Errors wrap ErrUnavailable.
 func Open() (Device, error) {
+	if err := canvasTrial.run(); err != nil {
+		return nil, err
+	}
+	p, err := openPresenter()
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func openPresenter() (*presenter, error) {
 	w := &web{timeout: Timeout}
 	var info Info
 	var maxBuffer int

@@ -1,0 +1,35 @@
+package wgsl
+
+import (
+	"image"
+	"syscall/js"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+)
+
+// CanvasFault says why Present and PresentPixels must not be called, or is nil.
+func (b *device) CanvasFault() error { return b.gpu.(gpu.Presenter).CanvasFault() }
+
+// Present draws a scene's crop at the top left of a canvas, which must be read
+// before the goroutine blocks.
+func (b *device) Present(scene *backend.Scene) (canvas js.Value, err error) {
+	if err := b.recordLayer(scene); err != nil {
+		return js.Undefined(), err
+	}
+	return b.presentLayer(scene.Crop.Size())
+}
+
+// PresentPixels is Present for a known picture.
+func (b *device) PresentPixels(pixels *image.RGBA) (canvas js.Value, err error) {
+	if b.reserve(&b.pixels, "pixels", len(pixels.Pix), gpu.Storage); b.failure != nil {
+		return js.Undefined(), b.failure
+	}
+	b.gpu.WriteBuffer(b.pixels.handle, 0, pixels.Pix)
+	return b.presentLayer(pixels.Rect.Size())
+}
+
+func (b *device) presentLayer(size image.Point) (js.Value, error) {
+	canvas := b.gpu.(gpu.Presenter).Present(b.pixels.handle, size.X, size.Y)
+	return canvas, b.submit()
+}
