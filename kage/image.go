@@ -24,6 +24,14 @@ func (d *device) freeImage(img *ebiten.Image) {
 	}
 }
 
+// fit replaces an image that is missing or has too few rows.
+func (d *device) fit(img **ebiten.Image, size image.Point) {
+	if *img == nil || (*img).Bounds().Dy() < size.Y {
+		d.freeImage(*img)
+		*img = d.newImage(image.Pt(size.X, powerOfTwo(size.Y)))
+	}
+}
+
 func imageBytes(size image.Point) int64 { return 4 * int64(size.X) * int64(size.Y) }
 
 func writePixels(img *ebiten.Image, area image.Rectangle, pixels []byte) {
@@ -88,5 +96,8 @@ func (q *quads) join(more *quads) {
 func (d *device) draw(dst, src *ebiten.Image, q *quads, v variant) {
 	options := ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Uniforms: d.inputs.uniforms[v.job]}
 	options.Images = [4]*ebiten.Image{src, d.imageOf(&d.tables.programs), d.imageOf(&d.tables.world), d.imageOf(&d.tables.staged)}
+	if v.job == swarmJob && d.tables.pulls != nil {
+		options.Images[3] = d.tables.pulls
+	}
 	dst.DrawTrianglesShader32(q.vertices, q.indices, d.shaders[v], &options)
 }

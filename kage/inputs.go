@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/hibana-go/hibana/internal/program"
 	"github.com/hibana-go/hibana/internal/rules"
 )
 
@@ -34,12 +35,13 @@ func (in *inputs) bind() {
 	record := func(name string, words []uint32) map[string]any {
 		return map[string]any{name + "Floats": viewAs[float32](words), name + "Ints": words}
 	}
-	program, frame := record("Program", viewAs[uint32](in.programs[:])), record("Frame", in.frame[:])
+	layer, frame := record("Program", viewAs[uint32](in.programs[:])), record("Frame", in.frame[:])
 	window := map[string]any{"FrameInts": in.frame[:], "Answer": in.answer[:]}
 	for job, parts := range [jobCount][]map[string]any{
-		stepJob:   {program, frame, record("World", in.world[:])},
-		swarmJob:  {program, frame},
-		locateJob: {program, frame, window, {"Scales": in.scales[:]}},
+		stepJob:   {layer, frame, record("World", in.world[:])},
+		pullJob:   {layer, frame, window},
+		swarmJob:  {layer, frame, window},
+		locateJob: {layer, frame, window, {"Scales": in.scales[:]}},
 		gatherJob: {window},
 		liveJob:   {window},
 	} {
@@ -48,6 +50,11 @@ func (in *inputs) bind() {
 			maps.Copy(in.uniforms[job], part)
 		}
 	}
+}
+
+func (in *inputs) setStep(l *program.Layer, step *rules.Step) {
+	put(in.programs[0][:], &l.Rules, rules.ProgramWords)
+	put(in.frame[:], step, rules.StepWords)
 }
 
 // put copies the start of a record into a uniform.

@@ -63,9 +63,9 @@ func (d *device) Admit(effect *program.Effect) error {
 	if err := checkSlots(effect.Slots); err != nil {
 		return err
 	}
-	for _, l := range effect.Layers {
-		if l.Swarm != nil && l.Capacity > mostInSwarm {
-			return fmt.Errorf("%w: a swarm has %d particles, and Kage's limit is %d", backend.ErrTooLarge, l.Capacity, mostInSwarm)
+	for i, l := range effect.Layers {
+		if count := population(effect, i); l.Swarm != nil && count > mostInSwarm {
+			return fmt.Errorf("%w: a swarm has %d particles, and Kage's limit is %d", backend.ErrTooLarge, count, mostInSwarm)
 		}
 	}
 	for _, l := range effect.Layers {
@@ -73,12 +73,25 @@ func (d *device) Admit(effect *program.Effect) error {
 			return err
 		}
 		if l.Swarm != nil {
-			if err := d.load(swarming); err != nil {
+			if err := d.load(pulling, swarming); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// population is how many particles a swarm asks for. The spare slots in a derived
+// capacity are not held against it: a game that fills them only slows the step.
+func population(effect *program.Effect, layer int) (count int) {
+	l := effect.Layers[layer]
+	if effect.Source.Layers[layer].Capacity > 0 || l.Rate > 0 || l.RatePerPixel > 0 || l.Loop || l.Parent != nil {
+		return l.Capacity
+	}
+	for _, burst := range l.Bursts {
+		count += burst.Count
+	}
+	return count
 }
 
 func checkSlots(slots int) error {
@@ -101,6 +114,7 @@ func (d *device) dropWorkImages() {
 	for _, t := range [...]*table{&d.tables.programs, &d.tables.world, &d.tables.staged} {
 		d.freeImage(t.image)
 	}
+	d.freeImage(d.tables.pulls)
 	for _, img := range d.answers {
 		d.freeImage(img)
 	}

@@ -1,6 +1,7 @@
 package kage_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -10,7 +11,11 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-func TestMain(m *testing.M) { testutil.Main(m) }
+func TestMain(m *testing.M) {
+	_ = os.Unsetenv("HIBANA_BACKEND")
+	early.started = startEarly()
+	testutil.Main(m)
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()

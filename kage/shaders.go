@@ -22,6 +22,7 @@ type job int
 
 const (
 	stepJob job = iota
+	pullJob
 	swarmJob
 	copyJob
 	locateJob
@@ -35,7 +36,8 @@ var basics = []string{"layout", "tables", "basics"}
 // sources lists each job's generated files, and its own besides the shared ones.
 var sources = [jobCount]struct{ rules, own []string }{
 	stepJob:   {shaders.Stepping, []string{"step"}},
-	swarmJob:  {shaders.Swarming, []string{"swarm"}},
+	pullJob:   {shaders.Swarming, []string{"query", "pull"}},
+	swarmJob:  {shaders.Swarming, []string{"query", "swarm"}},
 	copyJob:   {basics, []string{"copy"}},
 	locateJob: {shaders.Looking, []string{"query", "locate"}},
 	gatherJob: {basics, []string{"query", "gather"}},
@@ -53,6 +55,7 @@ type variant struct {
 const optionalFlags = rules.FlagForces | rules.FlagCarried
 
 var (
+	pulling   = variant{job: pullJob}
 	swarming  = variant{job: swarmJob}
 	copying   = variant{job: copyJob}
 	gathering = variant{job: gatherJob}

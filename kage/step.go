@@ -2,6 +2,7 @@ package kage
 
 import (
 	"cmp"
+	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/rules"
@@ -60,11 +61,26 @@ func (d *device) stepPool(job backend.Job, step *rules.Step) {
 func (d *device) stepSwarm(job backend.Job, step rules.Step) {
 	// A fragment shader cannot sort particles into cells.
 	step.CellsX, step.CellsY, step.CellsZ = 1, 1, 1
+	d.findPulls(job, &step)
 	d.quads.reset()
 	for _, s := range backend.Stretches(&step.Window) {
 		d.quads.cover(stateGrid, s.Slot, s.To-s.From)
 	}
+	step.Window.Count = 0
 	d.drawTwin(job, &step, swarming)
+}
+
+// pullGrid is narrow, because fragments run in squares and a thin row wastes them.
+var pullGrid = grid{perRow: 64, cell: image.Pt(1, 1)}
+
+func (d *device) findPulls(job backend.Job, step *rules.Step) {
+	const axes = 3
+	d.fit(&d.tables.pulls, image.Pt(pullGrid.perRow, pullGrid.rows(axes*int(step.Window.Capacity))))
+	d.inputs.setStep(job.Layer, step)
+	d.inputs.answer = [4]int32{int32(pullGrid.perRow), 0, axes}
+	d.quads.reset()
+	d.quads.cover(pullGrid, 0, axes*int(step.Window.Count))
+	d.draw(d.tables.pulls, d.pages[job.Page].image, &d.quads, pulling)
 }
 
 // drawTwin fills the quads in a page's twin, and notes them for copyBack.
@@ -73,8 +89,7 @@ func (d *device) drawTwin(job backend.Job, step *rules.Step, v variant) {
 		return
 	}
 	p := d.pages[job.Page]
-	put(d.inputs.programs[0][:], &job.Layer.Rules, rules.ProgramWords)
-	put(d.inputs.frame[:], step, rules.StepWords)
+	d.inputs.setStep(job.Layer, step)
 	d.draw(p.twin, p.image, &d.quads, v)
 	if len(p.changed.indices) == 0 {
 		d.stepped = append(d.stepped, p)

@@ -20,7 +20,8 @@ const (
 // makes OpenGL wait for all earlier drawing, so each is sent only on a change.
 type tables struct {
 	programs, world, staged table
-	spots                   []byte // the zones and attractors that world holds
+	pulls                   *ebiten.Image // of the swarm that is being stepped
+	spots                   []byte        // the zones and attractors that world holds
 	pixels                  []byte
 }
 
@@ -35,9 +36,7 @@ func (t *table) holds(version int) bool { return t.filled && t.version == versio
 
 // imageOf is never nil, because some drivers refuse a draw with an image unbound.
 func (d *device) imageOf(t *table) *ebiten.Image {
-	if t.image == nil {
-		t.image = d.newImage(image.Pt(tableWidth, 1))
-	}
+	d.fit(&t.image, image.Pt(tableWidth, 1))
 	return t.image
 }
 
@@ -50,10 +49,7 @@ func (d *device) upload(t *table, version int, parts ...[]byte) error {
 	if size.Y > largestSide {
 		return fmt.Errorf("%w: a table takes %d bytes, and Kage's limit is %d", backend.ErrTooLarge, len(pixels), 4*tableWidth*largestSide)
 	}
-	if t.image == nil || t.image.Bounds().Dy() < size.Y {
-		d.freeImage(t.image)
-		t.image = d.newImage(image.Pt(tableWidth, powerOfTwo(size.Y)))
-	}
+	d.fit(&t.image, size)
 	length := int(imageBytes(size))
 	d.tables.pixels = slices.Grow(pixels, length-len(pixels))[:length]
 	writePixels(t.image, image.Rectangle{Max: size}, d.tables.pixels)

@@ -57,3 +57,17 @@ func TestCodeOutsideTheSubsetIsRefusedWithItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeConstantsReachKageAsProducts(t *testing.T) {
+	shaders, err := translated(t, "return int32(float32(a)*-1e30 + float32(b)*1e18)")
+	if got := shaders["kage/basics.kage"]; err != nil || !strings.Contains(got, "(-1.577721834 * exp2(99.0)) + float(b) * 1e+18") {
+		t.Errorf("got %s (%v)", got, err)
+	}
+}
+
+func TestABlankTargetIsLeftOutOfWGSL(t *testing.T) {
+	shaders, err := translated(t, "_, d := g()\nreturn d }\nfunc g() (x, y int32) { return 1, 2")
+	if got := shaders["wgsl/basics.wgsl"]; err != nil || strings.Contains(got, "_") || !strings.Contains(got, "let d = result1.y;") {
+		t.Errorf("got %s (%v)", got, err)
+	}
+}

@@ -1,0 +1,202 @@
+package kage_test
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/particles"
+)
+
+func TestManyPoolsShareOneReadBackAndTheStepHasNone(t *testing.T) {
+	var pictures [2]*image.RGBA
+	for i, kind := range []emitters.Backend{emitters.BackendCPU, emitters.BackendKage} {
+		fx := newSystem(t, kind)
+		for pool := range 30 {
+			layer := cloud(5 + pool)
+			layer.Color = particles.Fade(particles.Hex(0x102030*uint32(pool%5+1), 1), particles.Hex(0, 0))
+			play(t, fx, float64(20+pool%6*20), float64(20+pool/6*20), layer)
+		}
+		play(t, fx, 70, 60, cloud(4000)).SetOrder(-1) // on a page of its own
+		run(t, fx, 3)
+		if kind == emitters.BackendKage && census(fx).ReadBacks != 0 {
+			t.Errorf("stepping read back %d times", census(fx).ReadBacks)
+		}
+		for range 2 { // the second drawing finds nothing changed
+			pictures[i] = testutil.Picture(t, fx, testutil.Blank(140, 120, color.Black), nil)
+		}
+		if kind == emitters.BackendKage && census(fx).ReadBacks != 1 {
+			t.Errorf("drawing read back %d times, want once", census(fx).ReadBacks)
+		}
+	}
+	blank, _ := testutil.Difference(pictures[0], testutil.Blank(140, 120, color.Black))
+	if mean, greatest := testutil.Difference(pictures[0], pictures[1]); mean > 0.05 || greatest > 10 || blank < 5 {
+		t.Errorf("the picture differs from the CPU's by a mean of %g and at most %g, and from black by %g", mean, greatest, blank)
+	}
+}
+
+func TestCountingReadsBackLittle(t *testing.T) {
+	fx := newSystem(t, emitters.BackendKage)
+	play(t, fx, 0, 0, cloud(10000))
+	run(t, fx, 1)
+	if live, bytes := fx.Stats().Live, census(fx).ReadBytes; live != 10000 || bytes > 1024 {
+		t.Errorf("counted %d of 10000, from %d bytes", live, bytes)
+	}
+}
+
+func admit(t *testing.T, faults backend.Faults, layers ...particles.Layer) (backend.Backend, error) {
+	t.Helper()
+	effect, err := program.Compile(effectOf(layers...), program.Sheets{})
+	must(t, err)
+	device, err := backend.Openers[backend.Kage](backend.Config{Programs: &program.Table{}, Faults: faults})
+	must(t, err)
+	t.Cleanup(device.Close)
+	return device, device.Admit(effect)
+}
+
+func TestLimitsAreStated(t *testing.T) {
+	for limit, layers := range map[string][2]particles.Layer{
+		"1600000": {{Capacity: 1_600_000}, {Capacity: 1_600_001}},
+		"4096":    {flock(4096), flock(4097)},
+		"is 4096": {{Capacity: 4096, Space: particles.SpaceLocal, Swarm: flock(1).Swarm}, {Capacity: 4097, Space: particles.SpaceLocal, Swarm: flock(1).Swarm}},
+	} {
+		_, err := admit(t, backend.Faults{}, layers[0])
+		must(t, err)
+		if _, err := admit(t, backend.Faults{}, layers[1]); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), limit) {
+			t.Errorf("past the limit of %s: got %v", limit, err)
+		}
+	}
+}
+
+func TestInjectedFaults(t *testing.T) {
+	if _, err := admit(t, backend.Faults{BreakShaders: true}, cloud(1)); !errors.Is(err, gpu.ErrShader) {
+		t.Errorf("broken shaders: got %v", err)
+	}
+	device, err := admit(t, backend.Faults{MemoryLimit: 1 << 20}, cloud(1))
+	must(t, err)
+	if _, err := device.Alloc(100_000); !errors.Is(err, gpu.ErrOutOfMemory) {
+		t.Errorf("past the memory limit: got %v", err)
+	}
+	if _, err := device.Alloc(100); err != nil {
+		t.Errorf("within the memory limit: got %v", err)
+	}
+}
+
+func TestNothingCompilesAfterPrepare(t *testing.T) {
+	fx, layers := newSystem(t, emitters.BackendKage), []particles.Layer{cloud(10), flock(10)}
+	must(t, fx.Prepare(effectOf(layers...)))
+	prepared := census(fx).Compiles
+	e := play(t, fx, 8, 8, layers...)
+	run(t, fx, 2)
+	testutil.Picture(t, fx, testutil.Blank(16, 16, color.Black), nil)
+	_, err := e.Pool(0).Read(nil)
+	must(t, err)
+	if live, compiles := fx.Stats().Live, census(fx).Compiles; live != 20 || prepared == 0 || compiles != prepared {
+		t.Errorf("%d of 20 are alive, with %d compilations by Prepare and %d by the end", live, prepared, compiles)
+	}
+}
+
+func TestImagesAreFreed(t *testing.T) {
+	kage, _ := newBare(t, particles.Layer{Capacity: 100})
+	kage.step(t, kage.window(0, 100))
+	kage.read(t)
+	before := kage.Census()
+	large, err := kage.Alloc(50_000)
+	must(t, err)
+	if grown := kage.Census().Bytes - before.Bytes; grown < 50_000*40 {
+		t.Errorf("50000 slots took %d bytes", grown)
+	}
+	kage.Free(large)
+	if after := kage.Census(); after != before {
+		t.Errorf("after freeing a page the census is %+v, want %+v", after, before)
+	}
+	kage.Close()
+	if closed := kage.Census(); closed.Objects != 0 || closed.Bytes != 0 {
+		t.Errorf("after closing the census is %+v", closed)
+	}
+}
+
+// Ebitengine allocates for every draw, so a plain count would not do.
+func ownAllocations() (count int64) {
+	runtime.GC()
+	runtime.GC()
+	n, _ := runtime.MemProfile(nil, true)
+	records := make([]runtime.MemProfileRecord, n+100)
+	n, _ = runtime.MemProfile(records, true)
+	for _, record := range records[:n] {
+		frames := runtime.CallersFrames(record.Stack())
+		frame, more := frames.Next()
+		for more && !strings.HasPrefix(frame.Function, "github.com/") {
+			frame, more = frames.Next()
+		}
+		if strings.Contains(frame.Function, "/hibana/kage.") {
+			count += record.AllocObjects
+		}
+	}
+	return count
+}
+
+func TestASteadyFrameAllocatesNothing(t *testing.T) {
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = 1
+	start, fx, target := ownAllocations(), newSystem(t, emitters.BackendKage), ebiten.NewImage(32, 32)
+	defer target.Deallocate()
+	pool := play(t, fx, 16, 16, particles.Layer{Rate: 600, Life: particles.Fixed(0.1), Capacity: 100}, flock(10)).Pool(0)
+	frames := func() int64 {
+		for i := range 20 {
+			must(t, pool.Emit(particles.Particle{}))
+			must(t, fx.SetAttractors(particles.Attractor{Strength: float64(i)}))
+			run(t, fx, 1)
+			fx.Draw(target, nil)
+			fx.Stats()
+		}
+		return ownAllocations()
+	}
+	if warm, steady := frames(), frames(); warm == start || steady != warm {
+		t.Errorf("%d allocations while warming up, and %d after", warm-start, steady-warm)
+	}
+}
+
+// early is a system that was stepped before the game started.
+var early struct {
+	pool          *particles.Pool
+	started, read error
+}
+
+func startEarly() error {
+	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendKage})
+	if err != nil {
+		return err
+	}
+	e, err := fx.Play(effectOf(particles.Layer{Capacity: 4}), 0, 0)
+	if err != nil {
+		return err
+	}
+	early.pool = e.Pool(0)
+	err = errors.Join(early.pool.Emit(particles.Particle{Velocity: particles.Vec3{X: 64}}), fx.Advance(1.0/16), fx.Advance(1.0/16))
+	_, early.read = early.pool.Read(nil)
+	return err
+}
+
+func TestStepsBeforeTheGameAreKept(t *testing.T) {
+	must(t, early.started)
+	if !errors.Is(early.read, emitters.ErrNoGame) {
+		t.Errorf("reading before the game: got %v", early.read)
+	}
+	testutil.NeedGame(t)
+	got, err := early.pool.Read(nil)
+	must(t, err)
+	if len(got) != 1 || got[0].Position.X != 8 {
+		t.Errorf("got %+v, want one particle at x = 8", got)
+	}
+}

@@ -1,0 +1,141 @@
+package kage_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/cpu"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/team"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// bare is one layer on a backend, with no system above it.
+type bare struct {
+	backend.Backend
+	layer  *program.Layer
+	region backend.Region
+}
+
+// newBare puts the same layer on Kage and on the CPU.
+func newBare(t *testing.T, layer particles.Layer) (kage, reference bare) {
+	t.Helper()
+	testutil.NeedGame(t)
+	effect, err := program.Compile(effectOf(layer), program.Sheets{})
+	must(t, err)
+	var table program.Table
+	table.Add(effect)
+	device, err := backend.Openers[backend.Kage](backend.Config{Programs: &table})
+	must(t, err)
+	t.Cleanup(device.Close)
+	place := func(b backend.Backend) bare {
+		must(t, b.Admit(effect))
+		_, err := b.Alloc(7) // so that the region does not start its page
+		must(t, err)
+		region, err := b.Alloc(effect.Slots)
+		must(t, err)
+		return bare{b, effect.Layers[0], region}
+	}
+	workers := new(team.Team)
+	t.Cleanup(workers.Close)
+	return place(device), place(cpu.New(workers))
+}
+
+func (b bare) window(first, count int) rules.Window {
+	return rules.Window{Base: int32(b.region.Base), Capacity: int32(b.layer.Capacity), First: int32(first), Count: int32(count), Seed: 5}
+}
+
+func (b bare) write(t *testing.T, slots []rules.Slot, traits []rules.Traits) {
+	t.Helper()
+	must(t, b.Write(b.region.Page, b.region.Base, slots, traits))
+}
+
+func (b bare) read(t *testing.T) ([]rules.Slot, []rules.Traits) {
+	t.Helper()
+	slots, traits := make([]rules.Slot, b.layer.Capacity), make([]rules.Traits, b.layer.Capacity)
+	must(t, b.Read(b.region.Page, b.region.Base, slots, traits))
+	return slots, traits
+}
+
+// step has no births.
+func (b bare) step(t *testing.T, window rules.Window) {
+	t.Helper()
+	must(t, b.Step(&backend.Batch{
+		Steps: []rules.Step{{Window: window, Dt: 0.25, Newborn: window.Count}},
+		Jobs:  []backend.Job{{Page: b.region.Page, Layer: b.layer}}, World: &rules.World{},
+	}))
+}
+
+func randomTraits(random *rand.Rand, count int) []rules.Traits {
+	traits := make([]rules.Traits, count)
+	for i := range traits {
+		traits[i] = rules.Traits{Tint: int32(random.Uint32()), Pose: int32(random.Uint32())}
+	}
+	return traits
+}
+
+// A step unpacks a dead particle and packs it again.
+func TestEveryNormalFloatSurvivesAStep(t *testing.T) {
+	const count = 6000
+	random := rand.New(rand.NewPCG(1, 2))
+	numbers := []float32{0}
+	for exponent := uint32(1); exponent < 255; exponent++ {
+		// log2 errs next to a power of two.
+		for _, fraction := range []uint32{0, 1, 2, 0x7ffffe, 0x7fffff} {
+			number := math.Float32frombits(exponent<<23 | fraction)
+			numbers = append(numbers, number, -number)
+		}
+	}
+	for len(numbers) < 7*count {
+		numbers = append(numbers, math.Float32frombits(random.Uint32()&0x807fffff|(1+random.Uint32N(254))<<23))
+	}
+	slots, traits := make([]rules.Slot, count), randomTraits(random, count)
+	for i := range slots {
+		n := numbers[7*i:]
+		slots[i] = rules.Slot{Place: rules.Vec4{X: n[0], Y: n[1], Z: n[2], W: n[3]}, Motion: rules.Vec4{X: n[4], Y: n[5], Z: n[6], W: n[3]}}
+	}
+	kage, _ := newBare(t, particles.Layer{Capacity: count})
+	kage.write(t, slots, traits)
+	kage.step(t, kage.window(0, count))
+	got, gotTraits := kage.read(t)
+	for i := range got {
+		if got[i] != slots[i] || gotTraits[i] != traits[i] {
+			t.Fatalf("slot %d is %v %v, want %v %v", i, got[i], gotTraits[i], slots[i], traits[i])
+		}
+	}
+}
+
+func TestAStepChangesItsWindowAndNothingElse(t *testing.T) {
+	const capacity = 2500 // over three rows of a page
+	random := rand.New(rand.NewPCG(3, 4))
+	slots, traits := make([]rules.Slot, capacity), randomTraits(random, capacity)
+	for i := range slots {
+		slots[i] = rules.Slot{Place: rules.Vec4{X: float32(i)}, Motion: rules.Vec4{X: 4, Y: -8, W: float32(1 + i%4)}}
+	}
+	kage, reference := newBare(t, particles.Layer{Capacity: capacity})
+	kage.write(t, slots, traits)
+	reference.write(t, slots, traits)
+	windows := [][2]int{{0, 1}, {capacity - 1, 2}, {809, 816}, {808, 818}, {1200, capacity}, {5, 0}}
+	for range 10 {
+		windows = append(windows, [2]int{random.IntN(capacity), random.IntN(capacity)})
+	}
+	for _, w := range windows {
+		var live [2]int
+		for i, b := range []bare{kage, reference} {
+			window := b.window(w[0], w[1])
+			b.step(t, window)
+			var err error
+			live[i], err = b.Live([]backend.Span{{Page: b.region.Page, Window: window}}, true)
+			must(t, err)
+		}
+		got, gotTraits := kage.read(t)
+		if want, _ := reference.read(t); !slices.Equal(got, want) || !slices.Equal(gotTraits, traits) || live[0] != live[1] {
+			t.Fatalf("after a step of %d slots from %d, the pool differs from the CPU's, with %d alive for %d", w[1], w[0], live[0], live[1])
+		}
+	}
+}
