@@ -23,10 +23,11 @@ func Explosion() *particles.Effect {
 		{
 			Name: "flash", Bursts: once(1), Life: particles.Fixed(0.55),
 			Sprite: halo(), Size: particles.Fixed(440), SizeOverLife: particles.Ramp(0.7, 1, 1, 1),
-			Color: particles.Fade(bright(2, 1.6, 1, 1), bright(1.4, 0.6, 0.15, 0.6), bright(1, 0.3, 0.05, 0.25), bright(1, 0.2, 0, 0)), Blend: particles.BlendAdditive,
+			Color:            particles.Fade(bright(2, 1.5, 0.8, 1), bright(1.4, 0.55, 0.1, 0.6), bright(1, 0.3, 0.05, 0.25), bright(1, 0.2, 0, 0)),
+			AdditiveOverLife: particles.Ramp(0.6),
 		},
 		{
-			Name: "smoke", Bursts: once(14), Delay: 0.05, Life: particles.Between(1.7, 2.6), Shape: ball(24),
+			Name: "smoke", Bursts: once(18), Delay: 0.05, Life: particles.Between(1.7, 2.6), Shape: ball(24),
 			Speed: particles.Between(150, 340), Gravity: particles.Vec3{Y: -90}, Drag: 3, Wind: 1.2,
 			Sprite: puff.sprite, Flipbook: puff.looping(7), Size: particles.Between(110, 150), SizeOverLife: bloom(),
 			Rotation: particles.Around(0, 0.5), Spin: particles.Around(0, 0.25),
@@ -36,53 +37,51 @@ func Explosion() *particles.Effect {
 			},
 		},
 		{
-			Name: "fireball", Bursts: []particles.Burst{{Count: 12}, {Time: 0.05, Count: 5}, {Time: 0.1, Count: 3}},
-			Life: particles.Between(0.8, 1.5), Shape: ball(14),
-			Speed: particles.Between(60, 360), Gravity: particles.Vec3{Y: -130}, Drag: 4.2, Wind: 1,
-			Sprite: puff.sprite, Flipbook: puff.looping(13), Size: particles.Between(85, 125), SizeOverLife: bloom(),
+			Name: "fireball", Bursts: []particles.Burst{{Count: 14}, {Time: 0.04, Count: 6}, {Time: 0.08, Count: 4}},
+			Life: particles.Between(0.65, 1.7), Shape: ball(14),
+			Speed: particles.Between(90, 380), Gravity: particles.Vec3{Y: -130}, Drag: 4.2, Wind: 1,
+			Sprite: puff.sprite, Flipbook: puff.looping(13), Size: particles.Between(70, 125), SizeOverLife: bloom(),
 			Rotation: anyAngle(), Spin: particles.Around(0, 0.6),
 			Color: particles.Gradient{
-				{At: 0, Color: bright(3, 2.4, 1.4, 1)}, {At: 0.1, Color: bright(2.6, 1.4, 0.36, 1)}, {At: 0.26, Color: bright(2, 0.66, 0.1, 0.95)},
-				{At: 0.44, Color: bright(0.9, 0.24, 0.07, 0.85)}, {At: 0.62, Color: particles.Hex(0x4a3a36, 0.65)}, {At: 1, Color: particles.Hex(0x505052, 0)},
+				{At: 0, Color: bright(3, 2, 1.1, 1)}, {At: 0.1, Color: bright(2.4, 1.25, 0.5, 1)}, {At: 0.26, Color: bright(1.8, 0.8, 0.16, 1)},
+				{At: 0.4, Color: bright(1.2, 0.34, 0.06, 0.95)}, {At: 0.54, Color: particles.Hex(0x4a3630, 0.8)}, {At: 1, Color: particles.Hex(0x58585c, 0)},
 			},
-			AdditiveOverLife: particles.Ramp(0.3, 0.12, 0, 0),
+			AdditiveOverLife: particles.Ramp(0.15, 0.08, 0, 0),
 		},
 		{
 			Name: "debris", Bursts: once(8), Life: particles.Between(0.5, 0.85), Shape: ball(10),
 			Speed: particles.Between(380, 560), Gravity: particles.Vec3{Y: 220}, Drag: 2.4,
-			Size: particles.Between(4, 6), Stretch: tick, Color: cooling(), AdditiveOverLife: particles.Ramp(0.5),
+			Sprite: bead(), Size: particles.Between(3, 4.5), Stretch: tick,
+			Color: cooling(),
 		},
 		{
 			Name: "streamers", Parent: &particles.Parent{Layer: "debris", On: particles.OnTrail}, Rate: 40, Life: particles.Fixed(0.35),
 			Sprite: band(), Ribbon: true, Size: particles.Fixed(6), SizeOverLife: particles.Ramp(0.7, 1, 1.4),
-			Color: particles.Fade(bright(2, 1, 0.25, 0.8), bright(1, 0.3, 0.08, 0.45), particles.Hex(0x504846, 0)), AdditiveOverLife: particles.Ramp(0.6, 0.3, 0),
+			Color: particles.Fade(bright(2, 1, 0.25, 0.8), bright(1, 0.3, 0.08, 0.45), particles.Hex(0x504846, 0)), AdditiveOverLife: particles.Ramp(0.3, 0),
 		},
 		{
 			Name: "sparks", Bursts: once(70), Life: particles.Between(0.35, 1.1), Shape: ball(16),
 			Speed: particles.Between(160, 720), Gravity: particles.Vec3{Y: 140}, Drag: 3,
-			Size: particles.Between(1.6, 3), Stretch: 2 * tick, Color: cooling(), AdditiveOverLife: particles.Ramp(0.6),
+			Sprite: bead(), Size: particles.Between(1.2, 2.4), Stretch: 2.5 * tick,
+			Color: cooling(), AdditiveOverLife: particles.Ramp(0.2),
 		},
 	}}
 }
 
 // Sparks is a steady fountain of sparks, as from a grinder, about 130 pixels
-// high. They bounce off colliders. Its layers are glow, sparks, splinters and flare.
+// high. They bounce off colliders. Its layers are glow, sparks and flare.
 func Sparks() *particles.Effect {
 	return &particles.Effect{Name: "sparks", Layers: []particles.Layer{
 		{
 			Name: "glow", Rate: 30, Life: particles.Between(0.06, 0.14), Sprite: halo(), Size: particles.Between(90, 170),
-			Color: particles.Fade(particles.Hex(0xff9440, 0.3)), AlphaOverLife: swell(0.2, 0.5), Blend: particles.BlendAdditive,
+			Color: particles.Fade(particles.Hex(0xff8a30, 0.3)), AlphaOverLife: swell(0.2, 0.5), AdditiveOverLife: particles.Ramp(0.5),
 		},
 		{
-			Name: "sparks", Rate: 220, Life: particles.Between(0.45, 1.1),
-			Speed: particles.Between(140, 480), Direction: particles.Around(up, 0.75), Gravity: particles.Vec3{Y: 620}, Drag: 0.7, Wind: 0.3,
+			Name: "sparks", Rate: 380, Life: particles.Between(0.7, 1),
+			Speed: particles.Between(200, 520), Direction: particles.Around(up, 0.85), Gravity: particles.Vec3{Y: 560}, Drag: 1.2, Wind: 0.3,
 			Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.45, Friction: 0.2},
-			Size:      particles.Between(1.5, 3), Stretch: 3 * tick, Color: cooling(), AdditiveOverLife: particles.Ramp(0.7, 0.5),
-		},
-		{
-			Name: "splinters", Parent: &particles.Parent{Layer: "sparks", On: particles.OnDeath, Count: 2}, Life: particles.Between(0.06, 0.18),
-			Speed: particles.Between(50, 130), Direction: anyAngle(), InheritVelocity: 0.3, Drag: 4,
-			Size: particles.Between(1, 1.8), Stretch: 2 * tick, Color: cooling(), AdditiveOverLife: particles.Ramp(0.6),
+			Sprite:    bead(), Size: particles.Between(1, 2.2), Stretch: 3 * tick,
+			Color: cooling(), AdditiveOverLife: particles.Ramp(0.4, 0),
 		},
 		{
 			Name: "flare", Rate: 40, Life: particles.Between(0.04, 0.09), Sprite: glint(), Size: particles.Between(36, 84), Rotation: anyAngle(),
@@ -107,35 +106,36 @@ func Fireworks() *particles.Effect {
 		{
 			Name: "wake", Parent: &particles.Parent{Layer: "shell", On: particles.OnTrail}, Rate: 140, Life: particles.Between(0.25, 0.8),
 			Speed: particles.Between(4, 34), Direction: anyAngle(), Gravity: particles.Vec3{Y: 60}, Wind: 2,
-			Size: particles.Between(1.5, 3), Color: cooling(), AdditiveOverLife: particles.Ramp(0.6),
+			Sprite: bead(), Size: particles.Between(1.5, 3),
+			Color: cooling(), AdditiveOverLife: particles.Ramp(0.2),
 		},
 		{
 			Name: "flash", Parent: burst(1), Life: particles.Fixed(0.7), Sprite: halo(), Size: particles.Fixed(340),
-			Color: particles.Fade(particles.Hex(0xfff0dc, 1)), AlphaOverLife: particles.Ramp(0.9, 0.3, 0.14, 0.05, 0), Blend: particles.BlendAdditive,
+			Color: particles.Fade(particles.Hex(0xffb890, 1)), AlphaOverLife: particles.Ramp(0.9, 0.3, 0.14, 0.05, 0), Blend: particles.BlendAdditive,
 		},
 		{
-			Name: "stars", Parent: burst(110), Life: particles.Between(1.3, 1.8),
-			Speed: particles.Between(190, 330), Direction: anyAngle(), Gravity: particles.Vec3{Y: 46}, Drag: 1.6, Wind: 0.5,
-			Sprite: halo(), Size: particles.Between(9, 13),
-			Color:         particles.Fade(bright(2.4, 2, 1.6, 1), bright(2.4, 0.6, 0.7, 1), bright(2.4, 0.4, 0.6, 1), bright(2, 0.25, 0.5, 1)),
-			AlphaOverLife: swell(0.02, 0.75), AdditiveOverLife: particles.Ramp(0.6),
+			Name: "stars", Parent: burst(170), Life: particles.Between(1.3, 1.8),
+			Speed: particles.Between(110, 330), Direction: anyAngle(), Gravity: particles.Vec3{Y: 52}, Drag: 1.6, Wind: 0.5,
+			Sprite: halo(), Size: particles.Between(6, 9),
+			Color:         particles.Fade(bright(2.4, 1.6, 1, 1), bright(2.4, 0.4, 0.5, 1), bright(2.4, 0.3, 0.5, 1), bright(2, 0.25, 0.5, 1)),
+			AlphaOverLife: swell(0.02, 0.75), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "trails", Parent: &particles.Parent{Layer: "stars", On: particles.OnTrail, InheritColor: true}, Rate: 24, Life: particles.Fixed(0.6),
-			Gravity: particles.Vec3{Y: 14}, Wind: 0.5, Sprite: band(), Ribbon: true, Size: particles.Fixed(4), SizeOverLife: particles.Ramp(1, 0.4),
-			Color: particles.Fade(bright(1, 1, 1, 0.9), bright(1, 0.75, 0.6, 0.4), bright(1, 0.55, 0.3, 0)), AdditiveOverLife: particles.Ramp(0.6),
+			Name: "trails", Parent: &particles.Parent{Layer: "stars", On: particles.OnTrail, InheritColor: true}, Rate: 30, Life: particles.Fixed(0.8),
+			Gravity: particles.Vec3{Y: 14}, Wind: 0.5, Sprite: band(), Ribbon: true, Size: particles.Fixed(3.6), SizeOverLife: particles.Ramp(1, 0.5),
+			Color: particles.Fade(bright(1.3, 1.2, 1.2, 1), bright(1.3, 1, 0.7, 0.6), bright(1.2, 0.6, 0.25, 0)), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "heart", Parent: burst(70), Life: particles.Between(0.9, 1.4),
-			Speed: particles.Between(50, 150), Direction: anyAngle(), Gravity: particles.Vec3{Y: 40}, Drag: 1.7, Wind: 0.5,
-			Size: particles.Between(2.6, 4), Stretch: 4 * tick,
-			Color: particles.Fade(bright(2, 2, 2, 1), bright(0.5, 1.3, 2.6, 1), bright(0.3, 0.8, 2.4, 1)), AlphaOverLife: swell(0.02, 0.65), AdditiveOverLife: particles.Ramp(0.6),
+			Name: "heart", Parent: burst(90), Life: particles.Between(1.2, 1.8),
+			Speed: particles.Between(30, 150), Direction: anyAngle(), Gravity: particles.Vec3{Y: 40}, Drag: 1.7, Wind: 0.5,
+			Sprite: bead(), Size: particles.Between(2, 3), Stretch: 12 * tick,
+			Color: particles.Fade(bright(2, 2, 2, 1), bright(0.5, 1.3, 2.6, 1), bright(0.3, 0.8, 2.4, 1)), AlphaOverLife: swell(0.02, 0.65), AdditiveOverLife: particles.Ramp(0.2),
 		},
 		{
 			Name: "glitter", Parent: &particles.Parent{Layer: "stars", On: particles.OnDeath, Count: 3}, Life: particles.Between(0.3, 0.9),
 			Speed: particles.Between(8, 44), Direction: anyAngle(), Gravity: particles.Vec3{Y: 50}, Wind: 2,
 			Sprite: glint(), Size: particles.Between(6, 13),
-			Color: particles.Fade(bright(2, 1.7, 1.1, 1), bright(2, 1.1, 0.4, 1)), AlphaOverLife: particles.Ramp(0, 1, 0.1, 1, 0.1, 0.8, 0.05, 0.5, 0), AdditiveOverLife: particles.Ramp(0.6),
+			Color: particles.Fade(bright(2, 1.7, 1.1, 1), bright(2, 1.1, 0.4, 1)), AlphaOverLife: particles.Ramp(0, 1, 0.1, 1, 0.1, 0.8, 0.05, 0.5, 0),
 		},
 	}}
 }

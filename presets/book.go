@@ -2,6 +2,7 @@ package presets
 
 import (
 	"image"
+	"sync"
 
 	"github.com/hibana-go/hibana/particles"
 )
@@ -19,6 +20,20 @@ type book struct {
 func newBook(columns, rows int, cell image.Point) *book {
 	sheet := image.Rect(0, 0, columns*cell.X, rows*cell.Y)
 	return &book{columns, rows, cell, image.NewRGBA(sheet), image.NewRGBA(sheet)}
+}
+
+// lazyBook returns a function that paints a book the first time it is called.
+func lazyBook(paint func(frames int) *book, frames int) func() *book {
+	return sync.OnceValue(func() *book { return paint(frames) })
+}
+
+// eachFrame paints the frames side by side, on all cores.
+func (b *book) eachFrame(paint func(frame int)) {
+	var painters sync.WaitGroup
+	for frame := range b.columns * b.rows {
+		painters.Go(func() { paint(frame) })
+	}
+	painters.Wait()
 }
 
 // row returns one row of a frame's pixels, in each sheet.

@@ -5,7 +5,7 @@ import "github.com/hibana-go/hibana/particles"
 // Campfire is a wood fire about 110 pixels wide and 170 high, with its base at
 // the emitter and smoke to about 380. It bends in the wind, and is burning when
 // it starts. Its layers are haze, glow, smoke, flames, licks, core and embers.
-func Campfire() *particles.Effect { return fire("campfire", 1, 34) }
+func Campfire() *particles.Effect { return fire("campfire", 1, 40) }
 
 // Torch is a narrow flame about 80 pixels high, which trails behind a moving
 // emitter. It has the layers of [Campfire].
@@ -15,9 +15,9 @@ func Torch() *particles.Effect {
 		switch l := &torch.Layers[i]; l.Name {
 		case "flames", "licks", "core":
 			// Short lives keep the flame on a torch that is carried.
-			l.Life.Min, l.Life.Max, l.Rate = l.Life.Min*0.6, l.Life.Max*0.6, l.Rate*0.9
+			l.Life.Min, l.Life.Max, l.Rate = l.Life.Min*0.6, l.Life.Max*0.6, l.Rate*1.1
 			l.Flipbook.FPS *= 1.3
-			l.Gravity.Y *= 2.4
+			l.Gravity.Y *= 3.2
 			l.InheritVelocity = 0.6
 		case "embers":
 			l.Rate /= 3
@@ -36,7 +36,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 		return particles.Shape{Kind: particles.ShapeDisc, Radius: bed * share, Aspect: 0.2, Offset: particles.Vec2{Y: -height * size}}
 	}
 	lift := func(acceleration float64) particles.Vec3 { return particles.Vec3{Y: -acceleration * size} }
-	flame, puff := flames(), puffs()
+	flame, wisp := flames(), wisps()
 	return &particles.Effect{Name: name, Prewarm: 4, Layers: []particles.Layer{
 		{
 			Name: "haze", Rate: 9, Life: particles.Between(1.1, 1.5), Shape: hearth(0.8, 70),
@@ -45,52 +45,51 @@ func fire(name string, size, bed float64) *particles.Effect {
 			AlphaOverLife: swell(0.25, 0.5), Distortion: 1 + 2*size,
 		},
 		{
-			Name: "glow", Rate: 11, Life: particles.Between(0.3, 0.6), Shape: hearth(0.5, 40),
+			Name: "glow", Rate: 9, Life: particles.Between(0.3, 0.6), Shape: hearth(0.5, 40),
 			Sprite: halo(), Size: sized(270, 350),
-			Color: particles.Fade(particles.Hex(0xff6418, 0.15)), AlphaOverLife: swell(0.4, 0.5), Blend: particles.BlendAdditive,
+			Color: particles.Fade(particles.Hex(0xff6418, 0.15)), AlphaOverLife: swell(0.4, 0.5), AdditiveOverLife: particles.Ramp(0.5),
 		},
 		{
-			Name: "smoke", Rate: 10, Life: particles.Between(2.4, 3.2), Shape: hearth(0.5, 105),
-			Speed: sized(65, 90), Direction: particles.Around(up, 0.15), Gravity: lift(62), Wind: 0.9,
-			Turbulence: particles.Turbulence{Strength: 26 * size, Scale: 90, Frequency: 0.4},
-			Sprite:     puff.sprite, Flipbook: puff.looping(5), Size: sized(110, 150), SizeOverLife: particles.Ramp(0.36, 0.62, 0.82, 1),
-			Rotation: particles.Around(0, 0.5), Spin: particles.Around(0, 0.25),
+			Name: "smoke", Rate: 8, Life: particles.Between(2.4, 3.2), Shape: hearth(0.5, 112),
+			Speed: sized(65, 90), Direction: particles.Around(up, 0.15), Gravity: lift(66), Wind: 0.9,
+			Turbulence: particles.Turbulence{Strength: 28 * size, Scale: 90, Frequency: 0.4},
+			Sprite:     wisp.sprite, Flipbook: wisp.looping(6), Size: sized(100, 150), SizeOverLife: particles.Ramp(0.4, 0.6, 0.8, 1),
+			Rotation: particles.Around(0.9, 0.7), Spin: particles.Around(0, 0.35),
 			Color: particles.Gradient{
-				{At: 0, Color: particles.Hex(0xb85a22, 0)}, {At: 0.16, Color: particles.Hex(0x7c5440, 0.42)},
-				{At: 0.42, Color: particles.Hex(0x6e6866, 0.32)}, {At: 1, Color: particles.Hex(0x85868c, 0)},
+				{At: 0, Color: particles.Hex(0xd8641e, 0)}, {At: 0.16, Color: particles.Hex(0x8a5234, 0.45)},
+				{At: 0.42, Color: particles.Hex(0x6a6462, 0.4)}, {At: 1, Color: particles.Hex(0x7a7c84, 0)},
 			},
-			Order: particles.OrderNewestFirst,
 		},
 		{
-			Name: "flames", Rate: 17, Life: particles.Between(0.6, 0.9), Shape: hearth(0.85, 50),
-			Speed: sized(20, 50), Direction: particles.Around(up, 0.2), Gravity: lift(90), Wind: 1, Radial: sized(-30, -20),
-			Sprite: flame.sprite, Flipbook: flame.looping(30), Size: sized(66, 92), SizeOverLife: particles.Ramp(0.8, 1, 1, 0.85),
-			AspectOverLife: particles.Ramp(0.9, 1.1, 1.25), Rotation: particles.Around(0, 0.12),
-			Color:         particles.Fade(bright(1.15, 0.85, 0.5, 0.9), bright(1.15, 0.75, 0.35, 0.9), bright(1, 0.45, 0.15, 0.8)),
-			AlphaOverLife: swell(0.2, 0.6), AdditiveOverLife: particles.Ramp(0.45, 0.4, 0.25),
+			Name: "flames", Rate: 10, Life: particles.Between(0.6, 0.9), Shape: hearth(0.75, 76),
+			Speed: sized(35, 55), Direction: particles.Around(up, 0.1), Gravity: lift(70), Wind: 0.9,
+			Sprite: flame.sprite, Flipbook: flame.looping(21), Size: sized(72, 98), SizeOverLife: particles.Ramp(0.95, 1, 0.95, 0.7),
+			Aspect: 2, AspectOverLife: particles.Ramp(0.85, 1.1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
+			Color:         particles.Fade(bright(1.25, 1, 0.7, 1), bright(1.25, 0.9, 0.5, 1), bright(1.15, 0.65, 0.25, 0.9)),
+			AlphaOverLife: swell(0.2, 0.65), AdditiveOverLife: particles.Ramp(0.2, 0.15, 0),
 		},
 		{
-			Name: "licks", Rate: 14, Life: particles.Between(0.4, 0.65), Shape: hearth(0.7, 70),
-			Speed: sized(90, 150), Direction: particles.Around(up, 0.15), Gravity: lift(420), Wind: 2,
+			Name: "licks", Rate: 11, Life: particles.Between(0.4, 0.65), Shape: hearth(0.7, 90),
+			Speed: sized(90, 150), Direction: particles.Around(up, 0.15), Gravity: lift(480), Wind: 2,
 			Turbulence: particles.Turbulence{Strength: 50 * size, Scale: 60, Frequency: 1.5},
-			Sprite:     flame.sprite, Flipbook: flame.looping(36), Size: sized(32, 48), SizeOverLife: particles.Ramp(1, 0.9, 0.6, 0.2),
+			Sprite:     flame.sprite, Flipbook: flame.looping(27), Size: sized(36, 54), SizeOverLife: particles.Ramp(1, 0.9, 0.65, 0.25),
 			AspectOverLife: particles.Ramp(1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
-			Color:         particles.Fade(bright(1.2, 0.9, 0.5, 0.9), bright(1.2, 0.7, 0.3, 0.9), bright(0.9, 0.25, 0.1, 0.9)),
-			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.6, 0.5, 0.1),
+			Color:         particles.Fade(bright(1.3, 1, 0.7, 0.9), bright(1.3, 0.85, 0.4, 0.9), bright(1.1, 0.35, 0.1, 0.9)),
+			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.4, 0.3, 0),
 		},
 		{
-			Name: "core", Rate: 16, Life: particles.Between(0.4, 0.6), Shape: hearth(0.9, 26),
+			Name: "core", Rate: 17, Life: particles.Between(0.4, 0.6), Shape: hearth(0.95, 38),
 			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.6,
-			Sprite: flame.sprite, Flipbook: flame.looping(38), Size: sized(34, 50), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
+			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),
-			Color:    particles.Fade(bright(1, 1.05, 1.1, 0.6)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.6),
+			Color:    particles.Fade(bright(1.2, 1.2, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "embers", Rate: 24, Life: particles.Between(0.9, 2.2), Shape: hearth(1, 20),
-			Speed: sized(70, 190), Direction: particles.Around(up, 0.4), Gravity: lift(170), Wind: 1.5,
+			Name: "embers", Rate: 22, Life: particles.Between(1, 2.2), Shape: hearth(1, 40),
+			Speed: sized(110, 230), Direction: particles.Around(up, 0.4), Gravity: lift(200), Wind: 1.5,
 			Turbulence: particles.Turbulence{Strength: 70 * size, Scale: 60, Frequency: 1.5, OverLife: particles.Ramp(0.4, 1, 1)},
-			Size:       particles.Between(1.6, 3.4), Stretch: 2 * tick,
-			Color: cooling(), AlphaOverLife: particles.Ramp(0, 1, 1, 0.5, 1, 0.4, 1, 0.6, 1), AdditiveOverLife: particles.Ramp(0.5),
+			Sprite:     bead(), Size: particles.Between(1, 2.2), Stretch: 2.5 * tick,
+			Color: cooling(), AlphaOverLife: particles.Ramp(0, 0.6, 1, 0.6, 1, 0.5, 1, 0.7, 1), AdditiveOverLife: particles.Ramp(0.2),
 		},
 	}}
 }

@@ -12,9 +12,12 @@ const noiseSide = 128
 type noise [noiseSide * noiseSide]float32
 
 var (
-	swells   = sync.OnceValue(func() *noise { return newNoise(11, 1, 0.4) })
-	wrinkles = sync.OnceValue(func() *noise { return newNoise(23, 1, 0.55, 0.3, 0.16) })
+	swells   = sync.OnceValue(newSwells)
+	wrinkles = sync.OnceValue(newWrinkles)
 )
+
+func newSwells() *noise   { return newNoise(11, 1, 0.4) }
+func newWrinkles() *noise { return newNoise(23, 1, 0.55, 0.3, 0.16) }
 
 // newNoise sums octaves of gradient noise, the first of four cells a side.
 func newNoise(seed int, octaves ...float32) *noise {

@@ -76,5 +76,5 @@ func once(count int) []particles.Burst { return []particles.Burst{{Count: count}
 
 // cooling is the colour of a spark over its life.
 func cooling() particles.Gradient {
-	return particles.Fade(bright(3, 2.4, 1.2, 1), bright(3, 1.5, 0.35, 1), bright(2.4, 0.8, 0.12, 1), bright(1.5, 0.3, 0.04, 0.8), bright(0.8, 0.1, 0, 0))
+	return particles.Fade(bright(1.5, 1.2, 0.6, 1), bright(1.5, 0.85, 0.2, 1), bright(1.4, 0.62, 0.08, 1), bright(1.3, 0.38, 0.03, 0.9), bright(0.9, 0.1, 0, 0))
 }

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"sync"
 )
 
 const (
 	puffColumns = 4
 	puffFrames  = 16
 	puffSide    = 96
-	puffLobes   = 30
+	puffLobes   = 44
 )
 
-var puffs = sync.OnceValue(func() *book { return paintPuffs(puffFrames) })
+var puffs = lazyBook(paintPuffs, puffFrames)
 
 // sunward points at the light, which is above and to the left.
 func sunward() vec { return vec{-0.55, -0.83} }
@@ -29,14 +28,16 @@ type lobe struct {
 
 // lobeAt is a lobe at a share of the loop.
 func lobeAt(index int, time float32) lobe {
-	age := time + chance(1, index)
+	// Ages and directions are spread evenly, so that the puff has no holes.
+	age := time + (float32(index)+chance(1, index))/puffLobes
 	age -= float32(int(age))
+	depth := chance(7, index)
 	const goldenTurn = 0.381966
 	return lobe{
-		centre:  heading(goldenTurn*float32(index) + (chance(2, index)-0.5)*0.12*age).times(0.1 + 0.1*chance(6, index) + 0.46*age),
+		centre:  heading(goldenTurn*float32(index) + (chance(2, index)-0.5)*0.12*age).times(0.2*chance(6, index) + 0.6*age),
 		grain:   vec{chance(3, index), chance(4, index)},
-		radius:  (0.24 + 0.2*chance(5, index)) * (0.8 + age*(1-0.9*age)),
-		depth:   chance(7, index),
+		radius:  mix(0.46, 0.2, depth) * (0.8 + 0.2*chance(5, index) + age*(1-0.9*age)),
+		depth:   depth,
 		opacity: rise(0, 0.3, age) * rise(1, 0.6, age),
 		index:   index,
 	}
@@ -52,15 +53,14 @@ type parcel struct {
 // along, so its movement is the motion.
 func paintPuffs(frames int) *book {
 	b := newBook(puffColumns, frames/puffColumns, image.Pt(puffSide, puffSide))
-	var parcels [puffSide * puffSide]parcel
-	var lobes [puffLobes]lobe
-	for frame := range frames {
+	b.eachFrame(func(frame int) {
+		var parcels [puffSide * puffSide]parcel
+		var lobes [puffLobes]lobe
 		time := float32(frame) / float32(frames)
 		for i := range lobes {
 			lobes[i] = lobeAt(i, time)
 		}
 		slices.SortFunc(lobes[:], func(a, b lobe) int { return cmp.Compare(b.depth, a.depth) })
-		clear(parcels[:])
 		for _, l := range lobes {
 			const instant = 1.0 / 1024
 			if next := lobeAt(l.index, time+instant); l.opacity > 0.01 {
@@ -71,12 +71,12 @@ func paintPuffs(frames int) *book {
 			sprite, motion := b.row(frame, y)
 			for x := range puffSide {
 				p, at := &parcels[y*puffSide+x], vec{centred(x, puffSide), centred(y, puffSide)}
-				light := p.light/(p.cover+1e-6) + 0.2*at.dot(sunward())
+				light := p.light/(p.cover+1e-6) + 0.26*at.dot(sunward())
 				ink{light, light, light, p.cover * rise(1, 0.45, at.dot(at))}.put(sprite[4*x:])
 				shift(p.motion.times(0.5/motionScale/(p.weight+1e-6)), 1).put(motion[4*x:])
 			}
 		}
-	}
+	})
 	return b
 }
 
@@ -94,12 +94,12 @@ func (l lobe) layUnder(parcels *[puffSide * puffSide]parcel, next lobe, instants
 			if inside <= 0 || p.cover > 0.98 {
 				continue
 			}
-			spot := l.grain.plus(at.times(0.2))
+			spot := l.grain.plus(at.times(0.6 * l.radius))
 			bump := grain.at(spot.x, spot.y)
 			relief := bump - grain.at(spot.x+0.02*sunward().x, spot.y+0.02*sunward().y)
-			shown := (1 - p.cover) * l.opacity * 0.85 * rise(0.1, 0.85, inside+0.36*bump*unit(4*inside))
+			shown := (1 - p.cover) * l.opacity * 0.8 * rise(0.15, 0.95, inside+0.55*bump*unit(3*inside))
 			p.cover += shown
-			p.light += shown * (0.58 + 0.3*at.dot(sunward()) + 0.16*relief + 0.1*l.depth)
+			p.light += shown * (0.52 + 0.36*at.dot(sunward()) + 0.24*relief + 0.24*l.depth)
 			// Vectors reach a little past what shows, to where it is about to be.
 			weight := shown + 1e-3*inside
 			p.motion, p.weight = p.motion.plus(travel.plus(at.times(growth)).times(weight)), p.weight+weight

@@ -26,6 +26,9 @@ var halo = lazySprite(64, func(at vec) ink {
 	return white(rise(1, 0.2, r) / (1 + 9*r*r))
 })
 
+// bead is a dot with a solid middle, which keeps its colour when a pixel or two wide.
+var bead = lazySprite(16, func(at vec) ink { return white(rise(1.1, 0.45, at.length())) })
+
 // glint is a four-pointed star.
 var glint = lazySprite(64, func(at vec) ink {
 	r := at.length()
@@ -54,5 +57,5 @@ var flake = lazySprite(48, func(at vec) ink {
 		along, across := p.minus(vec{root, 0}).dot(vec{0.5, 0.866}), p.minus(vec{root, 0}).dot(vec{0.866, -0.5})
 		cover = max(cover, rise(0.09, 0.02, abs(across))*rise(0.36, 0.26, along))
 	}
-	return white(cover + 0.5*rise(0.8, 0, at.length()))
+	return white(cover + 0.25*rise(0.8, 0, at.length()))
 })

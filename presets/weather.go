@@ -13,17 +13,17 @@ func Rain() *particles.Effect {
 	sky := particles.Shape{Kind: particles.ShapeLine, Width: skyWidth}
 	return &particles.Effect{Name: "rain", Prewarm: 1.5, Layers: []particles.Layer{
 		{
-			Name: "drizzle", Rate: 700, Life: particles.Fixed(1.25), Shape: sky,
+			Name: "drizzle", Rate: 1100, Life: particles.Fixed(1.25), Shape: sky,
 			Speed: particles.Between(440, 560), Direction: particles.Around(down, 0.015), Gravity: particles.Vec3{Y: 1000}, Drag: 0.6, Wind: 1.4,
 			Size: particles.Between(1, 1.5), Stretch: 2 * tick,
-			Color: particles.Fade(particles.Hex(0x7f98b8, 0.45)), AlphaOverLife: swell(0.05, 0.9),
+			Color: particles.Fade(particles.Hex(0x6f8cb4, 0.7)), AlphaOverLife: swell(0.05, 0.9),
 		},
 		{
-			Name: "drops", Rate: 520, Life: particles.Fixed(0.85), Shape: sky,
+			Name: "drops", Rate: 600, Life: particles.Fixed(0.85), Shape: sky,
 			Speed: particles.Between(680, 860), Direction: particles.Around(down, 0.015), Gravity: particles.Vec3{Y: 1950}, Wind: 2.5,
 			Collision: particles.Collision{Response: particles.ResponseDie},
-			Size:      particles.Between(1.4, 2.4), Stretch: 2.4 * tick,
-			Color: particles.Fade(particles.Hex(0x7c9cc4, 0.6)), AltColor: particles.Fade(particles.Hex(0xcfe2f8, 0.85)), AlphaOverLife: swell(0.04, 0.95),
+			Size:      particles.Between(1.6, 2.6), Stretch: 2.4 * tick,
+			Color: particles.Fade(particles.Hex(0x5f84b8, 0.9)), AltColor: particles.Fade(particles.Hex(0xbcd4f2, 1)), AlphaOverLife: swell(0.04, 0.95),
 		},
 		{
 			Name: "splashes", Parent: &particles.Parent{Layer: "drops", On: particles.OnCollision, Count: 4}, Life: particles.Between(0.18, 0.36),
@@ -48,10 +48,10 @@ func Snow() *particles.Effect {
 			Drift:      particles.Drift{Y: particles.Between(0, 0.4*speed)},
 			Turbulence: particles.Turbulence{Strength: 0.3 * speed, Scale: 90, Frequency: 0.4},
 			Size:       particles.Between(0.6*size, size),
-			Color:      particles.Fade(bright(1.2, 1.25, 1.35, alpha)), AlphaOverLife: swell(0.04, 0.9),
+			Color:      particles.Fade(bright(1.05, 1.1, 1.2, alpha)), AlphaOverLife: swell(0.04, 0.9),
 		}
 	}
-	far, flakes, near := fall("far", 130, 50, 3.2, 0.6), fall("flakes", 70, 80, 6.5, 0.95), fall("near", 12, 115, 16, 0.9)
+	far, flakes, near := fall("far", 130, 50, 3.2, 0.6), fall("flakes", 70, 80, 6.5, 0.95), fall("near", 9, 115, 18, 0.9)
 	flakes.Collision.Response = particles.ResponseDie
 	near.Sprite, near.Rotation, near.Spin = flake(), anyAngle(), particles.Around(0, 1.4)
 	near.AspectOverLife = particles.Ramp(1, 0.6, 1, 0.45, 0.9, 1, 0.5, 1, 0.7)
