@@ -26,7 +26,7 @@ func Air(pool *Window, w *World, at Vec2) Vec2 {
 	}
 	offset := at.Add(Vec2{float32(pool.OriginX & gustMask), float32(pool.OriginY & gustMask)}).Scale(1 / gustSize)
 	gust := noise(pool.OriginX>>gustShift, pool.OriginY>>gustShift, w.GustCell, withZ(offset, w.GustPhase))
-	return air.Scale(1 + w.Gust*gust.X)
+	return air.Scale(1 + w.Gust*gust)
 }
 
 func attraction(pool *Window, p *Program, w *World, at Vec2) Vec2 {

@@ -55,10 +55,10 @@ func texel(img *image.RGBA, x, y int) Vec4 {
 }
 
 // Sizes of the tables' records, in 32-bit words. A table's variable part
-// follows its fixed one.
+// follows the last fixed field, without the padding that Go puts before a slice.
 const (
-	ProgramWords = int(unsafe.Offsetof(Program{}.Tail) / 4)
-	WorldWords   = int(unsafe.Offsetof(World{}.Grid) / 4)
+	ProgramWords = int(unsafe.Offsetof(Program{}.PullUnits)/4) + 1
+	WorldWords   = int((unsafe.Offsetof(World{}.Attractors) + unsafe.Sizeof(World{}.Attractors)) / 4)
 	StepWords    = int(unsafe.Sizeof(Step{}) / 4)
 	ViewWords    = int(unsafe.Sizeof(View{}) / 4)
 )

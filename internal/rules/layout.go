@@ -238,7 +238,8 @@ type Spot struct {
 }
 
 // Edge is one side of a polygon or line, solid to the right of A to B with y
-// down, or with a Radius a circle round A. It moves during the tick.
+// down. With a Radius above zero it is a circle round A, and B is the rightmost
+// point of its rim. It moves during the tick. See also ThinSide.
 type Edge struct {
 	FromA, FromB, ToA, ToB Vec2
 	Radius                 float32

@@ -9,7 +9,7 @@ func pace(pool *Window, p *Program, key int32, place, motion Vec4) Vec3 {
 	if p.Flags&FlagCarried == 0 || (p.Response != Pass && motion.XYZ().Dot(motion.XYZ()) == 0) {
 		return motion.XYZ()
 	}
-	gain, drift, orbit := carry(pool, p, key, place.XY(), place.W/motion.W)
+	gain, drift, orbit := carry(pool, p, key, place.XY(), motion.XY(), place.W/motion.W, 0)
 	swing := clockwise(place.XY().Sub(pool.Centre)).Scale(orbit)
 	return steer(motion.XYZ(), gain).Add(withZ(drift.Add(swing), 0))
 }

@@ -7,15 +7,18 @@ func advance(s *Step, p *Program, w *World, key int32, place, motion Vec4, remai
 	at := place.XYZ()
 	life := motion.W
 	lasts := minf(remaining, life-place.W)
-	push := p.Gravity
-	if p.Flags&FlagForces != 0 {
-		push = acceleration(pool, p, w, key, at.XY())
-	}
+	// Fields are felt halfway through the step, which keeps orbits from spiralling out.
+	ahead := motion.XY().Scale(lasts * 0.5)
 	gain := Vec2{1, 0}
 	drift := Vec2{0, 0}
 	orbit := float32(0)
 	if p.Flags&FlagCarried != 0 {
-		gain, drift, orbit = carry(pool, p, key, at.XY(), (place.W+lasts*0.5)/life)
+		gain, drift, orbit = carry(pool, p, key, at.XY(), motion.XY(), (place.W+lasts*0.5)/life, lasts*0.5)
+		ahead = rotate(ahead, gain)
+	}
+	push := p.Gravity
+	if p.Flags&FlagForces != 0 {
+		push = acceleration(pool, p, w, key, at.XY().Add(ahead))
 	}
 
 	end := Vec4{0, 0, 0, 0}
@@ -26,7 +29,13 @@ func advance(s *Step, p *Program, w *World, key int32, place, motion Vec4, remai
 		velocity = after
 		waypoint = withW(at, remaining)
 	} else {
-		end, velocity, waypoint, event = collide(s, p, w, at, motion.XYZ(), push, gain, drift, orbit, remaining, lasts)
+		// Surfaces must turn the velocity as it is steered, not as it is stored.
+		steering := Vec2{1, 0}
+		if gain.Length() > tiny {
+			steering = unitOf(gain)
+		}
+		end, velocity, waypoint, event = collide(s, p, w, at, steer(motion.XYZ(), steering), steer(push, steering), gain.Length(), drift, orbit, remaining, lasts)
+		velocity = steer(velocity, Vec2{steering.X, -steering.Y})
 		if p.Response == Die && event.W != 0 {
 			life = place.W + end.W
 		}

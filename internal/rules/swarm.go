@@ -28,6 +28,19 @@ func wrapped(position, extent float32) float32 {
 	return position - extent*floor(position/maxf(extent, tiny)+0.5)
 }
 
+// directWithin is the squared distance up to which no way round the world is
+// shorter, which spares most pairs the wrapping.
+func directWithin(p *Program) float32 {
+	if p.Walls != WallsWrap {
+		return Forever
+	}
+	side := minf(p.Extent.X, p.Extent.Y)
+	if p.Extent.Z > 0 {
+		side = minf(side, p.Extent.Z)
+	}
+	return 0.25 * side * side
+}
+
 // pull is what a particle feels toward a neighbour at a distance. entry is
 // their place in the matrix.
 func pull(p *Program, entry int32, distance float32) float32 {
@@ -50,7 +63,7 @@ func swarmPull(m *Memory, s *Step, p *Program, at Vec3, species int32) Vec3 {
 	sumZ := int32(0)
 	row := p.Matrix + 3*species*p.Species
 	reach := p.Reach * p.Reach
-	wraps := p.Walls == WallsWrap
+	direct := directWithin(p)
 	extent := p.Extent
 	units := p.PullUnits
 	home := SwarmCell(s, p, at)
@@ -66,10 +79,11 @@ func swarmPull(m *Memory, s *Step, p *Program, at Vec3, species int32) Vec3 {
 		for i := m.cellStart(s, cell); i < last; i++ {
 			other := m.member(s, i)
 			toward := other.XYZ().Sub(at)
-			if wraps {
-				toward = Vec3{wrapped(toward.X, extent.X), wrapped(toward.Y, extent.Y), wrapped(toward.Z, extent.Z)}
-			}
 			square := toward.Dot(toward)
+			if square > direct {
+				toward = Vec3{wrapped(toward.X, extent.X), wrapped(toward.Y, extent.Y), wrapped(toward.Z, extent.Z)}
+				square = toward.Dot(toward)
+			}
 			if square < reach && square > swarmNearest*swarmNearest {
 				distance := sqrt(square)
 				force := toward.Scale(pull(p, row+3*int32(other.W), distance) * units / distance)

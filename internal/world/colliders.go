@@ -54,6 +54,9 @@ func (s *shapes) fill(colliders []particles.Collider) error {
 			}
 		}
 		if len(c.Points) > 1 || (len(c.Points) == 1 && c.Radius > 0) {
+			if len(c.Points) > 1 {
+				c.Radius = 0
+			}
 			s.list = append(s.list, shape{c.ID, len(s.points), len(c.Points), c.Radius})
 			s.points = append(s.points, c.Points...)
 		}
@@ -114,11 +117,23 @@ func (w *World) UpdateColliders() error {
 // particles. A longer move is a jump.
 const longestSweep = 256
 
-// earlier is where a shape's points were a tick ago.
-func (c *Colliders) earlier(i int) []particles.Vec2 {
-	now, id, was := c.now.pointsOf(i), c.now.list[i].id, i
+// earlier is a shape's points and radius a tick ago, or as they are now if it is
+// new or has jumped.
+func (c *Colliders) earlier(i int) (points []particles.Vec2, radius float64) {
+	now := c.now.pointsOf(i)
+	if was, known := c.earlierIndex(i); known {
+		before, grown := c.before.pointsOf(was), c.now.list[i].radius-c.before.list[was].radius
+		if sweeps(before, now) && math.Abs(grown) <= longestSweep {
+			return before, c.before.list[was].radius
+		}
+	}
+	return now, c.now.list[i].radius
+}
+
+func (c *Colliders) earlierIndex(i int) (was int, known bool) {
+	id := c.now.list[i].id
 	if !c.current {
-		return now
+		return 0, false
 	}
 	if i >= len(c.before.list) || c.before.list[i].id != id {
 		if c.byID == nil {
@@ -129,22 +144,33 @@ func (c *Colliders) earlier(i int) []particles.Vec2 {
 				c.byID[s.id] = j
 			}
 		}
-		var known bool
-		if was, known = c.byID[id]; !known {
-			return now
-		}
+		was, known = c.byID[id]
+		return was, known
 	}
-	before := c.before.pointsOf(was)
+	return i, true
+}
+
+// sweeps says that a shape went smoothly from one set of points to the other. One
+// that is mirrored, or snapped round, did not.
+func sweeps(before, now []particles.Vec2) bool {
 	if len(before) != len(now) {
-		return now
+		return false
 	}
 	for j, p := range now {
-		if math.Abs(p.X-before[j].X) > longestSweep || math.Abs(p.Y-before[j].Y) > longestSweep {
-			return now
+		was, next := before[j], (j+1)%len(now)
+		if math.Abs(p.X-was.X) > longestSweep || math.Abs(p.Y-was.Y) > longestSweep {
+			return false
+		}
+		x0, y0, x1, y1 := before[next].X-was.X, before[next].Y-was.Y, now[next].X-p.X, now[next].Y-p.Y
+		if math.Abs(x0*y1-y0*x1) > x0*x1+y0*y1 { // the side turned more than 45°
+			return false
 		}
 	}
-	return before
+	return len(now) < 3 || signedArea(before)*signedArea(now) > -thinArea
 }
+
+// thinArea is the most square pixels in a polygon that has no inside.
+const thinArea = 1e-3
 
 func (w *World) makeEdges() {
 	t := &w.Table
@@ -170,19 +196,24 @@ func (w *World) makeEdges() {
 		return rules.Vec2{X: float32(p.X - cornerX), Y: float32(p.Y - cornerY)}
 	}
 	for i, s := range w.now.list {
-		now, before := w.now.pointsOf(i), w.earlier(i)
-		w.Moved = w.Moved || !slices.Equal(now, before)
-		backwards := signedArea(now) < 0
+		now := w.now.pointsOf(i)
+		before, radius := w.earlier(i)
+		w.Moved = w.Moved || !slices.Equal(now, before) || radius != s.radius
+		area := signedArea(now)
 		for j := range now {
 			a, b := j, (j+1)%len(now)
-			if backwards {
+			if area < -thinArea {
 				a, b = b, a
 			}
 			edge := rules.Edge{FromA: local(before[a]), FromB: local(before[b]), ToA: local(now[a]), ToB: local(now[b]), Collider: int32(i)}
-			if len(now) == 1 {
-				edge.Radius = float32(s.radius)
-			} else if edge.ToA == edge.ToB {
+			switch {
+			case len(now) == 1:
+				edge.Radius = max(float32(s.radius), t.Skin)
+				edge.FromB.X, edge.ToB.X = edge.FromA.X+float32(radius), edge.ToA.X+float32(s.radius)
+			case edge.ToA == edge.ToB:
 				continue
+			case math.Abs(area) <= thinArea:
+				edge.Radius = rules.ThinSide
 			}
 			t.Edges = append(t.Edges, edge)
 		}

@@ -28,9 +28,8 @@ func (g *grid) build(t *rules.World) {
 	}
 	var far rules.Vec2
 	for i := range t.Edges {
-		edge := &t.Edges[i]
-		pad := padding(t, edge)
-		far = rules.Vec2{X: max(far.X, edge.ToA.X+pad, edge.ToB.X+pad), Y: max(far.Y, edge.ToA.Y+pad, edge.ToB.Y+pad)}
+		a, b, pad := footprint(t, &t.Edges[i])
+		far = rules.Vec2{X: max(far.X, a.X+pad, b.X+pad), Y: max(far.Y, a.Y+pad, b.Y+pad)}
 	}
 	entries := 0
 	for side, fits := max(smallestCell, far.X/(mostCells-1), far.Y/(mostCells-1)), false; !fits; side *= 2 {
@@ -60,13 +59,15 @@ func (g *grid) build(t *rules.World) {
 	t.EdgeTable = int32(rules.WorldWords + len(t.Grid))
 }
 
-// padding is how far from an edge's final place a particle can meet it.
-func padding(t *rules.World, edge *rules.Edge) float32 {
-	pad := edge.Radius + 4*t.Skin
+// footprint is a line, and how far from it a particle can meet an edge during the tick.
+func footprint(t *rules.World, edge *rules.Edge) (a, b rules.Vec2, pad float32) {
 	if edge.FromA != edge.ToA || edge.FromB != edge.ToB {
-		pad += max(edge.ToA.Sub(edge.FromA).Length(), edge.ToB.Sub(edge.FromB).Length())
+		pad = max(edge.ToA.Sub(edge.FromA).Length(), edge.ToB.Sub(edge.FromB).Length())
 	}
-	return pad
+	if edge.Radius > 0 {
+		return edge.ToA, edge.ToA, pad + max(edge.Radius, edge.FromB.X-edge.FromA.X) + 4*t.Skin
+	}
+	return edge.ToA, edge.ToB, pad + 4*t.Skin
 }
 
 // cover finds every edge's cells, unless they come to more than mostEntries.
@@ -74,8 +75,8 @@ func (g *grid) cover(t *rules.World) (entries int, fits bool) {
 	g.rows = g.rows[:0]
 	cell := func(position float32, cells int32) int32 { return min(max(int32(position), 0), cells-1) }
 	for i := range t.Edges {
-		edge := &t.Edges[i]
-		top, bottom, pad := edge.ToA.Scale(t.CellsPerPixel), edge.ToB.Scale(t.CellsPerPixel), padding(t, edge)*t.CellsPerPixel
+		top, bottom, pad := footprint(t, &t.Edges[i])
+		top, bottom, pad = top.Scale(t.CellsPerPixel), bottom.Scale(t.CellsPerPixel), pad*t.CellsPerPixel
 		if top.Y > bottom.Y {
 			top, bottom = bottom, top
 		}

@@ -53,9 +53,9 @@ fn slopeChange(bend: vec3f, way: vec2f) -> vec2f {
     return vec2f(bend.x * way.x + bend.y * way.y, bend.y * way.x + bend.z * way.y);
 }
 
-// The turbulence's slope at full speed. Steeper ones are rare, and are cut so
-// that bounds can stay tight.
-const fullSlope: f32 = 1.6;
+// The turbulence's slope at full speed. Steeper ones are cut, so that bounds can
+// stay tight. They must be rare, because a cut field gathers particles.
+const fullSlope: f32 = 2.2;
 
 // eddy is the turbulence, no longer than 1, where a particle will be when the
 // field has carried it on from a position; at full speed that would be reach

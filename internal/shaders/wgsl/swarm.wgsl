@@ -28,6 +28,19 @@ fn wrapped(position: f32, extent: f32) -> f32 {
     return position - extent * floor(position / max(extent, tiny) + 0.5);
 }
 
+// directWithin is the squared distance up to which no way round the world is
+// shorter, which spares most pairs the wrapping.
+fn directWithin(p: i32) -> f32 {
+    if programInt(p + programWalls) != WallsWrap {
+        return Forever;
+    }
+    var side = min(programFloat(p + programExtent), programFloat(p + programExtent + 1));
+    if programFloat(p + programExtent + 2) > 0.0 {
+        side = min(side, programFloat(p + programExtent + 2));
+    }
+    return 0.25 * side * side;
+}
+
 // pull is what a particle feels toward a neighbour at a distance. entry is
 // their place in the matrix.
 fn pull(p: i32, entry: i32, distance_: f32) -> f32 {
@@ -50,7 +63,7 @@ fn swarmPull(s: i32, p: i32, at: vec3f, species: i32) -> vec3f {
     var sumZ = 0;
     let row = programInt(p + programMatrix) + 3 * species * programInt(p + programSpecies);
     let reach = programFloat(p + programReach) * programFloat(p + programReach);
-    let wraps = programInt(p + programWalls) == WallsWrap;
+    let direct = directWithin(p);
     let extent = programVec3(p + programExtent);
     let units = programFloat(p + programPullUnits);
     let home = SwarmCell(s, p, at);
@@ -66,10 +79,11 @@ fn swarmPull(s: i32, p: i32, at: vec3f, species: i32) -> vec3f {
         for (var i = cellStart(s, cell); i < last; i += 1) {
             let other = member(s, i);
             var toward = other.xyz - at;
-            if wraps {
+            var square = dot(toward, toward);
+            if square > direct {
                 toward = vec3f(wrapped(toward.x, extent.x), wrapped(toward.y, extent.y), wrapped(toward.z, extent.z));
+                square = dot(toward, toward);
             }
-            let square = dot(toward, toward);
             if square < reach && square > 0.0001 {
                 let distance_ = sqrt(square);
                 let force = toward * (pull(p, row + 3 * i32(other.w), distance_) * units / distance_);
