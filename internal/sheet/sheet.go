@@ -2,6 +2,7 @@
 package sheet
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -106,6 +107,10 @@ func (p plane) transposed() plane { return plane{p.pixels, p.down, p.across, p.h
 // resample averages src over the area of each pixel of dst, along x. Frames
 // divide both evenly, so none takes anything from its neighbour.
 func resample(dst, src plane) {
+	if src.width == 2*dst.width {
+		halve(dst, src)
+		return
+	}
 	for x := range dst.width {
 		// In these units a source pixel is dst.width wide.
 		begin, end := x*src.width, (x+1)*src.width
@@ -121,6 +126,23 @@ func resample(dst, src plane) {
 			}
 			p, area := dst.pixels[y*dst.down+x*dst.across:][:4], uint32(src.width)
 			p[0], p[1], p[2], p[3] = byte(uint32(r)/area), byte(uint32(g)/area), byte(uint32(b)/area), byte(uint32(a)/area)
+		}
+	}
+}
+
+// halve is resample for the usual ratio, on four channels at once.
+func halve(dst, src plane) {
+	partner := src.across
+	src.across *= 2
+	if dst.across > dst.down {
+		dst, src = dst.transposed(), src.transposed() // so as to walk memory in order
+	}
+	for y := range dst.height {
+		from, to := src.pixels[y*src.down:], dst.pixels[y*dst.down:]
+		for x := range dst.width {
+			a, b := binary.LittleEndian.Uint32(from[x*src.across:]), binary.LittleEndian.Uint32(from[x*src.across+partner:])
+			roundUp := uint32(^(x+y)&1) * 0x01010101
+			binary.LittleEndian.PutUint32(to[x*dst.across:], a&b+(a^b)&0xfefefefe>>1+(a^b)&roundUp)
 		}
 	}
 }
