@@ -38,8 +38,8 @@ func Explosion() *particles.Effect {
 		},
 		{
 			Name: "fireball", Bursts: []particles.Burst{{Count: 14}, {Time: 0.04, Count: 6}, {Time: 0.08, Count: 4}},
-			Life: particles.Between(0.65, 1.7), Shape: ball(14),
-			Speed: particles.Between(90, 380), Gravity: particles.Vec3{Y: -130}, Drag: 4.2, Wind: 1,
+			Life: particles.Between(0.85, 1.5), Shape: ball(14),
+			Speed: particles.Between(50, 370), Gravity: particles.Vec3{Y: -130}, Drag: 4.2, Wind: 1,
 			Sprite: puff.sprite, Flipbook: puff.looping(13), Size: particles.Between(70, 125), SizeOverLife: bloom(),
 			Rotation: anyAngle(), Spin: particles.Around(0, 0.6),
 			Color: particles.Gradient{
@@ -77,8 +77,8 @@ func Sparks() *particles.Effect {
 			Color: particles.Fade(particles.Hex(0xff8a30, 0.3)), AlphaOverLife: swell(0.2, 0.5), AdditiveOverLife: particles.Ramp(0.5),
 		},
 		{
-			Name: "sparks", Rate: 380, Life: particles.Between(0.7, 1),
-			Speed: particles.Between(200, 520), Direction: particles.Around(up, 0.85), Gravity: particles.Vec3{Y: 560}, Drag: 1.2, Wind: 0.3,
+			Name: "sparks", Rate: 320, Life: particles.Between(0.9, 1.1),
+			Speed: particles.Between(260, 520), Direction: particles.Around(up, 1), Gravity: particles.Vec3{Y: 620}, Drag: 0.6, Wind: 0.3,
 			Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.45, Friction: 0.2},
 			Sprite:    bead(), Size: particles.Between(1, 2.2), Stretch: 3 * tick,
 			Color: cooling(), AdditiveOverLife: particles.Ramp(0.4, 0),
@@ -111,7 +111,7 @@ func Fireworks() *particles.Effect {
 		},
 		{
 			Name: "flash", Parent: burst(1), Life: particles.Fixed(0.7), Sprite: halo(), Size: particles.Fixed(340),
-			Color: particles.Fade(particles.Hex(0xffb890, 1)), AlphaOverLife: particles.Ramp(0.9, 0.3, 0.14, 0.05, 0), Blend: particles.BlendAdditive,
+			Color: particles.Fade(particles.Hex(0xffb890, 1)), AlphaOverLife: particles.Ramp(0.6, 0.25, 0.14, 0.06, 0), Blend: particles.BlendAdditive,
 		},
 		{
 			Name: "stars", Parent: burst(170), Life: particles.Between(1.3, 1.8),

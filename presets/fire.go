@@ -61,7 +61,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			},
 		},
 		{
-			Name: "flames", Rate: 10, Life: particles.Between(0.6, 0.9), Shape: hearth(0.75, 76),
+			Name: "flames", Rate: 10, Life: particles.Between(0.6, 0.9), Shape: hearth(0.75, 72),
 			Speed: sized(35, 55), Direction: particles.Around(up, 0.1), Gravity: lift(70), Wind: 0.9,
 			Sprite: flame.sprite, Flipbook: flame.looping(21), Size: sized(72, 98), SizeOverLife: particles.Ramp(0.95, 1, 0.95, 0.7),
 			Aspect: 2, AspectOverLife: particles.Ramp(0.85, 1.1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
@@ -78,7 +78,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.4, 0.3, 0),
 		},
 		{
-			Name: "core", Rate: 17, Life: particles.Between(0.4, 0.6), Shape: hearth(0.95, 38),
+			Name: "core", Rate: 17, Life: particles.Between(0.4, 0.6), Shape: hearth(1, 33),
 			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.6,
 			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),

@@ -24,8 +24,8 @@ func Smoke() *particles.Effect {
 			Turbulence: eddies(22),
 			Sprite:     puff.sprite, Flipbook: puff.looping(5), Size: particles.Between(125, 200), SizeOverLife: particles.Ramp(0.19, 0.48, 0.7, 0.87, 1),
 			Rotation: particles.Around(0, 0.45), Spin: particles.Around(0, 0.14),
-			Color:         particles.Fade(particles.Hex(0x77726f, 1), particles.Hex(0xa5a3a4, 1), particles.Hex(0xbfc0c6, 1)),
-			AltColor:      particles.Fade(particles.Hex(0xa39d98, 1), particles.Hex(0xe0ddda, 1), particles.Hex(0xe6e6ea, 1)),
+			Color:         particles.Fade(particles.Hex(0x8a8582, 1), particles.Hex(0xc0bebe, 1), particles.Hex(0xd4d5da, 1)),
+			AltColor:      particles.Fade(particles.Hex(0xc0bab4, 1), particles.Hex(0xfffcf6, 1), particles.Hex(0xf6f6fa, 1)),
 			AlphaOverLife: particles.Curve{{At: 0, Value: 0}, {At: 0.012, Value: 0.95}, {At: 0.4, Value: 0.8}, {At: 0.75, Value: 0.3}, {At: 1, Value: 0}},
 		},
 	}}
@@ -46,8 +46,8 @@ func Exhaust() *particles.Effect {
 			Sprite:     puff.sprite, Flipbook: puff.looping(7), Size: particles.Between(62, 92), SizeOverLife: particles.Ramp(0.3, 0.62, 0.8, 0.92, 1),
 			Rotation: anyAngle(), Spin: particles.Around(0, 0.5),
 			Color: particles.Gradient{
-				{At: 0, Color: bright(2.6, 1.3, 0.4, 0)}, {At: 0.03, Color: bright(2.2, 1, 0.35, 0.7)}, {At: 0.13, Color: particles.Hex(0xd8c4b8, 0.65)},
-				{At: 0.5, Color: particles.Hex(0xd2d3da, 0.35)}, {At: 1, Color: particles.Hex(0xc0c4d0, 0)},
+				{At: 0, Color: bright(2.6, 1.3, 0.4, 0)}, {At: 0.03, Color: bright(2.2, 1, 0.35, 0.7)}, {At: 0.08, Color: bright(1.6, 0.75, 0.4, 0.65)}, {At: 0.16, Color: particles.Hex(0xf0e4e0, 0.65)},
+				{At: 0.5, Color: particles.Hex(0xeeeff6, 0.38)}, {At: 1, Color: particles.Hex(0xc0c4d0, 0)},
 			},
 			AdditiveOverLife: particles.Curve{{At: 0, Value: 0.6}, {At: 0.12, Value: 0}}, Order: particles.OrderNewestFirst,
 		},

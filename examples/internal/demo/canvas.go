@@ -87,14 +87,13 @@ func Backdrop(img *image.RGBA) func(*Canvas) {
 	return func(c *Canvas) { c.Image(img, ebiten.GeoM{}) }
 }
 
-// Paint makes an image from the colour at the centre of each pixel.
-func Paint(width, height int, colorAt func(x, y float64) particles.Color) *image.RGBA {
-	img := image.NewRGBA(image.Rect(0, 0, width, height))
-	for y := range height {
-		for x := range width {
-			r, g, b, a := colorAt(float64(x)+0.5, float64(y)+0.5).RGBA()
-			img.SetRGBA(x, y, color.RGBA{byte(r >> 8), byte(g >> 8), byte(b >> 8), byte(a >> 8)})
+// Tile repeats a square image all over the picture. geoM only moves and scales.
+func (c *Canvas) Tile(img *image.RGBA, geoM ebiten.GeoM) {
+	x, y, scale := geoM.Element(0, 2), geoM.Element(1, 2), geoM.Element(0, 0)
+	side := scale * float64(img.Rect.Dx())
+	for top := y - side*math.Ceil(y/side); top < Height; top += side {
+		for left := x - side*math.Ceil(x/side); left < Width; left += side {
+			c.Image(img, Place(left, top, scale))
 		}
 	}
-	return img
 }

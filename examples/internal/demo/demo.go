@@ -12,11 +12,13 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/particles"
 )
 
 // The size of every example's picture, in pixels.
@@ -55,12 +57,14 @@ type Demo struct {
 	// Behind and InFront draw the scenery, with or without a display.
 	Behind, InFront func(*Canvas)
 
-	hooks   []Hooks
-	backend emitters.Backend
-	forced  bool
-	frames  int
-	file    string
-	setup   func(*Demo) error
+	hooks    []Hooks
+	backend  emitters.Backend
+	forced   bool
+	headless bool
+	frames   int
+	file     string
+	film     string
+	setup    func(*Demo) error
 }
 
 // Hooks add to a demo. Any may be nil, and an error from one ends the program.
@@ -91,6 +95,15 @@ func (d *Demo) Count(modest, most int) int {
 	return min(int(float64(modest)*float64(d.FX.Budget())/modestBudget), most)
 }
 
+// Prepare readies effects, so that playing them does not stall the window. With
+// no display there is no window, and nothing to upload to.
+func (d *Demo) Prepare(effects ...*particles.Effect) error {
+	if d.headless {
+		return nil
+	}
+	return d.FX.Prepare(effects...)
+}
+
 // Main parses the flags, runs an example, and exits if it fails. setup is called
 // once FX is ready, and inside the game if there is a display.
 func Main(name string, setup func(*Demo) error) {
@@ -110,10 +123,11 @@ func (d *Demo) parseFlags() error {
 	flag.Uint64Var(&d.Seed, "seed", 1, "seed of all randomness")
 	flag.IntVar(&d.frames, "frames", defaultFrames, "run this many ticks, save the last one's picture, and exit")
 	flag.StringVar(&d.file, "screenshot", d.Name+".png", "PNG `file` for that picture")
+	flag.StringVar(&d.film, "film", "", "also save each tick's picture in this `folder`, as 0001.png and so on")
 	flag.Parse()
 	d.Interactive = true
 	flag.Visit(func(f *flag.Flag) {
-		d.Interactive = d.Interactive && f.Name != "frames" && f.Name != "screenshot"
+		d.Interactive = d.Interactive && f.Name != "frames" && f.Name != "screenshot" && f.Name != "film"
 	})
 	switch {
 	case flag.NArg() > 0:
@@ -152,7 +166,7 @@ func (d *Demo) run() error {
 }
 
 func (d *Demo) runHeadless() error {
-	d.Interactive = false
+	d.Interactive, d.headless = false, true
 	kage := d.backend == emitters.BackendKage
 	if !kage {
 		if err := d.open(d.backend); err != nil {
@@ -174,11 +188,26 @@ func (d *Demo) runHeadless() error {
 	if err := d.advance(d.frames); err != nil {
 		return err
 	}
-	picture := image.NewRGBA(image.Rect(0, 0, Width, Height))
-	if err := d.draw(&Canvas{picture: picture}); err != nil {
+	picture, err := d.render()
+	if err != nil {
 		return err
 	}
 	return d.finish(picture)
+}
+
+// render draws the scene without Ebitengine.
+func (d *Demo) render() (*image.RGBA, error) {
+	picture := image.NewRGBA(image.Rect(0, 0, Width, Height))
+	return picture, d.draw(&Canvas{picture: picture})
+}
+
+// shoot saves one frame of the film.
+func (d *Demo) shoot() error {
+	picture, err := d.render()
+	if err := cmp.Or(err, os.MkdirAll(d.film, 0o755)); err != nil {
+		return err
+	}
+	return savePicture(filepath.Join(d.film, fmt.Sprintf("%04d.png", d.Ticks)), picture)
 }
 
 func (d *Demo) open(backend emitters.Backend) (err error) {
@@ -218,6 +247,11 @@ func (d *Demo) advance(ticks int) error {
 			return err
 		}
 		d.Ticks++
+		if d.film != "" {
+			if err := d.shoot(); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ const (
 
 func savePicture(file string, picture image.Image) error {
 	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, picture); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {
 		return err
 	}
 	return os.WriteFile(file, encoded.Bytes(), 0o644)
