@@ -26,7 +26,7 @@ func BuildTest(t testing.TB, pkg string) string {
 
 func compile(t testing.TB, pkg string, command ...string) string {
 	t.Helper()
-	findChromium(t) // so that a skip comes before the slow build
+	Need(t)
 	wasm := filepath.Join(t.TempDir(), "main.wasm")
 	goTool(t, append(command, "-buildvcs=false", "-o", wasm, pkg)...)
 	return wasm
@@ -43,6 +43,12 @@ func goTool(t testing.TB, args ...string) string {
 		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, &complaints)
 	}
 	return strings.TrimSpace(string(output))
+}
+
+// Need skips a test if there is no Chromium, before it starts on a slow build.
+func Need(t testing.TB) {
+	t.Helper()
+	findChromium(t)
 }
 
 func findChromium(t testing.TB) string {

@@ -74,7 +74,14 @@ func Open(t testing.TB, wasm string, options *Options) *Page {
 	o := cmp.Or(options, &Options{})
 	server := httptest.NewServer(site(t, wasm, o))
 	t.Cleanup(server.Close)
+	return Visit(t, server.URL, o)
+}
 
+// Visit is Open for a page that the test serves. It ignores Args and Env, and
+// takes NoWebGPU as NoAdapter.
+func Visit(t testing.TB, url string, options *Options) *Page {
+	t.Helper()
+	o := cmp.Or(options, &Options{})
 	ctx, stopTimer := context.WithTimeout(context.Background(), cmp.Or(o.Timeout, 3*time.Minute))
 	t.Cleanup(stopTimer)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags(findChromium(t), o.GPU)...)
@@ -94,7 +101,7 @@ func Open(t testing.TB, wasm string, options *Options) *Page {
 		}
 	}()
 	viewport := chromedp.EmulateViewport(int64(cmp.Or(o.Width, 640)), int64(cmp.Or(o.Height, 480)))
-	p.check("loading the page", chromedp.Do(ctx, viewport, chromedp.Navigate(server.URL)))
+	p.check("loading the page", chromedp.Do(ctx, viewport, chromedp.Navigate(url)))
 	return p
 }
 
@@ -125,6 +132,10 @@ func flags(chromium string, gpu GPU) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium's sandbox refuses root
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("enable-unsafe-swiftshader", true), // software WebGL, where there is no GPU
+		// These let a test measure the page's heap.
+		chromedp.Flag("js-flags", "--expose-gc"),
+		chromedp.Flag("enable-precise-memory-info", true),
 		chromedp.Flag("enable-unsafe-webgpu", gpu == WebGPUCanvas || gpu == WebGPUCompute),
 	)
 	if gpu == WebGPUCanvas {

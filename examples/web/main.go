@@ -1,0 +1,61 @@
+// Web builds the examples for browsers, and serves a gallery of them on loopback.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+func main() {
+	port := flag.Int("port", 8080, "port to serve on; 0 takes any that is free")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, *port)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "web:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, port int) error {
+	if flag.NArg() > 0 {
+		return fmt.Errorf("%q is not a flag; -help lists them", flag.Arg(0))
+	}
+	// Browsers offer WebGPU over plain HTTP only on loopback.
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if err != nil {
+		return fmt.Errorf("%w; -port chooses another", err)
+	}
+	defer func() { _ = listener.Close() }()
+	examples, err := discover(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "hibana-web-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	fmt.Printf("Building %d examples...\n", len(examples))
+	if err := build(ctx, examples, dir); err != nil {
+		return err
+	}
+
+	fmt.Printf("The gallery is at http://%s/ until you press Ctrl+C.\n", listener.Addr())
+	server := &http.Server{Handler: newGallery(examples, dir), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
