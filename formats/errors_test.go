@@ -116,6 +116,8 @@ func TestLimits(t *testing.T) {
 		"XML nesting":   failure(repeat("<a>", formats.MaxDepth+1)),
 		"JSON values":   failure(`{"layers": [` + repeat("0,", formats.MaxValues) + "]}"),
 		"XML values":    failure("<a " + repeat(`b="" `, formats.MaxValues) + "/>"),
+		"XML words":     failure("<a " + repeat("b ", formats.MaxValues) + "/>"),
+		"XML name":      failure("<" + repeat("a", 200) + "/>"),
 		"layers":        failure(`{"layers": [` + repeat("{},", particles.MaxLayers+1) + "]}"),
 		"libGDX layers": failure(repeat(fixture("jet.p"), particles.MaxLayers+1)),
 		"libGDX keys":   failure(fixture("jet.p", "scalingCount: 1", "scalingCount: 2000000000")),

@@ -50,7 +50,7 @@ func parseGDX(text string) (*document.Node, error) {
 func (p *gdxParser) line(text string, number int) {
 	inPaths := p.section == nil || p.section.Kind == document.List
 	switch {
-	case text == "", text[0] == '#', strings.HasPrefix(text, "//") && !(inPaths && imageExtension.MatchString(text)):
+	case text == "", text[0] == '#', strings.HasPrefix(text, "//") && (!inPaths || !imageExtension.MatchString(text)):
 	case len(text) > 2 && text[0] == '-' && text[len(text)-1] == '-' && (!inPaths || document.Fold(text) == "delay"):
 		p.header(document.Trim(text[1:len(text)-1]), number)
 	case inPaths:

@@ -194,7 +194,7 @@ func TestBirthplaces(t *testing.T) {
 func TestNumbersAlive(t *testing.T) {
 	once := func(text string) string { return edit(text, "continuous: true", "continuous: false") }
 	for name, c := range map[string]struct {
-		text                   string
+		text                  string
 		seconds, want, within float64
 	}{
 		"maxParticles over lifespan":   {fixture("jet.plist"), 1, 50, 1},

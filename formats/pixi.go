@@ -285,7 +285,7 @@ func (e *pixiEmitter) animate(animation *document.Node) {
 }
 
 // missingTextureWidth is the pixels that a scale of 1 stands for with no image.
-const missingTextureWidth = 32
+const missingTextureWidth = 64
 
 func (e *pixiEmitter) sprite() {
 	frames, replaced := e.sprites(e.root, e.textures)

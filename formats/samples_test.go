@@ -11,6 +11,7 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/formats"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/presets"
 )
 
 // samples holds other people's files, which are no part of the project.
@@ -25,6 +26,30 @@ func picture(t *testing.T, effect *particles.Effect, seconds float64) []byte {
 	img := image.NewRGBA(image.Rect(0, 0, 128, 128))
 	must(0, fx.Render(img, &options))
 	return img.Pix
+}
+
+// survivesSaving checks that the effect comes back whole, and draws the same.
+func survivesSaving(t *testing.T, effect *particles.Effect) {
+	t.Helper()
+	loaded, path := saveAndLoad(t, effect)
+	sameEffect(t, loaded, effect)
+	if err := validate(must(os.ReadFile(path))); err != nil {
+		t.Error(err)
+	}
+	direct := picture(t, effect, 0.5)
+	if slices.Max(direct) == 0 {
+		t.Error("nothing is drawn")
+	}
+	if !bytes.Equal(picture(t, loaded, 0.5), direct) {
+		t.Error("the saved effect gives other pixels")
+	}
+}
+
+func TestPresetsRoundTrip(t *testing.T) {
+	for _, name := range presets.Names() {
+		effect, _ := presets.ByName(name)
+		t.Run(name, func(t *testing.T) { survivesSaving(t, effect) })
+	}
 }
 
 func TestSamplesConvertToTheSamePixels(t *testing.T) {
@@ -48,15 +73,7 @@ func TestSamplesConvertToTheSamePixels(t *testing.T) {
 						t.Error(w)
 					}
 				}
-				converted, _ := saveAndLoad(t, effect)
-				sameEffect(t, converted, effect)
-				direct := picture(t, effect, 0.5)
-				if slices.Max(direct) == 0 {
-					t.Error("nothing is drawn")
-				}
-				if !bytes.Equal(picture(t, converted, 0.5), direct) {
-					t.Error("the converted effect gives other pixels")
-				}
+				survivesSaving(t, effect)
 			})
 		}
 	}

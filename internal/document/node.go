@@ -176,7 +176,8 @@ func (n *Node) Need(key string) *Node {
 	if member.Present() || n.tree.err != nil {
 		return member
 	}
-	for _, item := range n.Items {
+	const mostSearched = 256 // more than any real object has
+	for _, item := range n.Items[:min(len(n.Items), mostSearched)] {
 		if !item.read && Nearest(item.Key, []string{key}) != "" {
 			member.Fail("is missing; is %s on line %d a misspelling of it?", Quote(item.Key), item.Line)
 		}

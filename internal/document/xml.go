@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// longestTag is in bytes. A reader may repeat the name for each attribute.
+const longestTag = 128
+
 // An Element is one of XML's.
 type Element struct {
 	Name       string
@@ -28,8 +31,11 @@ func ParseXML(text string) (*Element, error) {
 	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(text, "<?xml", "<?declaration", 1)))
 	decoder.Strict = false
 	// The decoder gathers a tag's attributes before returning any of them.
-	if strings.Count(text, "=")+strings.Count(text, "<") > MaxValues {
-		return nil, &Error{Reason: fmt.Sprintf("has more than the limit of %d values", MaxValues), Limit: true}
+	words := 0
+	for range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || r == '<' || r == '=' }) {
+		if words++; words > MaxValues {
+			return nil, &Error{Reason: fmt.Sprintf("has more than the limit of %d values", MaxValues), Limit: true}
+		}
 	}
 	open := []*Element{{}}
 	for {
@@ -43,6 +49,9 @@ func ParseXML(text string) (*Element, error) {
 		case xml.StartElement:
 			if len(open) > MaxDepth {
 				return nil, &Error{Line: line, Reason: fmt.Sprintf("is nested deeper than the limit of %d", MaxDepth), Limit: true}
+			}
+			if len(token.Name.Local) > longestTag {
+				return nil, &Error{Line: line, Reason: fmt.Sprintf("a tag's name is longer than the limit of %d bytes", longestTag), Limit: true}
 			}
 			child := &Element{Name: token.Name.Local, Line: line, Attributes: token.Attr}
 			top.Children = append(top.Children, child)
