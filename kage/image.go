@@ -94,10 +94,11 @@ func (q *quads) join(more *quads) {
 
 // draw runs a shader on some of dst's pixels, with the inputs as they are set.
 func (d *device) draw(dst, src *ebiten.Image, q *quads, v variant) {
-	options := ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Uniforms: d.inputs.uniforms[v.job]}
+	shader := d.shaders[v]
+	options := ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Uniforms: shader.uniforms}
 	options.Images = [4]*ebiten.Image{src, d.imageOf(&d.tables.programs), d.imageOf(&d.tables.world), d.imageOf(&d.tables.staged)}
 	if v.job == swarmJob && d.tables.pulls != nil {
 		options.Images[3] = d.tables.pulls
 	}
-	dst.DrawTrianglesShader32(q.vertices, q.indices, d.shaders[v], &options)
+	dst.DrawTrianglesShader32(q.vertices, q.indices, shader.Shader, &options)
 }

@@ -1,7 +1,6 @@
 package kage
 
 import (
-	"maps"
 	"math/bits"
 	"unsafe"
 
@@ -14,42 +13,47 @@ import (
 const (
 	programVectors = (rules.ProgramWords + 3) / 4
 	frameVectors   = (max(rules.StepWords, rules.ViewWords) + 3) / 4
+	windowWords    = int(unsafe.Sizeof(rules.Window{}) / 4)
 	worldScalars   = int(unsafe.Offsetof(rules.World{}.Zones) / 4)
 	worldVectors   = (worldScalars + 3) / 4
 )
 
-// inputs is the shaders' uniforms. The maps hold slices of the arrays, so that
-// setting one allocates nothing.
+// inputs is the shaders' uniforms.
 type inputs struct {
 	programs [2][4 * programVectors]uint32 // a layer's, and its parent's
 	frame    [4 * frameVectors]uint32
 	world    [4 * worldVectors]uint32
 	answer   [4]int32
 	scales   [4]float32
-
-	// Ebitengine copies a uniform word by word, so each job is given only its own.
-	uniforms [jobCount]map[string]any
 }
 
-func (in *inputs) bind() {
-	record := func(name string, words []uint32) map[string]any {
-		return map[string]any{name + "Floats": viewAs[float32](words), name + "Ints": words}
+// arrays is the vectors that a variant has in each kind of uniform. Ebitengine
+// copies and queues every word for every draw, so one that is unused has just one.
+func (v variant) arrays() (programs, frame, world int) {
+	switch {
+	case v.job == stepJob && v.subEmitter:
+		return 2 * programVectors, frameVectors, worldVectors
+	case v.job == stepJob:
+		return programVectors, frameVectors, worldVectors
+	case v.job == copyJob:
+		return 1, 1, 1
+	case v.job == gatherJob || v.job == liveJob:
+		return 1, (windowWords + 3) / 4, 1
 	}
-	layer, frame := record("Program", viewAs[uint32](in.programs[:])), record("Frame", in.frame[:])
-	window := map[string]any{"FrameInts": in.frame[:], "Answer": in.answer[:]}
-	for job, parts := range [jobCount][]map[string]any{
-		stepJob:   {layer, frame, record("World", in.world[:])},
-		pullJob:   {layer, frame, window},
-		swarmJob:  {layer, frame, window},
-		locateJob: {layer, frame, window, {"Scales": in.scales[:]}},
-		gatherJob: {window},
-		liveJob:   {window},
-	} {
-		in.uniforms[job] = map[string]any{}
-		for _, part := range parts {
-			maps.Copy(in.uniforms[job], part)
-		}
+	return programVectors, frameVectors, 1
+}
+
+// uniforms holds slices of the inputs, so that setting one allocates nothing.
+func (in *inputs) uniforms(v variant) map[string]any {
+	uniforms := map[string]any{"Answer": in.answer[:], "Scales": in.scales[:]}
+	record := func(name string, words []uint32, vectors int) {
+		uniforms[name+"Floats"], uniforms[name+"Ints"] = viewAs[float32](words[:4*vectors]), words[:4*vectors]
 	}
+	programs, frame, world := v.arrays()
+	record("Program", viewAs[uint32](in.programs[:]), programs)
+	record("Frame", in.frame[:], frame)
+	record("World", in.world[:], world)
+	return uniforms
 }
 
 func (in *inputs) setStep(l *program.Layer, step *rules.Step) {

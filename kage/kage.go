@@ -11,8 +11,6 @@ package kage
 import (
 	"fmt"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/program"
 	"github.com/hibana-go/hibana/internal/sheet"
@@ -34,7 +32,7 @@ type device struct {
 	backend.ImpactLog
 	config  backend.Config
 	census  backend.Census
-	shaders map[variant]*ebiten.Shader
+	shaders map[variant]loaded
 
 	arena   backend.Arena
 	pages   []*page // nil where a number is not in use
@@ -50,9 +48,7 @@ type device struct {
 }
 
 func open(config backend.Config) *device {
-	d := &device{config: config, shaders: map[variant]*ebiten.Shader{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
-	d.inputs.bind()
-	return d
+	return &device{config: config, shaders: map[variant]loaded{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
 }
 
 func (d *device) Name() string           { return "Ebitengine's shaders" }

@@ -5,7 +5,6 @@ import (
 	"image"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -56,7 +55,7 @@ func (d *device) drawAnswers(img *ebiten.Image, queries []query) {
 	for i := range queries {
 		q, in := &queries[i], &d.inputs
 		if q.item == nil {
-			put(in.frame[:], &q.window, int(unsafe.Sizeof(q.window)/4))
+			put(in.frame[:], &q.window, windowWords)
 		} else {
 			put(in.frame[:], &q.item.View, rules.ViewWords)
 			put(in.programs[0][:], &q.item.Layer.Rules, rules.ProgramWords)

@@ -74,13 +74,14 @@ func locating(l *program.Layer) variant {
 // constants gives the shaders the numbers that they share with Go.
 func (v variant) constants() string {
 	var text strings.Builder
+	programs, frame, world := v.arrays()
 	fmt.Fprintf(&text, "\nconst collides = %t\nconst subEmitter = %t\n", v.collides, v.subEmitter)
 	for _, c := range []struct {
 		name  string
 		value int
 	}{
 		{"possibleFlags", int(v.flags | ^optionalFlags)},
-		{"programVectors", programVectors}, {"frameVectors", frameVectors}, {"worldVectors", worldVectors},
+		{"programVectors", programVectors}, {"programsLength", programs}, {"frameLength", frame}, {"worldLength", world},
 		{"slotsPerRow", slotsPerRow}, {"slotsPerCount", slotsPerCount},
 		{"tableWidth", tableWidth}, {"tableWidthBits", tableWidthBits},
 		{"tailStart", rules.ProgramWords}, {"gridStart", rules.WorldWords},
@@ -121,36 +122,42 @@ var compiled = struct {
 	shaders map[variant]*ebiten.Shader
 }{shaders: map[variant]*ebiten.Shader{}}
 
+// loaded is a shader, with one system's uniforms for it.
+type loaded struct {
+	*ebiten.Shader
+	uniforms map[string]any
+}
+
 func (d *device) load(variants ...variant) error {
 	for _, v := range variants {
-		if d.shaders[v] != nil {
+		if d.shaders[v].Shader != nil {
 			continue
 		}
 		if d.config.Faults.BreakShaders {
 			_, err := compile(append(v.source(), "broken"...))
 			return err
 		}
-		if err := d.share(v); err != nil {
+		shader, fresh, err := shared(v)
+		if err != nil {
 			return err
 		}
+		d.shaders[v] = loaded{shader, d.inputs.uniforms(v)}
 		d.census.Compiles++
+		if fresh {
+			d.warm(v)
+		}
 	}
 	return nil
 }
 
-func (d *device) share(v variant) error {
+func shared(v variant) (shader *ebiten.Shader, fresh bool, err error) {
 	compiled.Lock()
 	defer compiled.Unlock()
-	if d.shaders[v] = compiled.shaders[v]; d.shaders[v] != nil {
-		return nil
+	if shader = compiled.shaders[v]; shader != nil {
+		return shader, false, nil
 	}
-	shader, err := compile(v.source())
-	if err != nil {
-		return err
-	}
-	compiled.shaders[v], d.shaders[v] = shader, shader
-	d.warm(v)
-	return nil
+	compiled.shaders[v], err = compile(v.source())
+	return compiled.shaders[v], true, err
 }
 
 // warm draws a pixel, because the driver compiles a shader only when it is first used.
@@ -158,8 +165,7 @@ func (d *device) warm(v variant) {
 	target := d.newImage(image.Pt(1, 1))
 	d.quads.reset()
 	d.quads.add(target.Bounds())
-	d.inputs.programs, d.inputs.frame, d.inputs.world = [2][4 * programVectors]uint32{}, [4 * frameVectors]uint32{}, [4 * worldVectors]uint32{}
-	d.inputs.answer = [4]int32{1, 0, 1, 0}
+	d.inputs = inputs{answer: [4]int32{1, 0, 1}}
 	d.draw(target, d.imageOf(&d.tables.programs), &d.quads, v)
 	d.freeImage(target)
 }
