@@ -134,12 +134,13 @@ func (n *node) recompute() {
 
 // layerBox bounds one of an emitter's layers, in that layer's space.
 func (n *node) layerBox(layer int) geom.Box {
-	box := n.instance.Extent(layer).Box
+	extent := n.instance.Extent(layer)
+	box := extent.Box
 	switch {
 	case box.IsUnbounded():
 		return geom.Everywhere
 	case !box.IsEmpty() && n.tilted() && n.instance.Effect.Layers[layer].Space == particles.SpaceLocal:
-		return geom.Ball(box.Radius3())
+		return geom.Ball(box.Radius3()).Plus(geom.Disc(extent.Diagonal)) // sprites still face the camera
 	}
 	return box
 }

@@ -64,10 +64,11 @@ func (s *System) newNode(kind kind) *node {
 		n = &node{}
 	}
 	s.serial++
+	s.generations++
 	s.nodes++
 	s.unsorted = s.unsorted || n.active
 	*n = node{
-		system: s, generation: s.serial, kind: kind, serial: s.serial, transform: geom.Identity,
+		system: s, generation: s.generations, kind: kind, serial: s.serial, transform: geom.Identity,
 		settings:     settings{scaleX: 1, scaleY: 1, tint: particles.Hex(0xffffff, 1), timeScale: 1},
 		links:        links{children: n.children[:0], shown: n.shown[:0]},
 		cachedBounds: cachedBounds{dirty: true},

@@ -44,6 +44,8 @@ type System struct {
 	root   *node
 	seed   uint64
 	serial uint64 // counts the nodes made, and changes of order
+	// generations is apart from serial, which loading a snapshot winds back.
+	generations uint64
 
 	active   []*node // emitters that need stepping, in order of serial
 	unsorted bool
@@ -58,8 +60,11 @@ type System struct {
 
 	depth depthMap
 	drawing
-	recomputations         int
-	closed, updating, stir bool
+	recomputations   int
+	closed, updating bool
+	// The game has changed what there is to draw: since the latest update, and
+	// between that and the one before.
+	stir, stirred bool
 }
 
 // NewSystem returns an empty system. It may be called before or after the game
@@ -203,7 +208,7 @@ func (s *System) step(dt float64) {
 	}
 	s.engine.Tick(dt * min(s.root.pace(), fastestTime))
 	s.screen.NewTick()
-	s.stir = false
+	s.stir, s.stirred = false, s.stir
 
 	s.active = slices.DeleteFunc(s.active, func(n *node) bool {
 		if n.instance == nil {
@@ -227,7 +232,8 @@ func (s *System) step(dt float64) {
 
 // announce tells the emitters that have just finished, and removes the one-shots.
 func (s *System) announce() {
-	for _, e := range s.finished {
+	for i, e := range s.finished {
+		s.finished[i] = Emitter{} // a handler that saves must see it as told
 		if n := e.live(); n != nil && n.onFinished != nil {
 			n.onFinished(e)
 		}
@@ -238,10 +244,12 @@ func (s *System) announce() {
 	s.finished = s.finished[:0]
 }
 
-// Moving says whether the particles look any different after the latest update
-// than before it, or will after the next. While it is false, a game whose
+// Moving says whether the particles may look different from how they did a
+// tick ago, or will after the next update. While it is false, a game whose
 // camera and nodes are still need not redraw.
-func (s *System) Moving() bool { return !s.closed && (s.engine.Stepped || s.stir) }
+func (s *System) Moving() bool {
+	return !s.closed && (s.engine.Stepped || s.stir || s.stirred || s.screen.Behind())
+}
 
 func (s *System) notify(err error) {
 	if text := err.Error(); text != s.lastNotice {

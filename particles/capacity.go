@@ -86,6 +86,17 @@ func (e *Effect) familySize(l *Layer) float64 {
 	return size
 }
 
+func (e *Effect) checkTotal() error {
+	total := 0.0
+	for i := range e.Layers {
+		total += e.capacity(&e.Layers[i])
+	}
+	if total > MaxCapacity {
+		return invalid("layers", fmt.Sprintf("have capacities that come to %.0f particles, but the limit is %d", total, MaxCapacity))
+	}
+	return nil
+}
+
 func (e *Effect) checkCapacity(l *Layer) error {
 	if total := e.capacity(l) * e.familySize(l); l.Parent == nil && total > MaxCapacity {
 		return invalid("capacity", fmt.Sprintf("comes to %.0f particles, but the limit is %d", total, MaxCapacity))

@@ -8,8 +8,8 @@ import (
 // Limits on effects and on the world. A value past one is refused with a
 // [FieldError].
 const (
-	// MaxCapacity is the most particles in one layer together with its
-	// sub-emitters. A backend may hold fewer, and then says how many.
+	// MaxCapacity is the most particles in all of an effect's layers
+	// together. A backend may hold fewer, and then says how many.
 	MaxCapacity = 1 << 26
 	// MaxLayers is the most layers in an effect.
 	MaxLayers = 64

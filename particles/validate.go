@@ -33,7 +33,7 @@ func (e *Effect) Validate() error {
 			}
 		}
 	}
-	return nil
+	return e.checkTotal()
 }
 
 // checkValues holds what is true of a type wherever it appears, so that a new

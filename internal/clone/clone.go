@@ -79,7 +79,7 @@ func (f *Fingerprint) read(v reflect.Value) {
 		}
 	case reflect.Slice:
 		f.add(uint64(v.Len()))
-		for i := range v.Len() {
+		for i := 0; i < v.Len() && v.Len() <= mostEntriesRead; i++ {
 			f.read(v.Index(i))
 		}
 	case reflect.Struct:
@@ -98,8 +98,12 @@ func (f *Fingerprint) flag(set bool) bool {
 	return set
 }
 
-// mostPixelsRead is past every valid image, so that a huge one is refused quickly.
-const mostPixelsRead = 1 << 12
+// These are past every valid image's side and list's length, so that a huge one
+// is refused quickly.
+const (
+	mostPixelsRead  = 1 << 12
+	mostEntriesRead = 1 << 12
+)
 
 func (f *Fingerprint) readImage(v reflect.Value) {
 	if v.Kind() == reflect.Pointer {

@@ -94,6 +94,11 @@ func (s Span) Scaled(k float64) Span {
 // Times covers every product of a value from each span.
 func (s Span) Times(o Span) Span { return s.Scaled(o.Low).Union(s.Scaled(o.High)) }
 
+// Within cuts the span to a radius of zero.
+func (s Span) Within(radius float64) Span {
+	return Span{min(max(s.Low, -radius), radius), max(min(s.High, radius), -radius)}
+}
+
 // Magnitude is the largest absolute value.
 func (s Span) Magnitude() float64 { return max(-s.Low, s.High) }
 

@@ -94,3 +94,11 @@ func (p *Pool) Recentre(x, y float64) rules.Vec2 {
 	p.OriginX, p.OriginY = x, y
 	return shift
 }
+
+// ShiftStaged applies Recentre's result to particles that wait past its step.
+func (p *Pool) ShiftStaged(shift rules.Vec2) {
+	for i := range p.Staged {
+		p.Staged[i].Place.X += shift.X
+		p.Staged[i].Place.Y += shift.Y
+	}
+}

@@ -32,7 +32,11 @@ func (w *Weather) include(o *Weather) {
 // origin is how some particles began.
 type origin struct {
 	place, velocity geom.Box
-	life, scale     float64
+	// Every place is within away of some source, and every velocity is within
+	// speed, in the plane. Under a turning force these beat a box's corner.
+	source      geom.Box
+	away, speed float64
+	life, scale float64
 	// stretch multiplies the model's approach.
 	stretch float64
 	// placed says that the particles need not have the layer's lives.
@@ -41,6 +45,7 @@ type origin struct {
 
 func (o *origin) include(other *origin) {
 	o.place, o.velocity = o.place.Union(other.place), o.velocity.Union(other.velocity)
+	o.source, o.away, o.speed = o.source.Union(other.source), max(o.away, other.away), max(o.speed, other.speed)
 	o.life, o.scale, o.stretch = max(o.life, other.life), max(o.scale, other.scale), max(o.stretch, other.stretch)
 	o.placed = o.placed || other.placed
 }
@@ -51,6 +56,7 @@ type group struct {
 	Weather
 	first, last float64 // times of birth
 	travel      float64 // pixels that the centre of orbit has moved since
+	shifts      float64 // pixels that the pool's origin has moved since
 }
 
 // coast is how far a unit of velocity, and a unit of acceleration, carry a
@@ -87,84 +93,125 @@ func (m *Model) free(f *flight, velocity, push geom.Span) geom.Span {
 	return geom.Span{Low: -m.farthest(f, -velocity.Low, -push.Low), High: m.farthest(f, velocity.High, push.High)}
 }
 
-// reach is where a group's particles can be between two ages, and their top speed.
-func (m *Model) reach(g *group, from, to float64, centre geom.Box) (place geom.Box, speed float64) {
+// bound is a box, and a radius in the plane that may be tighter than its corners.
+type bound struct {
+	geom.Box
+	radius float64
+}
+
+func (b bound) plus(box geom.Box, radius float64) bound {
+	return bound{b.Box.Plus(box), b.radius + radius}
+}
+
+func (b bound) plusDisc(radius float64) bound { return b.plus(geom.Disc(radius), radius) }
+
+func (b bound) length() float64 { return geom.Length(b.radius, b.Z.Magnitude()) }
+
+// outcome is the extremes of a group between two ages.
+type outcome struct {
+	place geom.Box
+	// velocity is the greatest that a particle holds, and pace the fastest that
+	// it moves, all causes included. Both are in px/s.
+	velocity, pace float64
+}
+
+// reach is where a group's particles can be between two ages.
+func (m *Model) reach(g *group, from, to float64, centre geom.Box) outcome {
 	l := m.layer
-	f := flight{from: from, to: to}
-	f.fromCarried, f.fromPushed = m.coast(from)
-	f.toCarried, f.toPushed = m.coast(to)
-	push := m.push
-	if l.Wind != 0 || l.Attraction != 0 {
-		push = push.Plus(g.Air.Scaled(l.Wind)).Plus(geom.Disc(g.Pull * math.Abs(l.Attraction)))
-	}
 	contact := NoSurface
 	if l.Collision.Response == particles.ResponseBounce || l.Collision.Response == particles.ResponseStick {
 		contact = g.Contact
 	}
 	if contact == MovingColliders {
-		return geom.Everywhere, geom.Far
+		return outcome{geom.Everywhere, geom.Far, geom.Far}
 	}
-	if contact != NoSurface {
-		// A sliding particle takes each step's push at once.
-		f.toPushed += f.toCarried * g.Step
+	f := flight{from: from, to: to}
+	f.fromCarried, f.fromPushed = m.coast(from)
+	f.toCarried, f.toPushed = m.coast(to)
+	push := bound{m.push, m.pushLength}
+	if l.Wind != 0 || l.Attraction != 0 {
+		push = push.plus(g.Air.Scaled(l.Wind), g.Air.Radius()*l.Wind).plusDisc(g.Pull * math.Abs(l.Attraction))
 	}
-	speed = g.velocity.Radius3() + m.approach*g.stretch + push.Radius3()*f.toCarried
+	launch := bound{g.velocity, g.speed}.length() + m.approach*g.stretch
+	velocity := launch + push.length()*f.toCarried
 	if l.MaxSpeed > 0 {
-		speed = min(speed, max(l.MaxSpeed, g.velocity.Radius3()))
+		velocity = min(velocity, max(l.MaxSpeed, launch))
 	}
-	speed *= m.gain.values.Magnitude()
 
-	way := m.coasting(g, &f, push, contact)
+	way, pace := m.coasting(g, &f, push, contact), velocity*m.gain.values.Magnitude()
 	if l.Turbulence.Strength != 0 || l.Drift.X != (particles.Range{}) || l.Drift.Y != (particles.Range{}) {
-		drifted := func(velocity geom.Span, e envelope) geom.Span {
-			total := e.total(to, g.life, g.Step)
-			if e.values.Low < 0 || contact == StillColliders {
-				return geom.Around(velocity.Magnitude() * total)
-			}
-			return velocity.Union(geom.Span{}).Scaled(total)
-		}
-		drift := geom.Box{X: drifted(span(l.Drift.X), m.driftX), Y: drifted(span(l.Drift.Y), m.driftY)}
-		way = way.Plus(drift).Plus(geom.Disc(l.Turbulence.Strength * m.eddy.total(to, g.life, g.Step)))
-		speed += l.Turbulence.Strength*m.eddy.values.Magnitude() +
+		drift := m.drifting(g, to, contact)
+		way = way.plus(drift, drift.Radius()).plusDisc(l.Turbulence.Strength * m.eddy.total(to, g.life, g.Step))
+		pace += l.Turbulence.Strength*m.eddy.values.Magnitude() +
 			geom.Length(span(l.Drift.X).Magnitude()*m.driftX.values.Magnitude(), span(l.Drift.Y).Magnitude()*m.driftY.values.Magnitude())
 	}
-	place = g.place.Plus(way)
+	if contact != NoSurface {
+		// A contact is placed on a step's chord but timed on its arc, which can
+		// gain a little at each. Only among colliders do the gains add up.
+		gained := pace * g.Step
+		if contact == StillColliders {
+			gained += 0.1 * way.length()
+		}
+		way = way.plus(geom.Ball(gained), gained)
+	}
+	place := g.place.Plus(way.Box)
 	if orbit := span(l.Orbit).Magnitude(); orbit != 0 {
-		radius := g.place.Plus(centre.Scaled(-1)).Radius() + way.Radius() + 2*g.travel
+		radius := g.source.Plus(centre.Scaled(-1)).Radius() + g.away + way.radius + 2*g.travel
+		if contact == StillColliders {
+			// A surface turns the swing too, and so can lead it outward.
+			radius *= math.Exp(min(orbit*to/2, 50))
+		}
 		disc := centre.Plus(geom.Disc(radius))
 		place.X, place.Y = disc.X, disc.Y
-		speed += orbit * radius
+		pace += orbit * radius
 	}
-	return place, speed
+	return outcome{place, velocity, pace}
+}
+
+// drifting is how far Drift alone can carry a group in some seconds.
+func (m *Model) drifting(g *group, seconds float64, contact Contact) geom.Box {
+	along := func(velocity particles.Range, e envelope) geom.Span {
+		total := e.total(seconds, g.life, g.Step)
+		if e.values.Low < 0 {
+			return geom.Around(span(velocity).Magnitude() * total)
+		}
+		return span(velocity).Union(geom.Span{}).Scaled(total)
+	}
+	drift := geom.Box{X: along(m.layer.Drift.X, m.driftX), Y: along(m.layer.Drift.Y, m.driftY)}
+	if contact == StillColliders {
+		return geom.Disc(drift.Radius())
+	}
+	return drift
 }
 
 // coasting is how far velocity and acceleration alone can carry a group.
-func (m *Model) coasting(g *group, f *flight, push geom.Box, contact Contact) geom.Box {
+func (m *Model) coasting(g *group, f *flight, push bound, contact Contact) bound {
 	l := m.layer
+	gain := m.gain.values.Magnitude()
+	carried, pushed := min(gain*f.toCarried, m.gain.total(f.to, g.life, g.Step)), gain*f.toPushed
+	way := bound{radius: g.speed*carried + push.radius*pushed}
 	turned := contact == StillColliders || l.DirectionTo != nil || l.Orbit != (particles.Range{}) || m.gain.values.Low < 0
 	if !turned && contact == NoSurface && len(l.SpeedOverLife) == 0 && l.MaxSpeed == 0 {
-		return geom.Box{X: m.free(f, g.velocity.X, push.X), Y: m.free(f, g.velocity.Y, push.Y), Z: m.free(f, g.velocity.Z, push.Z)}
+		way.Box = geom.Box{X: m.free(f, g.velocity.X, push.X), Y: m.free(f, g.velocity.Y, push.Y), Z: m.free(f, g.velocity.Z, push.Z)}
+		return way
 	}
 	// Something can hold the particles back, so each cause counts only where it
 	// carries them farther.
-	gain := m.gain.values.Magnitude()
-	carried, pushed := min(gain*f.toCarried, m.gain.total(f.to, g.life, g.Step)), gain*f.toPushed
-	velocity, push := g.velocity.Union(geom.Box{}), push.Union(geom.Box{})
-	way := velocity.Scaled(carried).Plus(push.Scaled(pushed))
-	if turned {
-		skins := 0.0
-		if contact == StillColliders {
-			skins = 1
-		}
-		disc := geom.Disc(velocity.Radius()*carried + push.Radius()*pushed + skins)
-		way.X, way.Y = disc.X, disc.Y
-	}
+	way.Box = g.velocity.Union(geom.Box{}).Scaled(carried).Plus(push.Union(geom.Box{}).Scaled(pushed))
 	if contact != NoSurface {
-		way.Z = geom.Around(velocity.Z.Magnitude()*carried + push.Z.Magnitude()*pushed)
+		way.Z = geom.Around(way.Z.Magnitude())
 	}
-	if limit := l.MaxSpeed * gain * f.to; l.MaxSpeed > 0 && contact == NoSurface {
-		within := func(s geom.Span) geom.Span { return geom.Span{Low: max(s.Low, -limit), High: min(s.High, limit)} }
-		way = geom.Box{X: within(way.X), Y: within(way.Y), Z: within(way.Z)}
+	limit := geom.Far
+	if l.MaxSpeed > 0 {
+		limit = l.MaxSpeed * gain * f.to
 	}
+	if way.radius = min(way.radius, limit); contact == StillColliders {
+		const skins = 1 // pixels that surfaces can lift a particle by
+		way.radius += skins
+	}
+	if turned {
+		way.X, way.Y = geom.Around(way.radius), geom.Around(way.radius)
+	}
+	way.Box = geom.Box{X: way.X.Within(way.radius), Y: way.Y.Within(way.radius), Z: way.Z.Within(limit)}
 	return way
 }

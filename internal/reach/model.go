@@ -4,6 +4,7 @@ package reach
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/program"
@@ -16,6 +17,7 @@ type Model struct {
 	layer *program.Layer
 
 	shape     geom.Box
+	away      float64 // the farthest that a birth is from the emitter, in the plane
 	speed     geom.Span
 	direction geom.Affine // turns x to the middle of the directions
 	// The cosine and sine of the angle to either side of that.
@@ -25,9 +27,12 @@ type Model struct {
 
 	gain, eddy, driftX, driftY envelope
 	push                       geom.Box // gravity, radial and tangential
+	pushLength                 float64  // in the plane
 	damping                    float64
-	// Diagonal is the longest of any sprite, at a scale of 1 and without stretch.
+	// diagonal is the longest of any sprite, at a scale of 1 and without stretch.
 	diagonal float64
+	// swarmSpeed is where friction matches the pull of every other particle.
+	swarmSpeed float64
 }
 
 // envelope is the extremes of a curve over life.
@@ -65,8 +70,17 @@ func NewModel(l *program.Layer) *Model {
 		gain: envelopeOf(l.SpeedOverLife), eddy: envelopeOf(l.Turbulence.OverLife),
 		driftX: envelopeOf(l.Drift.XOverLife), driftY: envelopeOf(l.Drift.YOverLife),
 	}
-	m.push = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())))
+	central := geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())
+	m.push = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
+	m.pushLength = geom.Length(l.Gravity.X, l.Gravity.Y) + central
 	m.studyBirth()
+	if s := l.Swarm; s != nil {
+		strongest := math.Abs(s.Repel)
+		for _, row := range s.Attraction {
+			strongest = max(strongest, slices.Max(row), -slices.Min(row))
+		}
+		m.swarmSpeed = min(math.Abs(s.Force)*strongest*float64(l.Capacity)/-math.Log1p(-s.Friction), geom.Far)
+	}
 	for i := range rules.CurveSteps {
 		// Each factor is straight between two samples, so its ends bound it.
 		over := func(c particles.Curve) geom.Span {
@@ -80,6 +94,10 @@ func NewModel(l *program.Layer) *Model {
 		}
 		width := size.Times(over(l.SizeOverLife)).High
 		m.diagonal = max(m.diagonal, width*geom.Length(1, l.Aspect*max(over(l.AspectOverLife).High, 0)))
+		if l.Ribbon {
+			// Under uneven axes a ribbon can be this much wider than the narrower one makes it.
+			m.diagonal = max(m.diagonal, width*math.Sqrt2)
+		}
 	}
 	return m
 }
@@ -100,7 +118,11 @@ func (m *Model) studyBirth() {
 		outline = geom.Box{X: geom.Around(shape.Width / 2), Y: geom.Around(shape.Height / 2)}
 	}
 	m.shape = outline.Mapped(geom.Rotation(shape.Rotation)).Plus(geom.Point(shape.Offset.X, shape.Offset.Y, 0))
-	m.shape.Z = span(l.Z)
+	m.shape.Z, m.away = span(l.Z), outline.Radius()
+	if round {
+		m.away = shape.Radius * max(shape.Aspect, 1)
+	}
+	m.away = min(m.away+geom.Length(shape.Offset.X, shape.Offset.Y), m.shape.Radius())
 
 	middle, spread := (l.Direction.Min+l.Direction.Max)/2, (l.Direction.Max-l.Direction.Min)/2
 	m.speed = span(l.Speed)
@@ -110,11 +132,12 @@ func (m *Model) studyBirth() {
 		spread = math.Pi
 	}
 	if l.EndRadius != nil {
-		start, end := m.shape.Radius(), span(*l.EndRadius).Magnitude()
+		start, end := m.away, span(*l.EndRadius).Magnitude()
 		top := (start + end) / max(l.Life.Min, float64(rules.ShortestApproach))
 		spread, m.speed = math.Pi, geom.At(top)
 		if len(l.SpeedOverLife) == 0 && l.DirectionTo == nil && l.MaxSpeed == 0 && l.Collision.Response == particles.ResponseNone && m.push == (geom.Box{}) {
-			m.shape, m.speed, m.approach = m.shape.Union(geom.Disc(max(start, end))), geom.Span{}, top
+			m.away, m.speed, m.approach = max(start, end), geom.Span{}, top
+			m.shape = m.shape.Union(geom.Disc(m.away))
 		}
 	}
 	m.direction = geom.Rotation(middle)

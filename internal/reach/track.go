@@ -54,11 +54,18 @@ func (t *Track) Advance(weather *Weather, x, y float64) {
 	t.groups = t.groups[:kept]
 }
 
+// Shifted notes that the latest step moved the pool's origin.
+func (t *Track) Shifted(by rules.Vec2) {
+	for i := 0; by != (rules.Vec2{}) && i < len(t.groups); i++ {
+		t.groups[i].shifts += geom.Length(float64(by.X), float64(by.Y))
+	}
+}
+
 // add notes births during the latest step.
 func (t *Track) add(o *origin) {
 	if n := len(t.groups); n > 0 {
 		g := &t.groups[n-1]
-		same := g.origin == *o && g.Weather == t.weather && g.travel == 0 && t.clock-g.last < g.life/groupsPerLife
+		same := g.origin == *o && g.Weather == t.weather && g.travel == 0 && g.shifts == 0 && t.clock-g.last < g.life/groupsPerLife
 		if same || t.clock-g.first < (g.life+t.Model.layer.Descent)/groupsPerLife || n == mostGroups {
 			g.origin.include(o)
 			g.last = t.clock
@@ -73,24 +80,28 @@ func (t *Track) add(o *origin) {
 func (t *Track) Emitted(from, to geom.Affine, turn float64) {
 	m := t.Model
 	offset, velocity := m.launched(to.Linear())
-	o := origin{life: max(m.layer.Life.Max, 0), scale: to.Scale()}
-	if m.approach > 0 {
-		o.stretch = max(from.Stretch(), to.Stretch())
-	}
+	o := origin{life: max(m.layer.Life.Max, 0), scale: to.Scale(), stretch: to.Stretch()}
 	if from.Linear() != to.Linear() {
 		earlyOffset, earlyVelocity := m.launched(from.Linear())
 		offset, velocity = offset.Union(earlyOffset), velocity.Union(earlyVelocity)
 		// Between two sets of axes, the scale can be above both, or nothing.
-		o.scale = max(from.Stretch(), to.Stretch())
+		o.stretch = max(o.stretch, from.Stretch())
+		o.scale = o.stretch
 		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: o.scale}), span(m.layer.ZSpeed).Times(geom.Span{High: o.scale})
 	}
-	if turn != 0 {
-		offset = offset.Plus(geom.Disc(math.Abs(turn) * offset.Radius()))
-		velocity = velocity.Plus(geom.Disc(math.Abs(turn) * velocity.Radius()))
-	}
-	o.place = geom.Point(from.X, from.Y, 0).Union(geom.Point(to.X, to.Y, 0)).Plus(offset)
-	o.velocity = velocity.Plus(geom.Point(to.X-from.X, to.Y-from.Y, 0).Scaled(m.layer.InheritVelocity / t.weather.Step))
+	o.away, o.speed = m.away*o.stretch, m.speed.Magnitude()*o.stretch
+	offset, velocity = swung(offset, o.away, turn), swung(velocity, o.speed, turn)
+	o.source = geom.Point(from.X, from.Y, 0).Union(geom.Point(to.X, to.Y, 0))
+	inherited := geom.Point(to.X-from.X, to.Y-from.Y, 0).Scaled(m.layer.InheritVelocity / t.weather.Step)
+	o.place, o.velocity, o.speed = o.source.Plus(offset), velocity.Plus(inherited), o.speed+inherited.Radius()
 	t.add(&o)
+}
+
+// swung covers vectors, which are in a box and within a radius, as they turn by an angle.
+func swung(box geom.Box, radius, angle float64) geom.Box {
+	box = box.Plus(geom.Disc(math.Abs(angle) * radius))
+	box.X, box.Y = box.X.Within(radius), box.Y.Within(radius)
+	return box
 }
 
 // Found is particles that the host has seen, to be given to Track.Placed.
@@ -123,6 +134,7 @@ func (t *Track) Placed(f *Found, originX, originY float64) {
 	if f.placed {
 		o := f.origin
 		o.place = o.place.Plus(geom.Point(originX, originY, 0))
+		o.source, o.speed = o.place, o.velocity.Radius()
 		t.add(&o)
 	}
 }
@@ -135,14 +147,15 @@ type Extent struct {
 	Diagonal float64
 }
 
-// Extent bounds the pool now. If it is a sub-emitter, its parent's Extent must
-// have been called first.
-func (t *Track) Extent(parent *Track) Extent {
+// Extent bounds the pool now, and as drawn up to lag seconds ago. Positions are
+// kept in float32 from poolOrigin. If the pool is a sub-emitter, its parent's
+// Extent must have been called first.
+func (t *Track) Extent(parent *Track, lag float64, poolOrigin geom.Box) Extent {
 	m := t.Model
 	t.derived = t.derived[:0]
 	if parent != nil {
-		t.derive(parent, parent.groups)
-		t.derive(parent, parent.derived)
+		t.derive(parent, parent.groups, poolOrigin)
+		t.derive(parent, parent.derived, poolOrigin)
 	}
 	extent := Extent{Box: geom.Empty}
 	for _, groups := range [2][]group{t.groups, t.derived} {
@@ -152,36 +165,50 @@ func (t *Track) Extent(parent *Track) Extent {
 			if youngest > g.life+slack {
 				continue
 			}
-			place, speed := m.swarm(g), 0.0
-			if m.layer.Swarm == nil {
-				place, speed = m.reach(g, min(youngest, oldest), oldest, t.centre)
+			var o outcome
+			if m.layer.Swarm != nil {
+				o, oldest = m.swarm(g), 0
+			} else {
+				o = m.reach(g, min(youngest, oldest), oldest, t.centre)
 			}
-			// A pose rounds the scale, and float32 steps gather error.
-			diagonal := m.diagonal * g.scale * 1.001
-			rounding := 0.01 + 1e-4*speed*oldest
-			// A drawing between ticks is up to a step behind.
-			behind := speed * (m.layer.Stretch + t.weather.Step)
-			place = place.Plus(geom.Disc(diagonal/2 + behind + rounding))
-			place.Z = place.Z.Plus(geom.Around(speed*t.weather.Step + rounding))
-			extent = Extent{extent.Box.Union(place), max(extent.Diagonal, diagonal+speed*m.layer.Stretch)}
+			diagonal, streak := m.diagonal*posed(g.scale), o.pace*min(m.layer.Stretch, g.life)
+			if m.layer.Swarm != nil {
+				streak = 0 // it has no age to have travelled in
+			}
+			margin := o.pace*lag + g.rounding(&o, poolOrigin, oldest)
+			place := o.place.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak))
+			extent = Extent{extent.Box.Union(place), max(extent.Diagonal, diagonal+streak)}
 		}
 	}
 	return extent
 }
 
-// swarm bounds Particle Life, whose forces have no useful limit. Walls hold it,
-// but for a drawing between ticks, for which it is given a margin of its reach.
-func (m *Model) swarm(g *group) geom.Box {
+// posed is the most that a pose rounds a scale up to.
+func posed(scale float64) float64 { return max(scale*1.001, 2e-5) }
+
+// rounding is how far float32 can have put a particle from where it should be
+// at an age. Each step rounds its position, though never by more than its way,
+// and its age, so that it may live a little longer.
+func (g *group) rounding(o *outcome, poolOrigin geom.Box, age float64) float64 {
+	const precision = 1.0 / (1 << 23)
+	unit := (o.place.Plus(poolOrigin.Scaled(-1)).Radius3() + g.shifts) * precision
+	steps := age / max(g.Step, 1e-6)
+	late := min(steps*age*precision, 2*slack)
+	return 0.01 + 4*unit + min(steps*unit, o.pace*age) + o.pace*(late+1e-4*age)
+}
+
+// swarm bounds Particle Life, which only walls hold.
+func (m *Model) swarm(g *group) outcome {
 	s := m.layer.Swarm
-	if s == nil || s.Walls == particles.WallsNone || m.layer.Stretch > 0 {
-		return geom.Everywhere
+	if s.Walls == particles.WallsNone {
+		return outcome{place: geom.Everywhere}
 	}
 	walls := geom.Box{X: geom.Around(s.Size.X / 2), Y: geom.Around(s.Size.Y / 2), Z: geom.Around(s.Size.Z / 2)}
-	return walls.Union(g.place).Plus(geom.Ball(float64(m.layer.Rules.Reach)))
+	return outcome{place: walls.Union(g.place), pace: g.velocity.Radius3() + m.swarmSpeed}
 }
 
 // derive adds the children of some of a parent's groups.
-func (t *Track) derive(parent *Track, groups []group) {
+func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 	m, source := t.Model, parent.Model.layer
 	t.derived = slices.Grow(t.derived, len(groups))
 	for i := range groups {
@@ -194,19 +221,22 @@ func (t *Track) derive(parent *Track, groups []group) {
 		if oldest < earliest {
 			continue
 		}
-		place, speed := parent.Model.reach(g, earliest, oldest, parent.centre)
-		scale := g.scale * 1.001
-		offset, velocity := geom.Disc(m.shape.Radius()*scale), geom.Disc(m.speed.Magnitude()*scale)
-		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: scale}), span(m.layer.ZSpeed).Times(geom.Span{High: scale})
-		// A speed curve can hide a velocity that children still inherit.
-		if gain := parent.Model.gain.values.Magnitude(); gain < 1 {
-			speed /= max(gain, 1e-12)
+		at := parent.Model.reach(g, earliest, oldest, parent.centre)
+		if source.Collision.Response == particles.ResponseDie && g.Contact >= StillColliders {
+			at.place = at.place.Plus(geom.Disc(1 + at.pace*g.Step)) // it is lifted to the surface
 		}
-		velocity = velocity.Plus(geom.Ball(speed * math.Abs(m.layer.InheritVelocity)))
+		at.place = at.place.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
+		scale, inherited := posed(g.scale), at.velocity*math.Abs(m.layer.InheritVelocity)
+		away, speed := m.away*scale, m.speed.Magnitude()*scale
+		offset, velocity := geom.Disc(away), geom.Disc(speed)
+		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: scale}), span(m.layer.ZSpeed).Times(geom.Span{High: scale})
 		ahead := t.clock - parent.clock
 		t.derived = append(t.derived, group{
-			origin:  origin{place: place.Plus(offset), velocity: velocity, life: max(m.layer.Life.Max, 0), scale: scale, stretch: scale},
-			Weather: g.Weather, travel: g.travel, first: g.first + earliest + ahead, last: g.last + g.life + slack + ahead,
+			origin: origin{
+				place: at.place.Plus(offset), velocity: velocity.Plus(geom.Ball(inherited)), source: at.place, away: away, speed: speed + inherited,
+				life: max(m.layer.Life.Max, 0), scale: scale, stretch: scale,
+			},
+			Weather: g.Weather, travel: g.travel, shifts: g.shifts, first: g.first + earliest + ahead, last: g.last + g.life + slack + ahead,
 		})
 	}
 }

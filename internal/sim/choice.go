@@ -148,7 +148,7 @@ func (e *Engine) homeFor(in *Instance) backend.Backend {
 	} else if in.entry.costly && in.entry.load >= kageLoad && !wanted {
 		wanted = e.OnScreen && runtime.GOMAXPROCS(0) == 1 && e.gpu != nil && !in.entry.swarm
 	}
-	if !wanted || e.gpu == nil || in.Pin || (in.entry.refusedBy == e.gpu && !e.forced && e.Kind == backend.Kage) {
+	if !wanted || e.gpu == nil || in.Pin || in.entry.refusedBy == e.gpu {
 		return e.cpu
 	}
 	return e.gpu

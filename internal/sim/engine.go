@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/cpu"
@@ -47,8 +48,10 @@ type Engine struct {
 
 type move struct {
 	instance *Instance
+	serial   uint64
 	to       geom.Affine
-	dt       float64
+	dt       float64 // seconds still to run
+	whole    float64 // seconds asked for
 }
 
 type batch struct {
@@ -87,8 +90,11 @@ func (e *Engine) Close() {
 
 // Queue asks for an instance to be at a transform dt seconds on, in the next Tick.
 func (e *Engine) Queue(in *Instance, to geom.Affine, dt float64) {
-	e.moves = append(e.moves, move{in, to, dt})
+	e.moves = append(e.moves, move{in, e.serials[in.index], to, dt, dt})
 }
+
+// longestLag is the most seconds that a drawing goes back along velocities.
+const longestLag = 1
 
 // Tick passes dt seconds in the world, and steps what has been queued.
 func (e *Engine) Tick(dt float64) {
@@ -101,11 +107,11 @@ func (e *Engine) Tick(dt float64) {
 	e.hurry()
 	for _, m := range e.moves {
 		if m.dt > 0 {
-			m.instance.step(m.to, m.dt, e.World.Clock)
+			m.instance.step(m.to, m.dt, e.World.Clock, finalStep)
 		} else {
 			m.instance.Continuous = m.instance.Continuous && m.instance.Transform == m.to
-			m.instance.LastStep = 0
 		}
+		m.instance.LastStep = min(m.whole, longestLag)
 	}
 	e.flush(true)
 	clear(e.moves)
@@ -125,6 +131,10 @@ func (e *Engine) forecast() {
 			e.Notify(fmt.Errorf("colliders are ignored: %w", err))
 		}
 		e.collidersRefused = err != nil
+		// The source is the game's own code, and may have removed emitters.
+		e.moves = slices.DeleteFunc(e.moves, func(m move) bool {
+			return m.instance.index < 0 || e.serials[m.instance.index] != m.serial
+		})
 	} else {
 		w.SkipColliders()
 	}
@@ -152,11 +162,8 @@ func (e *Engine) prewarm() {
 			in.beginPrewarm()
 			dt := min(in.Prewarm, prewarmStep)
 			if in.Prewarm -= dt; dt > timeSlack {
-				// What the game asked for belongs to the real step.
-				burst := in.Burst
-				in.Burst, in.Continuous = 0, in.Continuous && in.Transform == m.to
-				in.step(m.to, dt, e.World.Clock-m.dt-in.Prewarm)
-				in.Burst, more = burst, true
+				in.Continuous, more = in.Continuous && in.Transform == m.to, true
+				in.step(m.to, dt, e.World.Clock-m.dt-in.Prewarm, warmingStep)
 			}
 		}
 		e.flush(false)
@@ -175,12 +182,11 @@ func (e *Engine) hurry() {
 			}
 			in, partway := m.instance, m.to
 			if in.Continuous {
-				partway.X += (in.Transform.X - m.to.X) * (1 - 1/steps)
-				partway.Y += (in.Transform.Y - m.to.Y) * (1 - 1/steps)
+				partway = motionBetween(in.Transform, m.to).before(1 - 1/steps)
 			}
 			dt := m.dt / steps
 			m.dt, more = m.dt-dt, true
-			in.step(partway, dt, e.World.Clock-m.dt)
+			in.step(partway, dt, e.World.Clock-m.dt, earlyStep)
 		}
 		if more {
 			e.flush(true)

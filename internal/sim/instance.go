@@ -26,7 +26,7 @@ type Playhead struct {
 	Transform  geom.Affine
 	Continuous bool
 	Strand     int32   // counts the breaks in ribbons
-	LastStep   float64 // seconds
+	LastStep   float64 // seconds of the latest tick, which a drawing can lag by
 	WorldTime  float64 // the world's clock at the last step that moved it
 }
 
@@ -102,11 +102,11 @@ func (in *Instance) touch() {
 // Restart plays the effect from its start, and leaves live particles alone.
 func (in *Instance) Restart() {
 	in.Clock, in.Emitting, in.Continuous = 0, true, false
-	if !in.Moving() || in.layers[0].pool.Emitted == 0 {
-		in.Prewarm = in.Effect.Source.Prewarm
-	}
+	in.Prewarm = in.Effect.Source.Prewarm
 	for i := range in.layers {
-		in.layers[i].fraction = 0
+		if in.layers[i].fraction = 0; in.layers[i].pool.Alive() {
+			in.Prewarm = 0
+		}
 	}
 }
 

@@ -26,6 +26,10 @@ func (in *Instance) moveTo(to geom.Affine) motion {
 		in.Strand++
 	}
 	in.Transform, in.Continuous = to, true
+	return motionBetween(from, to)
+}
+
+func motionBetween(from, to geom.Affine) motion {
 	m := motion{from: from, to: to}
 	if from.Linear() == to.Linear() {
 		return m
@@ -40,17 +44,36 @@ func (in *Instance) moveTo(to geom.Affine) motion {
 	return m
 }
 
+// before is the transform with a share of the motion still to come.
+func (m motion) before(share float64) geom.Affine {
+	mix := func(to, from float64) float64 { return to + (from-to)*share }
+	t := geom.Affine{A: mix(m.to.A, m.from.A), B: mix(m.to.B, m.from.B), C: mix(m.to.C, m.from.C), D: mix(m.to.D, m.from.D)}
+	t = t.Then(geom.Rotation(-m.turn * share))
+	t.X, t.Y = mix(m.to.X, m.from.X), mix(m.to.Y, m.from.Y)
+	return t
+}
+
 // Axes is a transform's axes as the rules take them.
 func Axes(t geom.Affine) rules.Vec4 {
 	return rules.Vec4{X: float32(t.A), Y: float32(t.C), Z: float32(t.B), W: float32(t.D)}
 }
 
+// phase is a step's place in its tick. Staged particles are born as the tick's
+// own time begins, and a burst once the emitter is where the game put it.
+type phase int
+
+const (
+	warmingStep phase = iota
+	earlyStep
+	finalStep
+)
+
 // step adds the instance's moving pools to the engine's batch.
-func (in *Instance) step(to geom.Affine, dt, worldTime float64) {
+func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 	m := in.moveTo(to)
 	distance := geom.Length(m.to.X-m.from.X, m.to.Y-m.from.Y)
 	weather := in.engine.weather
-	weather.Step, in.LastStep, in.WorldTime = dt, dt, worldTime
+	weather.Step, in.WorldTime = dt, worldTime
 	for _, i := range in.Effect.StepOrder {
 		l, own := in.Effect.Layers[i], &m
 		if l.Space == particles.SpaceLocal {
@@ -63,15 +86,17 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64) {
 			continue
 		}
 		var births plan
-		if in.Burst > 0 {
+		if in.Burst > 0 && phase == finalStep {
 			births.runs[0], births.count = run{count: in.Burst, age: dt, where: rules.AtPathEnd}, 1
 		}
 		if in.Emitting {
 			births.schedule(l, &in.Playhead, &in.layers[i].fraction, dt, distance)
 		}
-		in.stepRoot(i, own, &births, dt)
+		in.stepRoot(i, own, &births, dt, phase)
 	}
-	in.Burst = 0
+	if phase == finalStep {
+		in.Burst = 0
+	}
 	in.Clock += dt
 	in.touch()
 }
@@ -91,10 +116,11 @@ func (in *Instance) addStep(layer int, dt float64) *rules.Step {
 	return s
 }
 
-func (in *Instance) stepRoot(layer int, m *motion, births *plan, dt float64) {
+func (in *Instance) stepRoot(layer int, m *motion, births *plan, dt float64, phase phase) {
 	l, p, track := in.Effect.Layers[layer], in.layers[layer].pool, &in.layers[layer].track
 	p.Advance(dt)
-	if p.Idle() && births.count == 0 {
+	staging := len(p.Staged) > 0 && phase != warmingStep
+	if p.Count == 0 && !staging && births.count == 0 {
 		return
 	}
 	if l.Waiting() {
@@ -114,8 +140,12 @@ func (in *Instance) stepRoot(layer int, m *motion, births *plan, dt float64) {
 	if births.count > 0 {
 		s.Shift = p.Recentre(m.to.X, m.to.Y)
 		track.Emitted(m.from, m.to, m.turn)
+	} else if staging {
+		s.Shift = p.Recentre(p.OriginX+float64(p.Staged[0].Place.X), p.OriginY+float64(p.Staged[0].Place.Y))
 	}
-	if len(p.Staged) > 0 {
+	if !staging {
+		p.ShiftStaged(s.Shift)
+	} else {
 		var found reach.Found
 		longest := float32(0)
 		for i := range p.Staged {
@@ -137,6 +167,7 @@ func (in *Instance) stepRoot(layer int, m *motion, births *plan, dt float64) {
 		p.Add(r.count, l.Held()-r.age, r.spacing)
 	}
 
+	track.Shifted(s.Shift)
 	in.window(layer, &s.Window)
 	s.Newborn = int32(p.Count - born)
 	s.From = rules.Vec2{X: float32(m.from.X - p.OriginX), Y: float32(m.from.Y - p.OriginY)}
@@ -163,6 +194,7 @@ func (in *Instance) stepChild(layer int, dt float64) {
 	b.Jobs[len(b.Jobs)-1].Parent = in.Effect.Layers[l.ParentIndex]
 	in.window(layer, &s.Window)
 	s.Shift, s.Newborn, s.Strand = source.Shift, max(source.Newborn, 0)*int32(brood), 0
+	in.layers[layer].track.Shifted(s.Shift)
 	s.ParentProgram, s.ParentBase, s.ParentCapacity = source.Window.Program, source.Window.Base, source.Window.Capacity
 	s.ParentBirth, s.ParentSeed = source.Window.Birth, source.Window.Seed
 }

@@ -26,7 +26,7 @@ func (in *Instance) storage(effect *program.Effect) (backend.Backend, backend.Re
 		switch refused := errors.Is(err, backend.ErrTooLarge) || errors.Is(err, gpu.ErrOutOfMemory); {
 		case err == nil:
 			return home, region, nil
-		case refused && !e.forced && e.Kind == backend.Kage:
+		case refused && !e.forced && (e.Kind == backend.Kage || effect.Slots <= largeSlots):
 			in.entry.refusedBy = home
 		case refused:
 			return nil, region, err

@@ -18,7 +18,8 @@ func (in *Instance) Extent(layer int) reach.Extent {
 				parent = &in.layers[p].track
 			}
 			l := &in.layers[i]
-			if l.extent = l.track.Extent(parent); l.pool.Count == 0 {
+			l.extent = l.track.Extent(parent, in.LastStep, geom.Point(l.pool.OriginX, l.pool.OriginY, 0))
+			if l.pool.Count == 0 {
 				l.extent = reach.Extent{Box: geom.Empty}
 			}
 		}

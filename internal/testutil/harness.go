@@ -105,16 +105,22 @@ func Blank(width, height int, fill color.Color) *image.RGBA {
 func Picture(t testing.TB, fx *emitters.System, backdrop *image.RGBA, options *emitters.DrawOptions) *image.RGBA {
 	t.Helper()
 	if noGame != nil {
-		if err := fx.Render(backdrop, options); err != nil {
-			t.Fatal(err)
-		}
-		return backdrop
+		return Rendering(t, fx, backdrop, options)
 	}
 	target := ebiten.NewImageWithOptions(backdrop.Rect, &ebiten.NewImageOptions{Unmanaged: true})
 	defer target.Deallocate()
 	target.WritePixels(backdrop.Pix)
 	fx.Draw(target, options)
 	target.ReadPixels(backdrop.Pix)
+	return backdrop
+}
+
+// Rendering is Picture with Render, whether or not a game is running.
+func Rendering(t testing.TB, fx *emitters.System, backdrop *image.RGBA, options *emitters.DrawOptions) *image.RGBA {
+	t.Helper()
+	if err := fx.Render(backdrop, options); err != nil {
+		t.Fatal(err)
+	}
 	return backdrop
 }
 

@@ -45,7 +45,6 @@ func atAllRates(t *testing.T, test func(t *testing.T, s *stage, hz float64)) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		for _, hz := range []float64{30, 60, 144} {
 			t.Run(fmt.Sprint(hz, "Hz"), func(t *testing.T) {
-				t.Cleanup(func() { removeAll(s.System) })
 				test(t, &stage{s.System, t, s.backend}, hz)
 			})
 		}
@@ -63,9 +62,10 @@ func removeAll(fx *emitters.System) {
 	delete(made, fx)
 }
 
+// remember has a node removed when the stage's test ends.
 func (s *stage) remember(node emitters.Node) {
 	if made[s.System] == nil {
-		s.t.Cleanup(func() { delete(made, s.System) })
+		s.t.Cleanup(func() { removeAll(s.System) })
 	}
 	made[s.System] = append(made[s.System], node)
 }
