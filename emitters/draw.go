@@ -40,8 +40,6 @@ type DrawOptions struct {
 
 // canvas is a target for particles, in coordinates whose zero is its corner.
 type canvas interface {
-	Offset() rules.Vec2
-	Quads(scene *backend.Scene, strips []mesh.Strip) error
 	Layer(painter backend.Painter, scene *backend.Scene) error
 	BeginHaze(area image.Rectangle)
 	EndHaze(area image.Rectangle, strength float32) error
@@ -168,7 +166,12 @@ func (s *System) drawRun(r *run) error {
 	case backend.Painter:
 		err = s.engine.Check(r.list.home, s.canvas.Layer(home, &s.scene))
 	case backend.Locator:
-		err = s.canvas.Quads(&s.scene, s.builder.Build(home, r.list.items, r.from, r.to, s.canvas.Offset()))
+		if s.screen.Target != nil {
+			err = s.builder.Stream(home, r.list.items, r.from, r.to, s.screen.Offset(), &s.scene, &s.screen)
+		} else {
+			// The Go rasteriser takes them all at once, to sum them before it rounds.
+			err = s.raster.Quads(&s.scene, s.builder.Build(home, r.list.items, r.from, r.to, rules.Vec2{}))
+		}
 	}
 	if r.haze > 0 {
 		err = cmp.Or(err, s.canvas.EndHaze(r.area, r.haze))

@@ -1,7 +1,6 @@
 package emitters
 
 import (
-	"crypto/sha256"
 	"image"
 	"slices"
 
@@ -18,6 +17,8 @@ import (
 type twoRasterisers interface {
 	Tiled() bool
 	SetTiled(tiled bool)
+	Blended() bool
+	SetBlended(blended bool)
 }
 
 var kindNames = [...]string{containerKind: scene.KindContainer, emitterKind: scene.KindEmitter, spriteKind: scene.KindSprite}
@@ -42,11 +43,11 @@ func (s *System) Save() (*snapshot.Scene, error) {
 			Retired: scene.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
 		},
 		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*program.Effect]int{},
-		images: map[*image.RGBA]int{}, contents: map[imageContent]int{},
+		images: map[*image.RGBA]int{},
 	}
 	if gpu, ok := e.GPU().(twoRasterisers); ok {
 		tiled := gpu.Tiled()
-		w.Choice.Tiled = &tiled
+		w.Choice.Tiled, w.Choice.Blended = &tiled, gpu.Blended()
 	}
 	for _, finished := range s.finished {
 		w.unannounced[finished.live()] = true
@@ -75,17 +76,11 @@ func (s *System) Save() (*snapshot.Scene, error) {
 // saver fills a scene, and remembers the numbers that it has given to things.
 type saver struct {
 	*scene.Scene
-	nodes    map[*node]int
-	effects  map[*program.Effect]int
-	images   map[*image.RGBA]int
-	contents map[imageContent]int
+	nodes   map[*node]int
+	effects map[*program.Effect]int
+	images  map[*image.RGBA]int
 	// unannounced have finished in this update, and their handlers are yet to run.
 	unannounced map[*node]bool
-}
-
-type imageContent struct {
-	width  int
-	pixels [sha256.Size]byte
 }
 
 func (w *saver) addNode(n *node, parent int) (err error) {
@@ -182,16 +177,12 @@ func (w *saver) addEffect(effect *program.Effect) (index int, err error) {
 	return len(w.Effects) - 1, nil
 }
 
-// addImage returns an image's number from 1, or 0 for nil.
+// addImage returns an image's number from 1, or 0 for nil. Equal images stay
+// apart, since layers that share one are painted together, and may round otherwise.
 func (w *saver) addImage(pixels *image.RGBA) int {
-	if number, known := w.images[pixels]; known || pixels == nil {
-		return number
-	}
-	content := imageContent{pixels.Rect.Dx(), sha256.Sum256(pixels.Pix)}
-	if w.contents[content] == 0 {
+	if pixels != nil && w.images[pixels] == 0 {
 		w.Images = append(w.Images, scene.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
-		w.contents[content] = len(w.Images)
+		w.images[pixels] = len(w.Images)
 	}
-	w.images[pixels] = w.contents[content]
-	return w.contents[content]
+	return w.images[pixels]
 }

@@ -44,6 +44,7 @@ func (s *System) Load(state snapshot.State) error {
 	*s.engine.Retired() = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
 	if gpu, ok := s.engine.GPU().(twoRasterisers); ok && saved.Choice.Tiled != nil {
 		gpu.SetTiled(*saved.Choice.Tiled)
+		gpu.SetBlended(saved.Choice.Blended)
 	}
 	return nil
 }
@@ -119,8 +120,6 @@ func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*n
 	for _, child := range slices.Backward(slices.SortedFunc(slices.Values(s.root.children), drawOrder)) {
 		child.destroy()
 	}
-	// The serial is about to go back, so a node used again could revive an old handle.
-	s.spare = nil
 	nodes := make([]*node, len(saved.Nodes))
 	for i := range saved.Nodes {
 		from, n := &saved.Nodes[i], s.root

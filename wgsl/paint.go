@@ -19,13 +19,27 @@ type painting struct {
 
 	// target covers the whole of Ebitengine's, so that a quad's pixels do not
 	// depend on the crop. Only the crop is packed and read back.
-	target        gpu.Texture
-	targetSize    image.Point
-	light, pixels buffer
-	layers        [backend.PaintSlots]layer
+	target     gpu.Texture
+	targetSize image.Point
+	pixels     buffer
+	layers     [backend.PaintSlots]layer
 
 	sorting
-	tiled bool
+	rasterisers
+	// What the compute rasterisers have drawn, and the target does not hold yet.
+	pending        int32
+	light, blended buffer
+	quads          buffer
+}
+
+// Bits of pending, as in pending.wgsl.
+const (
+	pendingBlend = 1
+	pendingLight = 2
+)
+
+func (b *device) pendingBinding() binding {
+	return binding{layout: b.layouts.pairToRead, buffers: [3]*buffer{&b.light, &b.blended}}
 }
 
 // layer is where a painted crop is read back.
@@ -87,35 +101,31 @@ func (b *device) recordLayer(scene *backend.Scene) error {
 		crop:       [4]int32{int32(scene.Crop.Min.X), int32(scene.Crop.Min.Y), int32(scene.Crop.Dx()), int32(scene.Crop.Dy())},
 		targetSize: rules.Vec2{X: float32(scene.Size.X), Y: float32(scene.Size.Y)},
 	}
-	light := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.light}}
-	rendered, lit := false, false // lit: b.light holds light that the target does not
+	rendered := false
+	b.pending = 0
 	for from := 0; from < len(scene.Items); {
 		s := b.nextStroke(scene, from, whole)
-		from = s.end
-		if b.planTiles(scene, &s, !lit) {
-			lit = true
+		if from = s.end; b.planTiles(scene, &s) || b.planBlend(scene, &s) {
 			continue
 		}
-		if lit && !s.additive {
-			b.add(drawTriangle, b.pipelines.layLight, 0, b.set(whole), [3]binding{light})
-			lit = false
+		// Light can go on top of other light at any time.
+		if b.pending != 0 && (b.pending != pendingLight || !s.additive) {
+			whole.tasks[3], b.pending = b.pending, 0
+			b.add(drawTriangle, b.pipelines.layPending, 0, b.set(whole), [3]binding{b.pendingBinding()})
 		}
 		b.planQuads(&s)
 		rendered = true
 	}
 
 	target := b.blank
-	if rendered {
+	if whole.tasks[3] = b.pending; rendered {
 		b.reserveTarget(scene.Size)
 		target, whole.tasks[2] = b.target, 1
-	}
-	if lit {
-		whole.tasks[3] = 1
 	}
 	area := scene.Crop.Dx() * scene.Crop.Dy()
 	b.reserve(&b.pixels, "pixels", 4*area, gpu.Storage)
 	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels}, textures: [2]gpu.Texture{target}}
-	b.add(dispatch, b.pipelines.packLayer, groupsFor(area), b.set(whole), [3]binding{light, output})
+	b.add(dispatch, b.pipelines.packLayer, groupsFor(area), b.set(whole), [3]binding{b.pendingBinding(), output})
 	b.census.Layers++
 	return b.record("draw particles", scene.Size)
 }
@@ -153,6 +163,7 @@ type stroke struct {
 	count    int
 	additive bool
 	largest  float32
+	fill     float64 // about the most pixels that its quads cover
 	settings arguments
 	page     binding
 	images   binding
@@ -170,6 +181,7 @@ func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) 
 		}
 		b.addTask(&tasks, viewOf(s.end), int(item.View.Window.Count), b.orderOf[s.end])
 		s.additive, s.largest = s.additive && item.Layer.Additive(), max(s.largest, item.Largest)
+		s.fill += float64(item.View.Window.Count) * float64(item.Largest) * float64(item.Largest) / 2
 	}
 
 	p, view := &first.Layer.Rules, &first.View
@@ -178,7 +190,7 @@ func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) 
 	settings.depthAxes, settings.depthOffset, settings.surface = view.DepthAxes, view.DepthOffset, view.Surface
 	pixels, _ := first.Layer.Sheet.Pixels() // they are there, since the sheet is loaded
 	settings.sheetPixel = rules.Vec2{X: 1 / float32(pixels.Rect.Dx()), Y: 1 / float32(pixels.Rect.Dy())}
-	s.count, s.settings, s.page = tasks.total, settings, binding{layout: b.layouts.pageToRead, page: first.Page}
+	s.count, s.settings, s.page = tasks.total, settings, binding{layout: b.layouts.pairToRead, page: first.Page}
 	s.images = binding{layout: b.layouts.images, textures: [2]gpu.Texture{b.sheets[first.Layer.Sheet], b.blank}}
 	if b.depth != 0 {
 		s.images.textures[1] = b.depth

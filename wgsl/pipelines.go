@@ -40,7 +40,7 @@ var plainReads = []string{
 
 // layouts are the shapes of the bind groups.
 type layouts struct {
-	tables, page, pageToRead, scratch, buffer, bufferToRead, images, output gpu.Layout
+	tables, page, pairToRead, scratch, buffer, bufferToRead, images, output gpu.Layout
 }
 
 type pipelines struct {
@@ -51,7 +51,8 @@ type pipelines struct {
 	plainSprites, fullSprites, ribbons        gpu.Pipeline
 	findTiles, startTiles, fillTiles          gpu.Pipeline
 	sumPlainTiles, sumFullTiles               gpu.Pipeline
-	layLight, packLayer                       gpu.Pipeline
+	listQuads, blendTiles                     gpu.Pipeline
+	layPending, packLayer                     gpu.Pipeline
 }
 
 // compile makes every pipeline, so that none is made in the game loop.
@@ -64,7 +65,7 @@ func (b *device) compile(broken bool) (err error) {
 	}
 	const read, write = gpu.ReadStorage, gpu.WriteStorage
 	b.layouts = layouts{
-		tables: layout(read, read, read, gpu.Arguments), page: layout(write, write), pageToRead: layout(read, read),
+		tables: layout(read, read, read, gpu.Arguments), page: layout(write, write), pairToRead: layout(read, read),
 		scratch: layout(write, write, write), buffer: layout(write), bufferToRead: layout(read),
 		images: layout(gpu.Sampled, gpu.Sampled, gpu.LinearSampler), output: layout(write, gpu.Sampled),
 	}
@@ -95,7 +96,7 @@ func (b *device) compile(broken bool) (err error) {
 	compute(&p.plainStep, "stepPools")
 
 	basics := []string{"layout", "tables", "basics"}
-	use(module(basics, "read", "tables", "page", "tally"), l.pageToRead, l.scratch)
+	use(module(basics, "read", "tables", "page", "tally"), l.pairToRead, l.scratch)
 	compute(&p.countLive, "countLive")
 	compute(&p.countImpacts, "countImpacts")
 	compute(&p.listImpacts, "listImpacts")
@@ -106,28 +107,32 @@ func (b *device) compile(broken bool) (err error) {
 	compute(&p.listMembers, "listMembers")
 	compute(&p.swarm, "moveMembers")
 
-	use(module(shaders.Looking, "read", "tables", "page", "sort"), l.pageToRead, l.buffer)
+	use(module(shaders.Looking, "read", "tables", "page", "sort"), l.pairToRead, l.buffer)
 	compute(&p.findKeys, "findKeys")
 	compute(&p.sortBlocks, "sortBlocks")
 	compute(&p.mergeAcross, "mergeAcross")
 
 	drawing := append([]string{"paint"}, shaders.Looking...)
-	use(module(drawing, "read", "tables", "page", "sprite", "render"), l.pageToRead, l.bufferToRead, l.images)
+	use(module(drawing, "read", "tables", "page", "sprite", "order", "render"), l.pairToRead, l.bufferToRead, l.images)
 	render(&p.plainSprites, "spriteCorner", "plainPixel")
 	render(&p.fullSprites, "spriteCorner", "fullPixel")
 	render(&p.ribbons, "ribbonCorner", "ribbonPixel")
 
-	use(module(drawing, "read", "tables", "page", "sprite", "bins", "light", "tiles"), l.pageToRead, l.scratch, l.images)
+	use(module(drawing, "read", "tables", "page", "sprite", "bins", "light", "tiles"), l.pairToRead, l.scratch, l.images)
 	compute(&p.findTiles, "findTiles")
 	compute(&p.startTiles, "startBins")
 	compute(&p.fillTiles, "fillTiles")
 	compute(&p.sumPlainTiles, "sumPlainTiles")
 	compute(&p.sumFullTiles, "sumFullTiles")
 
-	finish := module(basics[:1], "", "tables", "light", "finish")
-	use(finish, l.bufferToRead)
-	render(&p.layLight, "coverCrop", "layLight")
-	use(finish, l.bufferToRead, l.output)
+	use(module(drawing, "read", "tables", "page", "sprite", "order", "light", "pending", "blend"), l.pairToRead, l.scratch, l.images)
+	compute(&p.listQuads, "listQuads")
+	compute(&p.blendTiles, "blendTiles")
+
+	finish := module(basics[:1], "", "tables", "light", "pending", "finish")
+	use(finish, l.pairToRead)
+	render(&p.layPending, "coverCrop", "layPending")
+	use(finish, l.pairToRead, l.output)
 	compute(&p.packLayer, "packLayer")
 	return err
 }

@@ -122,13 +122,13 @@ func (p *plan) erase(buf *buffer, size int) {
 }
 
 func (b *device) resolve(bind *binding) gpu.Group {
-	switch bind.layout {
-	case b.layouts.page, b.layouts.pageToRead:
-		return b.pageGroup(bind.page, bind.layout)
-	case b.layouts.images:
+	switch {
+	case bind.layout == b.layouts.images:
 		return b.group(bind.layout, 3, [4]gpu.Resource{{Texture: bind.textures[0]}, {Texture: bind.textures[1]}})
-	case b.layouts.output:
+	case bind.layout == b.layouts.output:
 		return b.group(bind.layout, 2, [4]gpu.Resource{{Buffer: bind.buffers[0].handle}, {Texture: bind.textures[0]}})
+	case bind.buffers[0] == nil:
+		return b.pageGroup(bind.page, bind.layout)
 	}
 	var resources [4]gpu.Resource
 	count := 0

@@ -21,16 +21,7 @@ fn hidden() -> Varyings {
     return Varyings(vec4f(2.0, 2.0, 0.0, 1.0), vec4f(0.0), vec4f(1.0), vec4f(1.0), vec2f(0.0));
 }
 
-// A task's extra word is where its order starts, or -1.
-fn quadOf(vertex: u32, instance: u32) -> Task {
-    var task = taskOf(i32(instance * 65536u + vertex / 4u));
-    if task.extra >= 0 {
-        task.index = i32(order[task.extra + task.index].y);
-    } else if (programInt(programOf(task) + programFlags) & FlagNewestFirst) != 0 {
-        task.index = frameInt(task.record + windowCount) - 1 - task.index;
-    }
-    return task;
-}
+fn quadOf(vertex: u32, instance: u32) -> Task { return inOrder(taskOf(i32(instance * 65536u + vertex / 4u))); }
 
 @vertex
 fn spriteCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {

@@ -42,7 +42,7 @@ func (b *device) planSort(items []backend.Item) {
 			b.addTask(&tasks, viewOf(pools[0].item), pools[0].entries, int32(total))
 			total += pools[0].entries
 		}
-		bind = [3]binding{{layout: b.layouts.pageToRead, page: page}, {layout: b.layouts.buffer, buffers: [3]*buffer{&b.order}}}
+		bind = [3]binding{{layout: b.layouts.pairToRead, page: page}, {layout: b.layouts.buffer, buffers: [3]*buffer{&b.order}}}
 		b.add(dispatch, b.pipelines.findKeys, groupsFor(tasks.total), b.set(tasks.with(tasks.total, 0)), bind)
 	}
 	b.reserve(&b.order, "order", 8*total, gpu.Storage)

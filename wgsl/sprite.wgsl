@@ -41,6 +41,14 @@ fn lookOf(task: Task) -> Look {
     return Look(located.spot, color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
 }
 
+// inverted is 1/x, but finite.
+fn inverted(x: f32) -> f32 { return 1.0 / select(x, 1e-9, abs(x) < 1e-9); }
+
+// uvAxes maps the target's pixels to the sprite.
+fn uvAxes(look: Look) -> vec4f {
+    return vec4f(look.down.y, -look.across.y, -look.down.x, look.across.x) * inverted(look.across.x * look.down.y - look.across.y * look.down.x);
+}
+
 // paintFully is for sprites with flipbooks, hard pixels or soft edges.
 fn paintFully(pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
     let sprite = Paint(arguments.flags, arguments.cell, arguments.book, level, uv, size, frame);

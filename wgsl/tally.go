@@ -37,7 +37,7 @@ const (
 )
 
 func (b *device) tallyBindings(page int) [3]binding {
-	return [3]binding{{layout: b.layouts.pageToRead, page: page}, {layout: b.layouts.scratch, buffers: [3]*buffer{&b.counts, &b.impacts, &b.members}}}
+	return [3]binding{{layout: b.layouts.pairToRead, page: page}, {layout: b.layouts.scratch, buffers: [3]*buffer{&b.counts, &b.impacts, &b.members}}}
 }
 
 // planImpacts counts each workgroup's impacts, and then lists them, so that

@@ -3,13 +3,9 @@ package wgsl
 import (
 	"image"
 	"math"
-	"time"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/particles"
 )
 
 // These match tiles.wgsl and bins.wgsl.
@@ -34,15 +30,8 @@ func tileable(item *backend.Item) bool {
 	return item.Layer.Additive() && !item.Layer.Ribbon && patchSide-2*margin(item.Largest) >= smallestTile
 }
 
-// Tiled says that the compute rasteriser is used where it can be. The two
-// rasterisers round differently, so a snapshot keeps this.
-func (b *device) Tiled() bool { return b.tiled }
-
-// SetTiled overrides the timing.
-func (b *device) SetTiled(tiled bool) { b.tiled = tiled }
-
 // planTiles has the compute rasteriser take a stroke, if it suits it.
-func (b *device) planTiles(scene *backend.Scene, s *stroke, first bool) bool {
+func (b *device) planTiles(scene *backend.Scene, s *stroke) bool {
 	margin, lightBytes := margin(s.largest), 12*scene.Crop.Dx()*scene.Crop.Dy()
 	side := patchSide - 2*margin
 	if !b.tiled || !s.additive || s.first.Layer.Ribbon || side < smallestTile || s.count < fewestTiled {
@@ -52,7 +41,8 @@ func (b *device) planTiles(scene *backend.Scene, s *stroke, first bool) bool {
 	if limit := b.gpu.Info().MaxBinding; 12*scene.Size.X*scene.Size.Y > limit || 8*s.count > limit {
 		return false
 	}
-	if first {
+	if b.pending&pendingLight == 0 {
+		b.pending |= pendingLight
 		b.reserve(&b.light, "light", lightBytes, gpu.Storage)
 		b.erase(&b.light, lightBytes)
 	}
@@ -69,60 +59,4 @@ func (b *device) planTiles(scene *backend.Scene, s *stroke, first bool) bool {
 	b.add(dispatch, b.pipelines.fillTiles, groupsFor(s.count), arguments, bind)
 	b.add(dispatch, sum, min(tiles.X*tiles.Y, s.count)+s.count/chunkSize, arguments, bind)
 	return true
-}
-
-// chooseRasteriser times both on this device. The render pass keeps a near
-// tie, so that the same device gives the same answer from run to run.
-func (b *device) chooseRasteriser() error {
-	const count, rounds, clearWin = 1 << 18, 4, 0.8
-	effect, err := program.Compile(&particles.Effect{Layers: []particles.Layer{{
-		Capacity: count, Size: particles.Fixed(8), Rotation: particles.Between(0, math.Pi), Blend: particles.BlendAdditive,
-	}}}, program.Sheets{})
-	if err != nil {
-		return err
-	}
-	b.usePrograms(&program.Table{})
-	b.programTable.Add(effect)
-	region, err := b.Alloc(count)
-	if err != nil {
-		return err
-	}
-	defer b.Free(region)
-	defer b.Forget(effect.Layers[0].Sheet)
-
-	area := image.Rect(0, 0, 1024, 512)
-	slots := make([]rules.Slot, count)
-	for i := range slots {
-		bits := int(uint32(rules.Scramble(int32(i))) >> 1)
-		slots[i] = rules.Slot{Place: rules.Vec4{X: float32(bits % area.Dx()), Y: float32(bits / area.Dx() % area.Dy())}, Motion: rules.Vec4{W: 1}}
-	}
-	traits := make([]rules.Traits, count)
-	for i := range traits {
-		traits[i].Tint = -1
-	}
-	if err := b.Write(region.Page, region.Base, slots, traits); err != nil {
-		return err
-	}
-	scene := backend.Scene{Size: area.Size(), Crop: area, Items: []backend.Item{{
-		Page: region.Page, Layer: effect.Layers[0], Largest: 8 * math.Sqrt2,
-		View: rules.View{
-			Window: rules.Window{Base: int32(region.Base), Capacity: count, Count: count},
-			Axes:   rules.Vec4{X: 1, W: 1}, Tint: rules.Vec4{X: 1, Y: 1, Z: 1, W: 0.01},
-		},
-	}}}
-
-	fastest := map[bool]time.Duration{false: math.MaxInt64, true: math.MaxInt64}
-	for round := range 2 * rounds {
-		b.tiled = round%2 == 1
-		start := time.Now()
-		if err := b.Paint(&scene, 0); err != nil {
-			return err
-		}
-		if _, err := b.Pixels(0, true); err != nil {
-			return err
-		}
-		fastest[b.tiled] = min(fastest[b.tiled], time.Since(start))
-	}
-	b.tiled = float64(fastest[true]) < clearWin*float64(fastest[false])
-	return nil
 }

@@ -57,15 +57,11 @@ fn findChunk(number: i32) -> vec3i {
     return vec3i(low, first, min(first + chunkSize, binField(low + 1, binStart)));
 }
 
-// inverted is 1/x, but finite.
-fn inverted(x: f32) -> f32 { return 1.0 / select(x, 1e-9, abs(x) < 1e-9); }
-
 fn splat(look: Look, corner: vec2i, plain: bool) {
     // Pixel centres are at whole numbers from here on.
     let centre = look.spot.xy - vec2f(corner) - 0.5;
-    let perArea = inverted(look.across.x * look.down.y - look.across.y * look.down.x);
-    let uvPerX = vec2f(look.down.y, -look.across.y) * perArea;
-    let uvPerY = vec2f(-look.down.x, look.across.x) * perArea;
+    let uvPerX = uvAxes(look).xy;
+    let uvPerY = uvAxes(look).zw;
     let halfQuad = 0.5 + 0.5 / look.size;
     let halfHeight = abs(look.across.y) * halfQuad.x + abs(look.down.y) * halfQuad.y;
     // In a row, each of u and v is inside the quad between two values of x.

@@ -48,7 +48,7 @@ func open(config backend.Config) (backend.Backend, error) {
 	}
 	// Timing a software adapter would take seconds, and no game runs on one.
 	if err == nil && info.Hardware {
-		err = b.chooseRasteriser()
+		err = b.chooseRasterisers()
 	}
 	if err != nil {
 		adapter.Close()

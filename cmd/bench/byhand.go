@@ -26,7 +26,7 @@ type byHand struct {
 }
 
 func (s sparks) byHand(n int) subject {
-	h := &byHand{fields: s, side: size, alpha: float32(s.alpha(n)), texture: ebiten.NewImageFromImage(sparkSprite)}
+	h := &byHand{fields: s, side: size, alpha: float32(s[len(s)-1].alpha(n)), texture: ebiten.NewImageFromImage(sparkSprite)}
 	h.options.Blend = ebiten.BlendLighter
 	return h.fill(n)
 }

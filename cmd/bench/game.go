@@ -45,7 +45,9 @@ func (r *request) over() bool {
 }
 
 func runGame(script func(*game) error) error {
-	ebiten.SetWindowSize(width, height)
+	// The frame is drawn at full size and shown small. A virtual display copies
+	// the window to the CPU, which at full size would hide 5 ms of any frame.
+	ebiten.SetWindowSize(width/6, height/6)
 	ebiten.SetWindowDecorated(false)
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)

@@ -23,6 +23,7 @@ type settings struct {
 	backend             emitters.Backend
 	frames              int
 	updateOnly, ceiling bool
+	baseline            bool
 	rasteriser          string
 	screenshot, plot    string
 	profile             string
@@ -36,7 +37,8 @@ func main() {
 	flag.IntVar(&s.frames, "frames", 200, "frames to time; a slow scene stops early")
 	flag.BoolVar(&s.updateOnly, "update-only", false, "time the step alone, beside a plain copy of the same state")
 	flag.BoolVar(&s.ceiling, "ceiling", false, "search for the most particles whose median frame is within 16.7 ms")
-	flag.StringVar(&s.rasteriser, "rasteriser", "timed", "under WebGPU: timed, tiles or render")
+	flag.BoolVar(&s.baseline, "baseline", true, "time the baseline too; leave it out to see Hibana's own memory")
+	flag.StringVar(&s.rasteriser, "rasteriser", "timed", "under WebGPU: timed, compute or render")
 	flag.StringVar(&s.screenshot, "screenshot", "", "save the last of Hibana's frames as a PNG `file`")
 	flag.StringVar(&s.plot, "plot", "", "save frame time against count as an SVG `file`")
 	flag.StringVar(&s.profile, "cpuprofile", "", "save a CPU profile to a `file`")
@@ -52,7 +54,7 @@ func main() {
 		}
 		chosen = append(chosen, scenes[at])
 	}
-	if s.frames < 1 || flag.NArg() > 0 || !slices.Contains([]string{"timed", "tiles", "render"}, s.rasteriser) {
+	if s.frames < 1 || flag.NArg() > 0 || !slices.Contains([]string{"timed", "compute", "render"}, s.rasteriser) {
 		err = errors.Join(err, errors.New("bad arguments; see -h"))
 	}
 	if err != nil {
@@ -90,6 +92,11 @@ func (s *settings) run(g *game, chosen []scene, counts []int) error {
 		}
 		defer pprof.StopCPUProfile() // the file closes with the process
 	}
+	empty, err := s.time(g, nothing{})
+	if err != nil {
+		return err
+	}
+	fmt.Printf("empty_frame_ms=%.2f\n", empty.median)
 	var curves plot
 	var failures error
 	for _, sc := range chosen {

@@ -46,6 +46,8 @@ func (s *system) hostTime() time.Duration {
 type tiler interface {
 	Tiled() bool
 	SetTiled(tiled bool)
+	Blended() bool
+	SetBlended(blended bool)
 }
 
 func (s *settings) newSystem(backend emitters.Backend, play func(*emitters.System) error) (*system, error) {
@@ -55,7 +57,8 @@ func (s *settings) newSystem(backend emitters.Backend, play func(*emitters.Syste
 	}
 	err = fx.Prepare()
 	if gpu, ok := probe.Inspect(fx).Engine.GPU().(tiler); ok && s.rasteriser != "timed" {
-		gpu.SetTiled(s.rasteriser == "tiles")
+		gpu.SetTiled(s.rasteriser == "compute")
+		gpu.SetBlended(s.rasteriser == "compute")
 	}
 	if err = errors.Join(err, play(fx)); err != nil {
 		return nil, errors.Join(err, fx.Close())
@@ -135,7 +138,7 @@ func (s *settings) timeOurs(g *game, sc scene, n int) (t timing, line string, er
 	line += fmt.Sprintf(" median_ms=%.2f p99_ms=%.2f host_ms=%.2f step_gpu_ms=%.3f allocs=%g bytes_each=%.1f heap_mb=%.0f",
 		t.median, t.p99, host, milliseconds(stats.GPUTime), allocs, float64(engine.Census().Bytes)/float64(max(stats.Live, 1)), heapMegabytes())
 	if gpu, ok := engine.GPU().(tiler); ok {
-		line += fmt.Sprintf(" tiles=%t", gpu.Tiled())
+		line += fmt.Sprintf(" compute_adds=%t compute_blends=%t", gpu.Tiled(), gpu.Blended())
 	}
 	if s.screenshot != "" {
 		var encoded bytes.Buffer
@@ -185,6 +188,8 @@ const mostByHand = 4 << 20
 func (s *settings) timeBaseline(g *game, sc scene, n int) (t timing, err error) {
 	var what subject
 	switch {
+	case !s.baseline:
+		return timing{median: math.NaN()}, nil
 	case sc.byHand != nil && n <= mostByHand:
 		what = sc.byHand(n)
 	case sc.reference != nil:

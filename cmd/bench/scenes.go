@@ -90,13 +90,18 @@ func sparkCover() (mean float64) {
 }
 
 // alpha is dim enough that no pixel is saturated, so that the light can be counted.
-func (s sparks) alpha(n int) float64 {
-	overlap := float64(n) * s[0].share * size * size * sparkCover() / (s[0].width * s[0].height)
-	return min(0.6/overlap, 0.3)
+func (f field) alpha(n int) float64 {
+	overlap := float64(n) * f.share * size * size * sparkCover() / (f.width * f.height)
+	return min(0.5/overlap, 0.3)
 }
 
 // light is halved by the fade.
-func (s sparks) light(n int) float64 { return s.alpha(n) / 2 * size * size * sparkCover() }
+func (s sparks) light(n int) (light float64) {
+	for _, f := range s {
+		light += f.share * f.alpha(n) / 2 * size * size * sparkCover()
+	}
+	return light
+}
 
 // steady is a layer that holds n particles, in a field.
 func steady(n float64, f field) particles.Layer {
@@ -123,7 +128,7 @@ func playLayers(fx *emitters.System, x, y float64, layers ...particles.Layer) er
 func (s sparks) play(fx *emitters.System, n int) error {
 	var layers []particles.Layer
 	for _, f := range s {
-		layers = append(layers, spark(float64(n)*f.share, f, s.alpha(n)))
+		layers = append(layers, spark(float64(n)*f.share, f, f.alpha(n)))
 	}
 	return playLayers(fx, width/2, height/2, layers...)
 }
@@ -134,7 +139,7 @@ func playMany(fx *emitters.System, n int) error {
 	cell := field{spread[0].width / columns, spread[0].height / rows, 1}
 	for i := range columns * rows {
 		x, y := (float64(i%columns)+0.5-columns/2.0)*cell.width, (float64(i/columns)+0.5-rows/2.0)*cell.height
-		if err := playLayers(fx, width/2+x, height/2+y, spark(float64(n)/(columns*rows), cell, spread.alpha(n))); err != nil {
+		if err := playLayers(fx, width/2+x, height/2+y, spark(float64(n)/(columns*rows), cell, spread[0].alpha(n))); err != nil {
 			return err
 		}
 	}
@@ -167,7 +172,7 @@ func playSmoke(fx *emitters.System, n int) error {
 }
 
 func playTurbulent(fx *emitters.System, n int) error {
-	l := spark(float64(n), spread[0], spread.alpha(n))
+	l := spark(float64(n), spread[0], spread[0].alpha(n))
 	l.Turbulence, l.Wind = particles.Turbulence{Strength: 60}, 0.5
 	if err := fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: 20}, Gust: 0.5}); err != nil {
 		return err

@@ -50,28 +50,50 @@ type scratch struct {
 }
 
 const (
-	// pieceSize is enough particles to repay waking another core.
-	pieceSize = 1024
-	// Fewer quads than this are moved up to their neighbours, to save a draw call.
-	smallStrip = 256
+	// pieceSize is enough particles to repay a draw call, and few enough that the
+	// first is soon ready.
+	pieceSize = 256
+	// streamWorkers make quads faster than Ebitengine takes them.
+	streamWorkers = 4
 )
+
+// Sink takes strips in the order of drawing.
+type Sink interface {
+	Quads(scene *backend.Scene, strips []Strip) error
+}
 
 // Build makes the quads of items[from:to], which the locator has been given,
 // moved by an offset. They are valid until the next call.
 func (b *Builder) Build(locator backend.Locator, items []backend.Item, from, to int, offset rules.Vec2) []Strip {
-	b.locator, b.items, b.offset = locator, items, offset
-	b.divide(from, to)
+	b.divide(locator, items, from, to, offset)
 	b.Team.Run(b, len(b.pieces))
+	return b.join(b.parts)
+}
 
+// Stream is Build, but gives each piece to a sink while later ones are made.
+// The sink must not use the team.
+func (b *Builder) Stream(locator backend.Locator, items []backend.Item, from, to int, offset rules.Vec2, scene *backend.Scene, sink Sink) (err error) {
+	b.divide(locator, items, from, to, offset)
+	b.Team.Start(b, len(b.pieces), streamWorkers)
+	for piece := range b.pieces {
+		if b.Team.Await(piece); err == nil {
+			err = sink.Quads(scene, b.join(b.partsOf(piece)))
+		}
+	}
+	return err
+}
+
+// join closes the gaps between parts that are painted alike.
+func (b *Builder) join(parts []part) []Strip {
 	b.strips = b.strips[:0]
 	begin, end := 0, 0
-	for _, p := range b.parts {
+	for _, p := range parts {
 		if p.made == 0 {
 			continue
 		}
 		last := len(b.strips) - 1
-		if last < 0 || !items[p.item].PaintedAs(b.strips[last].Item) || (p.first != end && p.made > smallStrip) {
-			b.strips, last = append(b.strips, Strip{Item: &items[p.item]}), last+1
+		if last < 0 || !b.items[p.item].PaintedAs(b.strips[last].Item) {
+			b.strips, last = append(b.strips, Strip{Item: &b.items[p.item]}), last+1
 			begin, end = p.first, p.first
 		}
 		if p.first != end {
@@ -83,7 +105,15 @@ func (b *Builder) Build(locator backend.Locator, items []backend.Item, from, to 
 	return b.strips
 }
 
-func (b *Builder) divide(from, to int) {
+func (b *Builder) partsOf(piece int) []part {
+	if piece == 0 {
+		return b.parts[:b.pieces[0]]
+	}
+	return b.parts[b.pieces[piece-1]:b.pieces[piece]]
+}
+
+func (b *Builder) divide(locator backend.Locator, items []backend.Item, from, to int, offset rules.Vec2) {
+	b.locator, b.items, b.offset = locator, items, offset
 	b.parts, b.pieces = b.parts[:0], b.pieces[:0]
 	total, filled := 0, 0
 	for i := from; i < to; i++ {
@@ -108,12 +138,9 @@ func (b *Builder) divide(from, to int) {
 
 // Do builds one piece.
 func (b *Builder) Do(worker, piece int) {
-	first := 0
-	if piece > 0 {
-		first = b.pieces[piece-1]
-	}
-	for i := first; i < b.pieces[piece]; i++ {
-		b.build(&b.parts[i], &b.scratch[worker])
+	parts := b.partsOf(piece)
+	for i := range parts {
+		b.build(&parts[i], &b.scratch[worker])
 	}
 }
 

@@ -30,9 +30,6 @@ type Canvas struct {
 // bandHeight is the rows in one worker's piece.
 const bandHeight = 32
 
-// Offset is what quads must be moved by.
-func (c *Canvas) Offset() rules.Vec2 { return rules.Vec2{} }
-
 // Quads sums strips in float32, then lays them over the target.
 func (c *Canvas) Quads(scene *backend.Scene, strips []mesh.Strip) error {
 	c.scene, c.strips, c.sheets = scene, strips, c.sheets[:0]

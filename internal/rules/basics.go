@@ -84,15 +84,9 @@ func heading(angle float32) Vec2 {
 	square := x * x
 	sine := x + x*square*(-1.0/6+square*(1.0/120-square*(1.0/5120)))
 	cosine := 1 + square*(-0.5+square*(1.0/24+square*(-1.0/720+square*(1.0/40800))))
-	quadrant := int32(quarters)
-	unit := Vec2{cosine, sine}
-	if quadrant&1 != 0 {
-		unit = Vec2{-sine, cosine}
-	}
-	if quadrant&2 != 0 {
-		return unit.Scale(-1)
-	}
-	return unit
+	// Random angles would make branches here mispredict half the time.
+	odd := float32(int32(quarters) & 1)
+	return Vec2{cosine*(1-odd) - sine*odd, sine*(1-odd) + cosine*odd}.Scale(float32(1 - int32(quarters)&2))
 }
 
 // angleOf is 0 for a vector too short to have a direction.

@@ -33,6 +33,8 @@ type Choice struct {
 	LightFor float64 `json:"lightFor,omitzero"` // seconds
 	// Tiled is the rasteriser of a backend that has two, and otherwise nil.
 	Tiled *bool `json:"tiled,omitzero"`
+	// Blended says that such a backend also blends in a compute shader.
+	Blended bool `json:"blended,omitzero"`
 }
 
 // World is what all pools share.

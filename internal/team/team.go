@@ -3,61 +3,99 @@ package team
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
-// Task is work in independent pieces. worker is below Team.Size, and no two
-// pieces run on one worker at once.
+// Task is work in independent pieces. worker is below Size, and no two pieces
+// run on one worker at once.
 type Task interface{ Do(worker, piece int) }
 
-// mostWorkers is where waking one more costs about what it saves.
-const mostWorkers = 16
+// Size is the most workers, the caller included. Past it, waking one more costs
+// about what it saves.
+const Size = 16
 
 // Team is a set of helpers that start when first needed. The zero value is ready.
 type Team struct {
-	wake   []chan struct{}
-	done   sync.WaitGroup
-	task   Task
-	pieces int64
-	next   atomic.Int64
+	wake     []chan struct{}
+	progress chan struct{}
+	task     Task
+	done     []atomic.Bool
+	// ticket is the number of pieces, above the next one to take. They are one
+	// word so that a helper that wakes late cannot mix up two tasks, and the
+	// caller never waits for a helper that has taken nothing.
+	ticket atomic.Uint64
 }
-
-// Size is one more than the highest worker number.
-const Size = mostWorkers
 
 // Run does every piece of a task, and returns when all are done.
 func (t *Team) Run(task Task, pieces int) {
-	helpers := 0
-	if pieces > 1 {
-		helpers = min(runtime.GOMAXPROCS(0), mostWorkers, pieces) - 1
+	t.Start(task, pieces, Size)
+	for piece := range pieces {
+		t.Await(piece)
 	}
-	t.task, t.pieces = task, int64(pieces)
-	t.next.Store(0)
-	t.done.Add(helpers)
-	for i := range helpers {
+}
+
+// Start sets up to some workers on a task. Every piece must then be awaited.
+func (t *Team) Start(task Task, pieces, workers int) {
+	if cap(t.done) < pieces {
+		t.done = make([]atomic.Bool, 2*pieces)
+	}
+	t.task, t.done = task, t.done[:pieces]
+	for i := range t.done {
+		t.done[i].Store(false)
+	}
+	if t.progress == nil {
+		t.progress = make(chan struct{}, 1)
+	}
+	t.ticket.Store(uint64(pieces) << 32)
+	for i := 0; i+1 < pieces && i+1 < min(runtime.GOMAXPROCS(0), workers, Size); i++ {
 		if i == len(t.wake) {
 			t.wake = append(t.wake, make(chan struct{}, 1))
-			go t.help(i+1, t.wake[i])
+			go t.help(i+1, t.wake[i], t.progress)
 		}
-		t.wake[i] <- struct{}{}
+		signal(t.wake[i])
 	}
-	t.work(0)
-	t.done.Wait()
-	t.task = nil
 }
 
-func (t *Team) help(worker int, wake <-chan struct{}) {
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// patience is how often Await looks before it sleeps. A piece usually ends
+// sooner than a sleeping thread wakes.
+const patience = 1 << 16
+
+// Await returns when a piece is done, and works meanwhile.
+func (t *Team) Await(piece int) {
+	for !t.done[piece].Load() && t.take(0) {
+	}
+	for looks := 0; !t.done[piece].Load(); looks++ {
+		if looks > patience {
+			<-t.progress
+		}
+	}
+}
+
+func (t *Team) help(worker int, wake <-chan struct{}, progress chan<- struct{}) {
 	for range wake {
-		t.work(worker)
-		t.done.Done()
+		for t.take(worker) {
+			signal(progress)
+		}
 	}
 }
 
-func (t *Team) work(worker int) {
-	for piece := t.next.Add(1) - 1; piece < t.pieces; piece = t.next.Add(1) - 1 {
-		t.task.Do(worker, int(piece))
+// take does the next piece, if there is one.
+func (t *Team) take(worker int) bool {
+	ticket := t.ticket.Add(1) - 1
+	piece := uint32(ticket)
+	if piece >= uint32(ticket>>32) {
+		return false
 	}
+	t.task.Do(worker, int(piece))
+	t.done[piece].Store(true)
+	return true
 }
 
 // Close ends the helpers.
@@ -65,5 +103,5 @@ func (t *Team) Close() {
 	for _, wake := range t.wake {
 		close(wake)
 	}
-	t.wake = nil
+	t.wake, t.task = nil, nil
 }

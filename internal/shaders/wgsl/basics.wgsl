@@ -82,15 +82,9 @@ fn heading(angle: f32) -> vec2f {
     let square = x * x;
     let sine = x + x * square * (-0.16666667 + square * (0.008333334 - square * 0.0001953125));
     let cosine = 1.0 + square * (-0.5 + square * (0.041666668 + square * (-0.0013888889 + square * 2.4509804e-05)));
-    let quadrant = i32(quarters);
-    var unit = vec2f(cosine, sine);
-    if (quadrant & 1) != 0 {
-        unit = vec2f(-sine, cosine);
-    }
-    if (quadrant & 2) != 0 {
-        return unit * -1.0;
-    }
-    return unit;
+    // Random angles would make branches here mispredict half the time.
+    let odd = f32(i32(quarters) & 1);
+    return vec2f(cosine * (1.0 - odd) - sine * odd, sine * (1.0 - odd) + cosine * odd) * f32(1 - (i32(quarters) & 2));
 }
 
 // angleOf is 0 for a vector too short to have a direction.

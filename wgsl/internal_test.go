@@ -1,0 +1,50 @@
+package wgsl
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/shaders"
+)
+
+func TestThePlainStepStillFindsWhatItReplaces(t *testing.T) {
+	source := shaders.WGSL(shaders.Stepping)
+	for i := 0; i < len(plainReads); i += 2 {
+		if !strings.Contains(source, plainReads[i]) {
+			t.Errorf("the rules no longer read %s", plainReads[i])
+		}
+	}
+}
+
+func TestArgumentsFillOneSlot(t *testing.T) {
+	if size := unsafe.Sizeof(arguments{}); size != gpu.ArgumentSize {
+		t.Errorf("arguments takes %d bytes, want %d", size, gpu.ArgumentSize)
+	}
+}
+
+type smallDevice struct{ gpu.Device }
+
+func (smallDevice) Info() gpu.Info { return gpu.Info{MaxBinding: 32_000} }
+func (smallDevice) Err() error     { return nil }
+
+func TestAnEffectPastOneBindingIsRefusedWithTheLimit(t *testing.T) {
+	b := &device{gpu: smallDevice{}}
+	if err := b.Admit(&program.Effect{Slots: 1000}); err != nil {
+		t.Error(err)
+	}
+	if err := b.Admit(&program.Effect{Slots: 1001}); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), "limit is 1000") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// SetBlendBatch holds until the test ends.
+func SetBlendBatch(t *testing.T, quads int) {
+	was := blendBatch
+	blendBatch = quads
+	t.Cleanup(func() { blendBatch = was })
+}
