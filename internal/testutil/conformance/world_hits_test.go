@@ -15,9 +15,9 @@ func reporting(response particles.Response) particles.Layer {
 	return particles.Layer{Life: particles.Fixed(2), Collision: particles.Collision{Response: response, Restitution: 0.5, Report: true}}
 }
 
-// volley is particles that go down to y = 0 in the first tick, from an x on. The
+// landingRow is particles that go down to y = 0 in the first tick, from an x on. The
 // later each is born, the sooner it lands.
-func volley(x float64, count int) (all []particles.Particle) {
+func landingRow(x float64, count int) (all []particles.Particle) {
 	for i := range count {
 		all = append(all, thrown(x+float64(i), -9+float64(i)/float64(count), 0, 600))
 	}
@@ -49,14 +49,14 @@ func TestHitsComeInOrderUpToTheLimitAndTheRestAreCounted(t *testing.T) {
 		layer.Capacity = 300
 		first, second := s.add(0, 0, layer, layer), s.add(0, 0, layer)
 		// These turn the first ring part of the way round, so that slots are out of order.
-		s.emitInto(first, volley(-500, 100)...)
+		s.emitInto(first, landingRow(-500, 100)...)
 		s.steps(1, tick)
 
-		s.emitInto(second, volley(600, 300)...)
-		for _, p := range volley(300, 300) {
+		s.emitInto(second, landingRow(600, 300)...)
+		for _, p := range landingRow(300, 300) {
 			s.must(first.Pool(1).Emit(p))
 		}
-		s.emitInto(first, volley(0, 300)...)
+		s.emitInto(first, landingRow(0, 300)...)
 		hits := s.hitsDuring(2*tick, 60)
 		near(t, "the count", len(hits), most, 0)
 		near(t, "the lost", s.Stats().LostHits, 900-most, 0)
