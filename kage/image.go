@@ -11,9 +11,10 @@ const largestSide = 4096
 
 // newImage is unmanaged, so that its origin is zero and it never moves in an atlas.
 func (d *device) newImage(size image.Point) *ebiten.Image {
+	img := ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
 	d.census.Objects++
 	d.census.Bytes += imageBytes(size)
-	return ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
+	return img
 }
 
 func (d *device) freeImage(img *ebiten.Image) {
@@ -27,8 +28,9 @@ func (d *device) freeImage(img *ebiten.Image) {
 // fit replaces an image that is missing or has too few rows.
 func (d *device) fit(img **ebiten.Image, size image.Point) {
 	if *img == nil || (*img).Bounds().Dy() < size.Y {
+		larger := d.newImage(image.Pt(size.X, powerOfTwo(size.Y)))
 		d.freeImage(*img)
-		*img = d.newImage(image.Pt(size.X, powerOfTwo(size.Y)))
+		*img = larger
 	}
 }
 

@@ -10,6 +10,7 @@ package kage
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/program"
@@ -24,7 +25,7 @@ const (
 )
 
 func init() {
-	backend.Openers[backend.Kage] = func(config backend.Config) (backend.Backend, error) { return open(config), nil }
+	backend.Openers[backend.Kage] = open
 }
 
 // device is the backend of one system.
@@ -47,15 +48,31 @@ type device struct {
 	located  located
 }
 
-func open(config backend.Config) *device {
-	return &device{config: config, shaders: map[variant]loaded{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
+func open(config backend.Config) (_ backend.Backend, err error) {
+	defer catchNoGame(&err)
+	d := &device{config: config, shaders: map[variant]loaded{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
+	d.freeImage(d.newImage(image.Pt(1, 1))) // fails if the game has ended, or could not start
+	return d, nil
+}
+
+// catchNoGame is deferred. Ebitengine panics, with a string, if pixels are read
+// while its game is not running, or an image is made after that has ended.
+func catchNoGame(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case string:
+		*err = fmt.Errorf("%w: %s", sheet.ErrNoGame, cause)
+	default:
+		panic(cause)
+	}
 }
 
 func (d *device) Name() string           { return "Ebitengine's shaders" }
 func (d *device) Forget(*sheet.Sheet)    {}
 func (d *device) Census() backend.Census { return d.census }
 
-func (d *device) Admit(effect *program.Effect) error {
+func (d *device) Admit(effect *program.Effect) (err error) {
+	defer catchNoGame(&err)
 	if err := checkSlots(effect.Slots); err != nil {
 		return err
 	}

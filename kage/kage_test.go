@@ -4,6 +4,8 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -56,6 +58,7 @@ func TestCountingReadsBackLittle(t *testing.T) {
 
 func admit(t *testing.T, faults backend.Faults, layers ...particles.Layer) (backend.Backend, error) {
 	t.Helper()
+	testutil.NeedGame(t)
 	effect, err := program.Compile(effectOf(layers...), program.Sheets{})
 	must(t, err)
 	device, err := backend.Openers[backend.Kage](backend.Config{Programs: &program.Table{}, Faults: faults})
@@ -169,6 +172,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 
 // early is a system that was stepped before the game started.
 var early struct {
+	system        *emitters.System
 	pool          *particles.Pool
 	started, read error
 }
@@ -182,7 +186,7 @@ func startEarly() error {
 	if err != nil {
 		return err
 	}
-	early.pool = e.Pool(0)
+	early.system, early.pool = fx, e.Pool(0)
 	err = errors.Join(early.pool.Emit(particles.Particle{Velocity: particles.Vec3{X: 64}}), fx.Advance(1.0/16), fx.Advance(1.0/16))
 	_, early.read = early.pool.Read(nil)
 	return err
@@ -198,5 +202,32 @@ func TestStepsBeforeTheGameAreKept(t *testing.T) {
 	must(t, err)
 	if len(got) != 1 || got[0].Position.X != 8 {
 		t.Errorf("got %+v, want one particle at x = 8", got)
+	}
+}
+
+// With no display, the game has ended before any test starts.
+func TestAfterTheGameNothingPanics(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux can a process be left without a display")
+	}
+	if os.Getenv("DISPLAY") != "" {
+		again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		again.Env = append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=")
+		if output, err := again.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	_, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendKage})
+	if !errors.Is(err, emitters.ErrUnavailable) || !errors.Is(err, emitters.ErrNoGame) {
+		t.Errorf("opening: got %v", err)
+	}
+	run(t, early.system, 1)
+	if err := early.system.Render(testutil.Blank(64, 64, color.Black), nil); !errors.Is(err, emitters.ErrNoGame) {
+		t.Errorf("rendering: got %v", err)
+	}
+	play(t, early.system, 0, 0, cloud(5000)) // needs a new page
+	if run(t, early.system, 1); early.system.Stats().Live != 5000 {
+		t.Errorf("the CPU has not taken over: %+v", early.system.Stats())
 	}
 }

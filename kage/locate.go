@@ -24,7 +24,8 @@ type locatedItem struct {
 func (l *located) forget() { l.current = false }
 
 // Locate reads back once for all items, and not at all if it has just done so.
-func (d *device) Locate(items []backend.Item, target image.Point) error {
+func (d *device) Locate(items []backend.Item, target image.Point) (err error) {
+	defer catchNoGame(&err)
 	l := &d.located
 	if l.current && l.target == target && slices.Equal(l.items, items) {
 		return nil
@@ -43,7 +44,7 @@ func (d *device) Locate(items []backend.Item, target image.Point) error {
 		l.parts, d.queries = append(l.parts, locatedItem{f, start}), append(d.queries, q)
 		start += q.size()
 	}
-	err := d.ask(&l.words)
+	err = d.ask(&l.words)
 	l.current = err == nil
 	return err
 }

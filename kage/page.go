@@ -42,7 +42,8 @@ func (d *device) Alloc(slots int) (backend.Region, error) {
 	return d.arena.Alloc(slots, d.openPage)
 }
 
-func (d *device) openPage(number, slots int) error {
+func (d *device) openPage(number, slots int) (err error) {
+	defer catchNoGame(&err)
 	size := image.Pt(5*slotsPerRow, 2*stateGrid.rows(slots))
 	if limit := int64(d.config.Faults.MemoryLimit); limit > 0 && d.pageBytes()+2*imageBytes(size) > limit {
 		return fmt.Errorf("%w: %d more slots do not fit in %d bytes", gpu.ErrOutOfMemory, slots, limit)

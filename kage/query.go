@@ -1,7 +1,6 @@
 package kage
 
 import (
-	"fmt"
 	"image"
 	"math/bits"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/sheet"
 )
 
 // query asks a shader for some records about one pool.
@@ -31,7 +29,8 @@ func (q *query) size() int { return q.records * q.words }
 const mostAnswerWords = largestSide * largestSide
 
 // ask runs the queries, and puts their answers end to end.
-func (d *device) ask(answer *[]uint32) error {
+func (d *device) ask(answer *[]uint32) (err error) {
+	defer catchNoGame(&err)
 	*answer = (*answer)[:0]
 	for queries := d.queries; len(queries) > 0; {
 		count, words := 0, 0
@@ -41,9 +40,7 @@ func (d *device) ask(answer *[]uint32) error {
 		if words > 0 {
 			img := d.answerImage(words)
 			d.drawAnswers(img, queries[:count])
-			if err := d.readBack(img, answer, words); err != nil {
-				return err
-			}
+			d.readBack(img, answer, words)
 		}
 		queries = queries[count:]
 	}
@@ -70,20 +67,13 @@ func (d *device) drawAnswers(img *ebiten.Image, queries []query) {
 }
 
 // readBack appends an image's first words to an answer.
-func (d *device) readBack(img *ebiten.Image, answer *[]uint32, words int) (err error) {
-	// Ebitengine panics unless its game is running.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", sheet.ErrNoGame, cause)
-		}
-	}()
+func (d *device) readBack(img *ebiten.Image, answer *[]uint32, words int) {
 	start, whole := len(*answer), area(img)
 	*answer = slices.Grow(*answer, whole)
 	img.ReadPixels(backend.Bytes((*answer)[start : start+whole]))
 	*answer = (*answer)[:start+words]
 	d.census.ReadBacks++
 	d.census.ReadBytes += 4 * whole
-	return nil
 }
 
 func area(img *ebiten.Image) int { return img.Bounds().Dx() * img.Bounds().Dy() }
@@ -109,8 +99,8 @@ func (d *device) answerImage(words int) *ebiten.Image {
 	}
 	img := d.answers[at]
 	if !fits(img) {
-		d.freeImage(img)
 		img = d.newImage(size)
+		d.freeImage(d.answers[at])
 	}
 	copy(d.answers[1:], d.answers[:at])
 	d.answers[0] = img

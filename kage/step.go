@@ -10,7 +10,8 @@ import (
 )
 
 // Step reads nothing back, unless a layer reports its impacts.
-func (d *device) Step(batch *backend.Batch) error {
+func (d *device) Step(batch *backend.Batch) (err error) {
+	defer catchNoGame(&err)
 	if err := cmp.Or(d.uploadPrograms(), d.uploadWorld(batch), d.uploadStaged(batch)); err != nil {
 		return err
 	}
