@@ -4,7 +4,8 @@ import "syscall/js"
 
 // Presenter is what a Device can also do in a browser.
 type Presenter interface {
-	// CanvasFault says why Present would lose the device in this browser, or is nil.
+	// CanvasFault says why Present is not safe in this browser, or is nil once
+	// TryCanvas has found that it is.
 	CanvasFault() error
 	// Present records a pass that copies width×height tightly packed,
 	// premultiplied RGBA8 words from a Storage buffer to the top left of an

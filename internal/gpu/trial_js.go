@@ -3,37 +3,60 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"sync"
+	"syscall/js"
 )
 
-// trial finds out, once, whether WebGPU canvases work. It spends a device of its
-// own, because in some browsers that compute well, using a canvas loses the device.
-type trial struct {
-	mu    sync.Mutex
-	done  bool
+// trial is what TryCanvas has found.
+var trial = struct {
+	sync.Mutex
 	fault error
-}
+}{fault: errUntried}
 
-var canvasTrial trial
+var errUntried = errors.New("no canvas has been tried")
 
-// run returns an error only if there is no device to try.
-func (t *trial) run() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.done {
-		return nil
+// trialKey is in the tab's sessionStorage from the start of a trial until it passes.
+const trialKey = "hibana.webgpuCanvasFailed"
+
+// TryCanvas finds out, once, whether WebGPU canvases work, blocking its goroutine
+// meanwhile. Call it before Open: in some browsers that compute well, using a
+// canvas loses every device and WebGL context of the page, and nothing foretells
+// it. Ebitengine then reloads the page, where the trial must not be repeated.
+func TryCanvas(needHardware bool) {
+	trial.Lock()
+	defer trial.Unlock()
+	if !errors.Is(trial.fault, errUntried) {
+		return
 	}
 	p, err := openPresenter()
 	if err != nil {
-		return err
+		return // Open will say why
 	}
 	defer p.Close()
-	if err := p.presentOnePixel(); err != nil {
-		t.fault = fmt.Errorf("using a canvas: %w", err)
+	if needHardware && !p.info.Hardware {
+		return
 	}
-	t.done = true
-	return nil
+	trial.fault = try(func() error {
+		// Where storage is refused this throws, since a failure could not be remembered.
+		storage := js.Global().Get("Reflect").Call("get", js.Global(), "sessionStorage")
+		if !storage.Truthy() {
+			return errors.New("there is no sessionStorage")
+		}
+		if storage.Call("getItem", trialKey).Truthy() {
+			return errors.New("it failed before this page was reloaded")
+		}
+		storage.Call("setItem", trialKey, "true")
+		if err := p.presentOnePixel(); err != nil {
+			return err
+		}
+		storage.Call("removeItem", trialKey)
+		return nil
+	})
+	if trial.fault != nil {
+		trial.fault = fmt.Errorf("trying a canvas: %w", trial.fault)
+	}
 }
 
 // presentOnePixel then waits for the device, to hear whether it survived.
@@ -57,4 +80,4 @@ func (p *presenter) presentOnePixel() error {
 	return err
 }
 
-func (*presenter) CanvasFault() error { return canvasTrial.fault }
+func (*presenter) CanvasFault() error { return trial.fault }

@@ -36,9 +36,6 @@ type raw struct {
 // Open opens a device on the browser's fastest adapter, blocking its goroutine
 // meanwhile. The device is also a Presenter. Errors wrap ErrUnavailable.
 func Open() (Device, error) {
-	if err := canvasTrial.run(); err != nil {
-		return nil, err
-	}
 	p, err := openPresenter()
 	if err != nil {
 		return nil, err

@@ -24,8 +24,9 @@ var Routes struct {
 	// Forced is empty unless a test sets it. Where Direct is forced and does not
 	// work, drawing fails.
 	Forced Route
-	// Taken is the route of the latest layer.
-	Taken Route
+	// Taken is the route of the latest layer, and Behind is its canvas's.
+	Taken  Route
+	Behind bool
 	// Refusal is why a canvas last gave up the direct route.
 	Refusal error
 }
@@ -34,6 +35,7 @@ var Routes struct {
 type layers struct {
 	painter backend.Painter
 	route   Route // empty until it is chosen
+	forced  Route
 	kept    []*layer
 	lateLayers
 }
@@ -47,16 +49,17 @@ type layer struct {
 
 // Layer draws a scene through a painter, unless it is one that has been kept.
 func (c *Canvas) Layer(painter backend.Painter, scene *backend.Scene) error {
-	if painter != c.painter || (Routes.Forced != "" && Routes.Forced != c.route) {
+	if painter != c.painter || Routes.Forced != c.forced {
 		c.startOver(painter, "")
 	}
-	if c.route == "" && Routes.Forced == Late {
+	defer func() { Routes.Behind = c.Behind() }()
+	if c.forced == Late {
 		c.route = Late
 	}
 	if c.route != Late {
 		err := c.tryDirect(scene)
 		switch {
-		case errors.Is(err, errNoDirectRoute) && Routes.Forced != Direct:
+		case errors.Is(err, errNoDirectRoute) && c.forced != Direct:
 			Routes.Refusal = err
 			c.startOver(painter, Late)
 		case errors.Is(err, sheet.ErrNoGame) && c.route == "":
@@ -88,5 +91,5 @@ func (l *layers) startOver(painter backend.Painter, route Route) {
 	for _, kept := range l.kept {
 		deallocate(kept.image)
 	}
-	*l = layers{painter: painter, route: route}
+	*l = layers{painter: painter, route: route, forced: Routes.Forced}
 }

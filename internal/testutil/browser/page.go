@@ -32,7 +32,8 @@ type GPU int
 const (
 	// WebGPUCanvas has a software adapter, and canvases that work with it.
 	WebGPUCanvas GPU = iota
-	// WebGPUCompute has a software adapter, but using a canvas loses the device.
+	// WebGPUCompute has a software adapter, but using a canvas loses the device
+	// and every WebGL context.
 	WebGPUCompute
 	// NoAdapter has navigator.gpu, which gives no adapter.
 	NoAdapter
@@ -47,6 +48,8 @@ type Options struct {
 	Env  map[string]string
 	// Width and Height are the viewport's, in pixels. Zero is 640×480.
 	Width, Height int
+	// Reloads says that the page will reload itself once, which is waited for.
+	Reloads bool
 	// Timeout bounds the browser's life. Zero is three minutes.
 	Timeout time.Duration
 }
@@ -102,7 +105,23 @@ func Visit(t testing.TB, url string, options *Options) *Page {
 	}()
 	viewport := chromedp.EmulateViewport(int64(cmp.Or(o.Width, 640)), int64(cmp.Or(o.Height, 480)))
 	p.check("loading the page", chromedp.Do(ctx, viewport, chromedp.Navigate(url)))
+	if o.Reloads {
+		p.awaitReload()
+	}
 	return p
+}
+
+func (p *Page) awaitReload() {
+	p.t.Helper()
+	const reloaded = `document.readyState == "complete" && performance.getEntriesByType("navigation")[0].type == "reload"`
+	for {
+		// Evaluating fails while the page is going.
+		if done, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](reloaded)); done && err == nil {
+			return
+		}
+		p.check("waiting for the page to reload", p.ctx.Err())
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 func site(t testing.TB, wasm string, o *Options) http.Handler {
