@@ -20,15 +20,18 @@ func whiteAt(opacity float64) color.RGBA {
 	return color.RGBA{level, level, level, level}
 }
 
-// inSubImage draws the system on part of a copy of a backdrop, and returns all of the copy.
-func (s *stage) inSubImage(backdrop *image.RGBA, part image.Rectangle, options *emitters.DrawOptions) *image.RGBA {
+// onEachTarget draws the system on copies of a backdrop: on all of one, and on a
+// part of the others, with Draw and with Render.
+func (s *stage) onEachTarget(backdrop *image.RGBA, part image.Rectangle, options *emitters.DrawOptions) map[string]*image.RGBA {
 	s.t.Helper()
 	testutil.NeedGame(s.t)
-	target, pixels := ebiten.NewImageFromImage(backdrop), image.NewRGBA(backdrop.Rect)
+	fresh := func() *image.RGBA { return painted(backdrop.Rect.Dx(), backdrop.Rect.Dy(), backdrop.RGBAAt) }
+	target, drawn, rendered := ebiten.NewImageFromImage(backdrop), fresh(), fresh()
 	defer target.Deallocate()
 	s.Draw(target.SubImage(part).(*ebiten.Image), options)
-	target.ReadPixels(pixels.Pix)
-	return pixels
+	target.ReadPixels(drawn.Pix)
+	s.must(s.Render(rendered.SubImage(part).(*image.RGBA), options))
+	return map[string]*image.RGBA{"a whole target": testutil.Picture(s.t, s.System, fresh(), options), "a sub-image": drawn, "a rendered sub-image": rendered}
 }
 
 func TestParticlesFadeIntoTheGround(t *testing.T) {
@@ -60,8 +63,7 @@ func TestParticlesFadeIntoADepthImageAndPassBehindIt(t *testing.T) {
 			layer.Softness, layer.Blend = 50, blend
 			e := s.show(layer, placed(1016, 2008, 35, pureWhite))
 			// The camera doubles sizes, so column n starts at x = 8 + 8n, and y is from 8 to 24.
-			camera, black := lookingAt(1000, 2000, 2), testutil.Blank(64, 32, pureBlack)
-			for name, img := range map[string]*image.RGBA{"a whole target": s.over(pureBlack, 64, 32, camera), "a sub-image": s.inSubImage(black, image.Rect(5, 3, 60, 30), camera)} {
+			for name, img := range s.onEachTarget(testutil.Blank(64, 32, pureBlack), image.Rect(5, 3, 60, 30), lookingAt(1000, 2000, 2)) {
 				grey := func(level float64) color.RGBA { c := whiteAt(level); c.A = 255; return c }
 				for i, opacity := range []float64{0.9, 0.5, 0.1, 0, 0.9, 0.9} { // the ground is 45 px behind
 					s.pixelIs(fmt.Sprintf("column %d of %s", i, name), img, 8+8*i, 8, grey(opacity), 1)
@@ -95,8 +97,7 @@ func TestHeatHazeShiftsWhatIsBehindItAndNothingElse(t *testing.T) {
 		faint.Tint.A = 0.5
 		s.show(haze, placed(20, 20, 0, pureWhite), faint)
 		s.show(blocks(2), placed(21, 21, 0, pureRed))
-		whole := testutil.Picture(t, s.System, painted(64, 64, ramp.RGBAAt), nil)
-		for name, img := range map[string]*image.RGBA{"a whole target": whole, "a sub-image": s.inSubImage(ramp, image.Rect(3, 5, 60, 62), nil)} {
+		for name, img := range s.onEachTarget(ramp, image.Rect(3, 5, 60, 62), nil) {
 			for i := 0; i < 64*64 && !t.Failed(); i++ {
 				at := image.Pt(i%64, i/64)
 				want, tolerance := ramp.RGBAAt(at.X, at.Y), 0
@@ -109,7 +110,7 @@ func TestHeatHazeShiftsWhatIsBehindItAndNothingElse(t *testing.T) {
 					want, tolerance = ramp.RGBAAt(at.X-4, at.Y+2), 1
 				}
 				if tolerance > 0 {
-					want.B = img.RGBAAt(at.X, at.Y).B // the checks are there to show any blur outside
+					want.B = img.RGBAAt(at.X, at.Y).B // the chequer is there to show any blur outside
 				}
 				s.pixelIs(name, img, at.X, at.Y, want, tolerance)
 			}

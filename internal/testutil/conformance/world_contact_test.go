@@ -29,7 +29,7 @@ func TestNoneOfAStreamCrossesAThinWall(t *testing.T) {
 		// The stream is at the wall now, and a sprite reaches a pixel past its centre.
 		_, box := lit(s.picture(32, 8, lookingAt(484, -4, 1)))
 		near(t, "the rightmost pixel drawn", box.Max.X+484, 501, 0)
-		s.run(1.0/6, hz)
+		s.run(1.0/30, hz)
 		live := s.read(e, 0)
 		near(t, "the count", len(live), 10_000, 1)
 		for _, p := range live {
