@@ -69,7 +69,7 @@ func Explosion() *particles.Effect {
 }
 
 // Sparks is a steady fountain of sparks, as from a grinder, about 130 pixels
-// high. They bounce off colliders. Its layers are glow, sparks and flare.
+// high and 500 wide. They bounce off colliders. Its layers are glow, sparks and flare.
 func Sparks() *particles.Effect {
 	return &particles.Effect{Name: "sparks", Layers: []particles.Layer{
 		{
@@ -77,10 +77,10 @@ func Sparks() *particles.Effect {
 			Color: particles.Fade(particles.Hex(0xff8a30, 0.3)), AlphaOverLife: swell(0.2, 0.5), AdditiveOverLife: particles.Ramp(0.5),
 		},
 		{
-			Name: "sparks", Rate: 320, Life: particles.Between(0.9, 1.1),
-			Speed: particles.Between(260, 520), Direction: particles.Around(up, 1), Gravity: particles.Vec3{Y: 620}, Drag: 0.6, Wind: 0.3,
+			Name: "sparks", Rate: 320, Life: particles.Between(1.3, 1.45),
+			Speed: particles.Between(300, 520), Direction: particles.Around(up, 0.8), Gravity: particles.Vec3{Y: 620}, Drag: 0.9, Wind: 0.3,
 			Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.45, Friction: 0.2},
-			Sprite:    bead(), Size: particles.Between(1, 2.2), Stretch: 3 * tick,
+			Sprite:    bead(), Size: particles.Between(1.2, 2.6), Stretch: 2.5 * tick,
 			Color: cooling(), AdditiveOverLife: particles.Ramp(0.4, 0),
 		},
 		{

@@ -2,7 +2,7 @@ package presets
 
 import "github.com/hibana-go/hibana/particles"
 
-// Campfire is a wood fire about 110 pixels wide and 170 high, with its base at
+// Campfire is a wood fire about 110 pixels wide and 180 high, with its base at
 // the emitter and smoke to about 380. It bends in the wind, and is burning when
 // it starts. Its layers are haze, glow, smoke, flames, licks, core and embers.
 func Campfire() *particles.Effect { return fire("campfire", 1, 40) }
@@ -50,18 +50,18 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Color: particles.Fade(particles.Hex(0xff6418, 0.15)), AlphaOverLife: swell(0.4, 0.5), AdditiveOverLife: particles.Ramp(0.5),
 		},
 		{
-			Name: "smoke", Rate: 8, Life: particles.Between(2.4, 3.2), Shape: hearth(0.5, 112),
+			Name: "smoke", Rate: 6.5, Life: particles.Between(2.6, 3.1), Shape: hearth(0.5, 112),
 			Speed: sized(65, 90), Direction: particles.Around(up, 0.15), Gravity: lift(66), Wind: 0.9,
-			Turbulence: particles.Turbulence{Strength: 28 * size, Scale: 90, Frequency: 0.4},
+			Turbulence: particles.Turbulence{Strength: 24 * size, Scale: 90, Frequency: 0.4},
 			Sprite:     wisp.sprite, Flipbook: wisp.looping(6), Size: sized(100, 150), SizeOverLife: particles.Ramp(0.4, 0.6, 0.8, 1),
 			Rotation: particles.Around(0.9, 0.7), Spin: particles.Around(0, 0.35),
 			Color: particles.Gradient{
-				{At: 0, Color: particles.Hex(0xd8641e, 0)}, {At: 0.16, Color: particles.Hex(0x8a5234, 0.45)},
-				{At: 0.42, Color: particles.Hex(0x6a6462, 0.4)}, {At: 1, Color: particles.Hex(0x7a7c84, 0)},
+				{At: 0, Color: particles.Hex(0xd8641e, 0)}, {At: 0.16, Color: particles.Hex(0x9a5a34, 0.6)},
+				{At: 0.42, Color: particles.Hex(0x726a66, 0.55)}, {At: 1, Color: particles.Hex(0x7a7c84, 0)},
 			},
 		},
 		{
-			Name: "flames", Rate: 10, Life: particles.Between(0.6, 0.9), Shape: hearth(0.75, 72),
+			Name: "flames", Rate: 11, Life: particles.Between(0.6, 0.9), Shape: hearth(0.85, 72),
 			Speed: sized(35, 55), Direction: particles.Around(up, 0.1), Gravity: lift(70), Wind: 0.9,
 			Sprite: flame.sprite, Flipbook: flame.looping(21), Size: sized(72, 98), SizeOverLife: particles.Ramp(0.95, 1, 0.95, 0.7),
 			Aspect: 2, AspectOverLife: particles.Ramp(0.85, 1.1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
@@ -78,16 +78,16 @@ func fire(name string, size, bed float64) *particles.Effect {
 			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.4, 0.3, 0),
 		},
 		{
-			Name: "core", Rate: 17, Life: particles.Between(0.4, 0.6), Shape: hearth(1, 33),
+			Name: "core", Rate: 20, Life: particles.Between(0.4, 0.6), Shape: hearth(1.1, 33),
 			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.6,
 			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),
 			Color:    particles.Fade(bright(1.2, 1.2, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "embers", Rate: 22, Life: particles.Between(1, 2.2), Shape: hearth(1, 40),
+			Name: "embers", Rate: 22, Life: particles.Between(1.1, 2), Shape: hearth(1, 40),
 			Speed: sized(110, 230), Direction: particles.Around(up, 0.4), Gravity: lift(200), Wind: 1.5,
-			Turbulence: particles.Turbulence{Strength: 70 * size, Scale: 60, Frequency: 1.5, OverLife: particles.Ramp(0.4, 1, 1)},
+			Turbulence: particles.Turbulence{Strength: 58 * size, Scale: 60, Frequency: 1.5, OverLife: particles.Ramp(0.4, 1, 1)},
 			Sprite:     bead(), Size: particles.Between(1, 2.2), Stretch: 2.5 * tick,
 			Color: cooling(), AlphaOverLife: particles.Ramp(0, 0.6, 1, 0.6, 1, 0.5, 1, 0.7, 1), AdditiveOverLife: particles.Ramp(0.2),
 		},

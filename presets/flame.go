@@ -20,7 +20,7 @@ var flames = lazyBook(paintFlames, flameFrames)
 // paintFlames paints a tongue of flame, cut out by noise that rises through it.
 // One period of the noise passes in the loop, and its speed is the motion.
 func paintFlames(frames int) *book {
-	b := newBook(flameColumns, frames/flameColumns, image.Pt(64, 96))
+	b := newBook(flameColumns, frames/flameColumns, image.Pt(80, 96))
 	sway, lick := swells(), wrinkles()
 	b.eachFrame(func(frame int) {
 		for y := range b.cell.Y {
@@ -59,6 +59,6 @@ func flameAt(sway, lick *noise, x, height, gas float32) ink {
 	fold = 1 / (1 + 30*fold*fold)
 	rim := rise(0.3, 0.06, heat)
 	glow := unit(0.55*heat + 0.4*fold + 0.14*rim + 0.1*(1-height))
-	body := rise(0, 0.16+0.1*height, heat) * (0.12 + glow + 0.24*rim)
+	body := rise(0, 0.13+0.08*height, heat) * (0.12 + glow + 0.24*rim)
 	return ink{0.8 + 0.5*glow, 0.17 + 0.85*glow, 0.02 + 0.66*glow*glow, body * margin}
 }

@@ -21,7 +21,7 @@ func Smoke() *particles.Effect {
 		{
 			Name: "billows", Rate: 12, Life: particles.Between(4.1, 4.8), Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 7},
 			Speed: particles.Between(70, 115), Direction: particles.Around(up, 0.34), Gravity: particles.Vec3{Y: -54}, Wind: 0.8,
-			Turbulence: eddies(22),
+			Turbulence: eddies(19),
 			Sprite:     puff.sprite, Flipbook: puff.looping(5), Size: particles.Between(125, 200), SizeOverLife: particles.Ramp(0.19, 0.48, 0.7, 0.87, 1),
 			Rotation: particles.Around(0, 0.45), Spin: particles.Around(0, 0.14),
 			Color:         particles.Fade(particles.Hex(0x8a8582, 1), particles.Hex(0xc0bebe, 1), particles.Hex(0xd4d5da, 1)),

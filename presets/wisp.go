@@ -34,8 +34,8 @@ func paintWisps(frames int) *book {
 				if edge := rise(1, 0.1, at.dot(at)); edge > 0 {
 					curl := waves.at(rest.x*0.2+0.2, rest.y*0.2+0.6)
 					veil := veils.at(rest.x*0.2+0.09*curl, rest.y*0.13+0.07*curl)
-					density := 0.45*rise(-0.7, 0.8, veil+curl) + 0.55/(1+22*veil*veil)
-					light := 0.82 + 0.22*veil
+					density := rise(-0.9, 0.5, veil+curl) * (0.25 + 0.9/(1+40*veil*veil))
+					light := 0.8 + 0.35*veil
 					ink{light, light, light, density * edge}.put(sprite[4*x:])
 				}
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"image"
 	"math"
+	"sync"
 
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/particles"
@@ -20,7 +21,10 @@ const (
 	darkSide, darkScale = 400, 6
 )
 
-type yard struct{ dayWall, nightWall, dark, hearthBack, hearthFront *image.RGBA }
+type yard struct {
+	dayWall, nightWall            func() *image.RGBA
+	dark, hearthBack, hearthFront *image.RGBA
+}
 
 func newYard() yard {
 	return yard{
@@ -31,10 +35,10 @@ func newYard() yard {
 
 func (s yard) drawBehind(c *demo.Canvas, fireX, fireY float64, night bool) {
 	if night {
-		c.Image(s.nightWall, demo.Place(0, 0, 1))
+		c.Image(s.nightWall(), demo.Place(0, 0, 1))
 		c.Image(s.dark, demo.Place(fireX-darkSide*darkScale/2, fireY-50-darkSide*darkScale/2, darkScale))
 	} else {
-		c.Image(s.dayWall, demo.Place(0, 0, 1))
+		c.Image(s.dayWall(), demo.Place(0, 0, 1))
 	}
 	c.Image(s.hearthBack, demo.Place(fireX-hearthWidth/2, fireY-hearthHeight/2-hearthRise, 1))
 }
@@ -43,8 +47,11 @@ func (s yard) drawInFront(c *demo.Canvas, fireX, fireY float64) {
 	c.Image(s.hearthFront, demo.Place(fireX-hearthWidth/2, fireY-hearthHeight/2-hearthRise, 1))
 }
 
-func wall(light uint32) *image.RGBA {
-	return demo.Paint(demo.Width, demo.Height, func(x, y float64) particles.Color { return wallAt(x, y, light) })
+// wall paints the backdrop when it is first wanted.
+func wall(light uint32) func() *image.RGBA {
+	return sync.OnceValue(func() *image.RGBA {
+		return demo.Paint(demo.Width, demo.Height, func(x, y float64) particles.Color { return wallAt(x, y, light) })
+	})
 }
 
 func wallAt(x, y float64, light uint32) particles.Color {

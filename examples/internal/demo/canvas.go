@@ -34,6 +34,10 @@ func (c *Canvas) clear() {
 func (c *Canvas) Image(img *image.RGBA, geoM ebiten.GeoM) {
 	if c.screen == nil {
 		e := geoM.Element
+		if at := image.Pt(int(e(0, 2)), int(e(1, 2))); geoM == Place(float64(at.X), float64(at.Y), 1) {
+			draw.Draw(c.picture, img.Rect.Add(at), img, image.Point{}, draw.Over) // many times quicker
+			return
+		}
 		draw.ApproxBiLinear.Transform(c.picture, f64.Aff3{e(0, 0), e(0, 1), e(0, 2), e(1, 0), e(1, 1), e(1, 2)}, img, img.Rect, draw.Over, nil)
 		return
 	}

@@ -21,8 +21,10 @@ func Paint(width, height int, colorAt func(x, y float64) particles.Color) *image
 }
 
 // Chance is a fixed random number from 0 to 1 for each whole cell of the plane.
-func Chance(x, y float64) float64 {
-	h := uint32(int32(math.Floor(x)))*0x9e3779b9 + uint32(int32(math.Floor(y)))*0x85ebca6b + 1
+func Chance(x, y float64) float64 { return hash(int32(math.Floor(x)), int32(math.Floor(y))) }
+
+func hash(column, row int32) float64 {
+	h := uint32(column)*0x9e3779b9 + uint32(row)*0x85ebca6b + 1
 	h = (h ^ h>>16) * 0x7feb352d
 	h = (h ^ h>>15) * 0x846ca68b
 	return float64(h^h>>16) / (1 << 32)
@@ -31,9 +33,10 @@ func Chance(x, y float64) float64 {
 // Grain is a mottling from 0 to 1, whose largest blotches are about 1 across.
 func Grain(x, y float64) (grain float64) {
 	for _, weight := range [...]float64{0.55, 0.3, 0.15} {
-		across, down := Rise(0, 1, x-math.Floor(x)), Rise(0, 1, y-math.Floor(y))
-		above := Chance(x, y)*(1-across) + Chance(x+1, y)*across
-		below := Chance(x, y+1)*(1-across) + Chance(x+1, y+1)*across
+		column, row := int32(math.Floor(x)), int32(math.Floor(y))
+		across, down := ease(x-float64(column)), ease(y-float64(row))
+		above := hash(column, row)*(1-across) + hash(column+1, row)*across
+		below := hash(column, row+1)*(1-across) + hash(column+1, row+1)*across
 		grain += weight * (above*(1-down) + below*down)
 		x, y = 2.3*x+17, 2.3*y+5
 	}
@@ -41,10 +44,9 @@ func Grain(x, y float64) (grain float64) {
 }
 
 // Rise goes smoothly from 0 to 1 as v goes from one value to another.
-func Rise(from, to, v float64) float64 {
-	t := min(max((v-from)/(to-from), 0), 1)
-	return t * t * (3 - 2*t)
-}
+func Rise(from, to, v float64) float64 { return ease(min(max((v-from)/(to-from), 0), 1)) }
+
+func ease(t float64) float64 { return t * t * (3 - 2*t) }
 
 // Lit is an opaque colour, written as 0xRRGGBB, times some light.
 func Lit(rgb uint32, light float64) particles.Color {
