@@ -175,7 +175,7 @@ func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) 
 	// A pool that the compute rasteriser can take is kept apart from one that it cannot.
 	for ; s.end < len(scene.Items); s.end++ {
 		item := &scene.Items[s.end]
-		if item.Page != first.Page || !item.PaintedAs(first) || item.Layer.Ribbon != first.Layer.Ribbon ||
+		if item.Page != first.Page || !item.PaintedAs(first) ||
 			(b.tiled && tileable(first) != tileable(item) && tasks.total+int(item.View.Window.Count) >= fewestTiled) {
 			break
 		}

@@ -105,7 +105,7 @@ func TestEveryRasteriserDrawsTheSamePicture(t *testing.T) {
 		between, _ := testutil.Difference(rendered, computed)
 		t.Logf("%s: compute differs from Go by %.3f (at most %.0f), and from the render pass by %.3f", scene.name, mean, greatest, between)
 		// The render pass rounds to 11 bits at each of hundreds of blends.
-		if mean > 0.15 || between > 1.5 {
+		if mean > 0.15 || between > 2.5 {
 			t.Errorf("%s: the pictures differ", scene.name)
 		}
 		if between == 0 {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/gpu"
@@ -14,8 +15,11 @@ import (
 // binBytes is the size of a bin in bins.wgsl.
 const binBytes = 32
 
+const runWords = int(unsafe.Sizeof(rules.Run{}) / 4)
+
 type stepping struct {
 	bins, entries, members buffer
+	records                []int32  // where each job's step is in the frame table
 	jobs                   []uint64 // a dispatch's key, then the job's index
 
 	timer  buffer
@@ -33,8 +37,12 @@ func plain(p *rules.Program) bool {
 func (b *device) Step(batch *backend.Batch) error {
 	b.begin()
 	put(&b.plan, batch.Staged)
-	steps := put(&b.plan, batch.Steps)
-	record := func(job int) int32 { return steps + int32(job*rules.StepWords) }
+	b.records = b.records[:0]
+	for i := range batch.Steps {
+		// Runs come last, and most go unused.
+		b.records = append(b.records, put(&b.plan, batch.Steps[i:i+1]))
+		b.frame = b.frame[:len(b.frame)-runWords*int(rules.MaxRuns-batch.Steps[i].RunCount)]
+	}
 
 	b.jobs = b.jobs[:0]
 	worldly := false
@@ -51,18 +59,18 @@ func (b *device) Step(batch *backend.Batch) error {
 		page := binding{layout: b.layouts.page, page: batch.Jobs[uint32(jobs[0])].Page}
 		for ; len(jobs) > 0 && jobs[0]>>32 == key; jobs = jobs[1:] {
 			job := int(uint32(jobs[0]))
-			b.addTask(&tasks, record(job), groupsFor(int(batch.Steps[job].Window.Count))*groupSize, 0)
+			b.addTask(&tasks, b.records[job], groupsFor(int(batch.Steps[job].Window.Count))*groupSize, 0)
 		}
 		pipeline := [2]gpu.Pipeline{b.pipelines.plainStep, b.pipelines.step}[key&1]
 		b.add(dispatch, pipeline, groupsFor(tasks.total), b.set(tasks.with(0, 0)), [3]binding{page})
 	}
 	for i, job := range batch.Jobs {
 		if job.Layer.Swarm != nil {
-			b.planSwarm(job.Page, &batch.Steps[i], record(i))
+			b.planSwarm(job.Page, &batch.Steps[i], b.records[i])
 		}
 	}
 	if batch.MostImpacts > 0 {
-		b.planImpacts(batch, steps)
+		b.planImpacts(batch)
 	}
 	if worldly {
 		b.uploadWorld(batch)

@@ -42,14 +42,14 @@ func (b *device) tallyBindings(page int) [3]binding {
 
 // planImpacts counts each workgroup's impacts, and then lists them, so that
 // their order and which are kept do not depend on the GPU's timing.
-func (b *device) planImpacts(batch *backend.Batch, steps int32) {
+func (b *device) planImpacts(batch *backend.Batch) {
 	b.erase(&b.counts, 0)
 	first, groups := len(b.commands), 0
 	for i := 0; i < len(batch.Jobs); {
 		page, tasks := batch.Jobs[i].Page, b.newTasks()
 		for ; i < len(batch.Jobs) && (batch.Jobs[i].Page == page || !batch.Jobs[i].Layer.Collision.Report); i++ {
 			if batch.Jobs[i].Layer.Collision.Report {
-				b.addTask(&tasks, steps+int32(i*rules.StepWords), int(batch.Steps[i].Window.Count), int32(i))
+				b.addTask(&tasks, b.records[i], int(batch.Steps[i].Window.Count), int32(i))
 			}
 		}
 		if tasks.count > 0 {

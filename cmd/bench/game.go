@@ -3,7 +3,6 @@ package main
 import (
 	"image"
 	"image/color"
-	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -38,7 +37,7 @@ type request struct {
 	done  chan struct{}
 }
 
-const fewestFrames = 9
+const fewestFrames = 3
 
 func (r *request) over() bool {
 	return len(r.times) >= r.frames || (r.spent > r.budget && len(r.times) >= fewestFrames)
@@ -70,12 +69,11 @@ type nothing struct{}
 func (nothing) Update() error      { return nil }
 func (nothing) Draw(*ebiten.Image) {}
 
-// show runs a request, and sorts its times.
+// show runs a request.
 func (g *game) show(r *request) error {
 	r.done, r.times = make(chan struct{}), make([]time.Duration, 0, r.frames)
 	g.requests <- r
 	<-r.done
-	slices.Sort(r.times)
 	return r.err
 }
 

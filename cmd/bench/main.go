@@ -96,7 +96,7 @@ func (s *settings) run(g *game, chosen []scene, counts []int) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("empty_frame_ms=%.2f\n", empty.median)
+	fmt.Printf("empty_frame_ms=%.2f\n", empty[0].median)
 	var curves plot
 	var failures error
 	for _, sc := range chosen {

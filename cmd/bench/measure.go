@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,22 +71,48 @@ func (s *settings) newSystem(backend emitters.Backend, play func(*emitters.Syste
 type timing struct {
 	median, p99 float64
 	frames      int
-	picture     *image.RGBA
+	picture     *image.RGBA // the last frame
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func warmUp(g *game, what subject) error {
-	debug.FreeOSMemory()
-	return g.show(&request{subject: what, frames: 40, budget: time.Second / 2})
-}
+// turns is how often subjects take turns, so that drift in the machine's speed
+// falls on each alike.
+const turns = 8
 
-func (s *settings) time(g *game, what subject) (timing, error) {
-	timed := &request{subject: what, frames: s.frames, budget: time.Duration(s.frames) * 20 * time.Millisecond}
-	proof := &request{subject: what, frames: 1, picture: image.NewRGBA(image.Rect(0, 0, width, height))}
-	err := errors.Join(g.show(timed), g.show(proof))
-	times := timed.times
-	return timing{milliseconds(times[len(times)/2]), milliseconds(times[len(times)*99/100]), len(times), proof.picture}, err
+// time times some subjects, of which any may be nil.
+func (s *settings) time(g *game, subjects ...subject) (timings []timing, err error) {
+	debug.FreeOSMemory()
+	times, timings := make([][]time.Duration, len(subjects)), make([]timing, len(subjects))
+	frames := (s.frames + turns - 1) / turns
+	for turn := range turns {
+		for i, what := range subjects {
+			if what == nil {
+				continue
+			}
+			// Ebitengine finishes one subject's frames during the next one's first.
+			warming := &request{subject: what, frames: fewestFrames, budget: time.Second / 2}
+			if turn == 0 {
+				warming.frames = 40
+			}
+			timed := &request{subject: what, frames: frames, budget: time.Duration(frames) * 25 * time.Millisecond}
+			err = errors.Join(err, g.show(warming), g.show(timed))
+			times[i], timings[i].frames = append(times[i], timed.times...), timings[i].frames+len(warming.times)+len(timed.times)
+		}
+	}
+	for i, what := range subjects {
+		t := &timings[i]
+		if t.median = math.NaN(); what != nil {
+			slices.Sort(times[i])
+			t.median, t.p99 = milliseconds(times[i][len(times[i])/2]), milliseconds(times[i][len(times[i])*99/100])
+			t.picture = image.NewRGBA(image.Rect(0, 0, width, height))
+			err = errors.Join(err, g.show(&request{subject: what, frames: 1, picture: t.picture}))
+			if lit, _ := lightOf(t.picture); lit == 0 && what != (nothing{}) {
+				err = errors.Join(err, errors.New("a scene drew nothing"))
+			}
+		}
+	}
+	return timings, err
 }
 
 // lightOf is the pixels that are not black, and the sum of their red.
@@ -101,26 +128,22 @@ func lightOf(picture *image.RGBA) (lit int, red float64) {
 // lightTolerance allows for rounding to 8 bits.
 const lightTolerance = 0.05
 
-// timeOurs times a scene in Hibana, and proves that it drew.
-func (s *settings) timeOurs(g *game, sc scene, n int) (t timing, line string, err error) {
-	fx, err := s.newSystem(s.backend, func(fx *emitters.System) error { return sc.play(fx, n) })
+// timeOurs times a scene in Hibana, by turns with a baseline unless that is nil,
+// and proves that it drew.
+func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings []timing, line string, err error) {
+	fx, err := s.newSystem(s.backend, func(fx *emitters.System) error { return errors.Join(sc.play(fx, n), fx.Update()) })
 	if err != nil {
-		return t, "", err
+		return nil, "", err
 	}
 	defer func() { err = errors.Join(err, fx.Close()) }()
-	if err := warmUp(g, fx); err != nil {
-		return t, "", err
-	}
 	before := fx.hostTime()
-	if t, err = s.time(g, fx); err != nil {
-		return t, "", err
+	if timings, err = s.time(g, fx, baseline); err != nil {
+		return nil, "", err
 	}
-	host, stats, engine := milliseconds(fx.hostTime()-before)/float64(t.frames+1), fx.Stats(), probe.Inspect(fx.System).Engine
+	t, stats, engine := timings[0], fx.Stats(), probe.Inspect(fx.System).Engine
+	host := milliseconds(fx.hostTime()-before) / float64(t.frames+1)
 	lit, red := lightOf(t.picture)
 	line = fmt.Sprintf("scene=%s n=%d backend=%s cpu_pools=%d live=%d lit=%d", sc.name, n, stats.Backend, stats.CPUPools, stats.Live, lit)
-	if lit == 0 {
-		err = fmt.Errorf("%s drew nothing", sc.name)
-	}
 	if sc.light != nil {
 		each := sc.light(n)
 		share := red / (each * float64(stats.Live))
@@ -144,7 +167,7 @@ func (s *settings) timeOurs(g *game, sc scene, n int) (t timing, line string, er
 		var encoded bytes.Buffer
 		err = errors.Join(err, png.Encode(&encoded, t.picture), os.WriteFile(s.screenshot, encoded.Bytes(), 0o644))
 	}
-	return t, line, errors.Join(err, failure)
+	return timings, line, errors.Join(err, failure)
 }
 
 func heapMegabytes() float64 {
@@ -176,22 +199,21 @@ func ownAllocations(g *game, what subject) (float64, error) {
 	}
 	rate, before := runtime.MemProfileRate, count()
 	runtime.MemProfileRate = 1
-	err := g.show(&request{subject: what, frames: fewestFrames})
+	const frames = 20
+	err := g.show(&request{subject: what, frames: frames, budget: time.Hour})
 	runtime.MemProfileRate = rate
-	return math.Round(float64(count()-before)/fewestFrames*10) / 10, err
+	return math.Round(float64(count()-before)/frames*10) / 10, err
 }
 
 // mostByHand keeps the hand-written baseline's vertices within memory.
-const mostByHand = 4 << 20
+const mostByHand = 2 << 20
 
-// timeBaseline returns NaN if the scene has no baseline at that count.
-func (s *settings) timeBaseline(g *game, sc scene, n int) (t timing, err error) {
-	var what subject
+func (s *settings) compare(g *game, sc scene, n int, curves *plot) error {
+	var baseline subject
 	switch {
 	case !s.baseline:
-		return timing{median: math.NaN()}, nil
 	case sc.byHand != nil && n <= mostByHand:
-		what = sc.byHand(n)
+		baseline = sc.byHand(n)
 	case sc.reference != nil:
 		backend := s.backend
 		if sc.againstCPU {
@@ -199,76 +221,21 @@ func (s *settings) timeBaseline(g *game, sc scene, n int) (t timing, err error) 
 		}
 		fx, err := s.newSystem(backend, func(fx *emitters.System) error { return sc.reference(fx, n) })
 		if err != nil {
-			return t, err
+			return err
 		}
 		defer func() { _ = fx.Close() }() // it never fails
-		what = fx
-	default:
-		return timing{median: math.NaN()}, nil
+		baseline = fx
 	}
-	if err := warmUp(g, what); err != nil {
-		return t, err
-	}
-	if t, err = s.time(g, what); err == nil {
-		if lit, _ := lightOf(t.picture); lit == 0 {
-			err = fmt.Errorf("the baseline of %s drew nothing", sc.name)
-		}
-	}
-	return t, err
-}
-
-func (s *settings) compare(g *game, sc scene, n int, curves *plot) error {
-	ours, line, err := s.timeOurs(g, sc, n)
-	if line == "" {
+	timings, line, err := s.timeOurs(g, sc, n, baseline)
+	if timings == nil {
 		return err
 	}
-	baseline, failure := s.timeBaseline(g, sc, n)
-	fmt.Printf("%s baseline_ms=%.2f ratio=%.2f\n", line, baseline.median, baseline.median/ours.median)
-	curves.add("Hibana, "+sc.name, n, ours.median)
-	curves.add("baseline, "+sc.name, n, baseline.median)
-	return errors.Join(err, failure)
-}
-
-const frameBudget = 16.7 // ms
-
-// ceiling is the largest count tried whose median frame is within the budget.
-// It ends when that is within 3% of one that is not.
-func ceiling(median func(n int) (float64, error)) (int, error) {
-	const most, tries = 60_000_000, 12
-	passed, failed, passedTime, failedTime := 0, 0, 0.0, 0.0
-	for n, try := 50_000, 0; try < tries && passed < most && (failed == 0 || float64(failed) > 1.03*float64(passed)); try++ {
-		t, err := median(n)
-		if err != nil {
-			return passed, err
-		}
-		if t <= frameBudget {
-			passed, passedTime = n, t
-		} else {
-			failed, failedTime = n, t
-		}
-		if failed == 0 {
-			n = min(int(float64(n)*max(math.Pow(frameBudget/t, 1.5), 1.1)), most)
-		} else {
-			share := (frameBudget - passedTime) / (failedTime - passedTime)
-			n = max(passed+int(float64(failed-passed)*min(max(share, 0.15), 0.85)), 1)
-		}
+	ours, theirs := timings[0].median, timings[1].median
+	if baseline != nil {
+		line += fmt.Sprintf(" baseline_ms=%.2f ratio=%.2f", theirs, theirs/ours)
 	}
-	return passed, nil
-}
-
-func (s *settings) findCeilings(g *game, sc scene) error {
-	if sc.byHand == nil {
-		return fmt.Errorf("%s has no hand-written baseline, and so no ceiling to compare", sc.name)
-	}
-	ours, err := ceiling(func(n int) (float64, error) {
-		t, line, err := s.timeOurs(g, sc, n)
-		fmt.Println(line)
-		return t.median, err
-	})
-	baseline, failure := ceiling(func(n int) (float64, error) {
-		t, err := s.timeBaseline(g, sc, n)
-		return t.median, err
-	})
-	fmt.Printf("scene=%s ceiling=%d baseline_ceiling=%d ratio=%.1f\n", sc.name, ours, baseline, float64(ours)/float64(baseline))
-	return errors.Join(err, failure)
+	fmt.Println(line)
+	curves.add("Hibana, "+sc.name, n, ours)
+	curves.add("baseline, "+sc.name, n, theirs)
+	return err
 }

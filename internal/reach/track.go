@@ -28,16 +28,32 @@ type Track struct {
 	centre  geom.Box
 	groups  []group
 	derived []group // from the parent's groups, at the latest Extent
+	steady
+}
+
+// steady spares the work for an emitter that stands still in unchanging weather,
+// whose one group then stays as it is. Anything else resets it.
+type steady struct {
+	repeats   bool // births from transform only prolong the group
+	transform geom.Affine
+	known     bool // extent is for the group as it is, at these ages and this lag
+	ages      [3]float64
+	extent    Extent
 }
 
 // Reset forgets every birth.
-func (t *Track) Reset() { t.clock, t.groups, t.derived = 0, t.groups[:0], t.derived[:0] }
+func (t *Track) Reset() {
+	*t = Track{Model: t.Model, centre: t.centre, groups: t.groups[:0], derived: t.derived[:0]}
+}
 
 // Advance passes a step, at whose end the emitter is at (x, y).
 func (t *Track) Advance(weather *Weather, x, y float64) {
 	moved := geom.Length(x-t.centre.X.Low, y-t.centre.Y.Low)
-	t.centre, t.weather = geom.Point(x, y, 0), *weather
 	t.clock += weather.Step
+	if t.repeats && moved == 0 && *weather == t.weather && t.clock-t.groups[0].last < t.groups[0].life/groupsPerLife {
+		return
+	}
+	t.centre, t.weather, t.repeats, t.known = geom.Point(x, y, 0), *weather, false, false
 	kept := 0
 	for i := range t.groups {
 		g := &t.groups[i]
@@ -57,27 +73,36 @@ func (t *Track) Advance(weather *Weather, x, y float64) {
 // Shifted notes that the latest step moved the pool's origin.
 func (t *Track) Shifted(by rules.Vec2) {
 	for i := 0; by != (rules.Vec2{}) && i < len(t.groups); i++ {
+		t.repeats, t.known = false, false
 		t.groups[i].shifts += geom.Length(float64(by.X), float64(by.Y))
 	}
 }
 
-// add notes births during the latest step.
-func (t *Track) add(o *origin) {
+// add notes births during the latest step, and says whether they were just like
+// those of the only group.
+func (t *Track) add(o *origin) bool {
+	t.repeats, t.known = false, false
 	if n := len(t.groups); n > 0 {
 		g := &t.groups[n-1]
 		same := g.origin == *o && g.Weather == t.weather && g.travel == 0 && g.shifts == 0 && t.clock-g.last < g.life/groupsPerLife
 		if same || t.clock-g.first < (g.life+t.Model.layer.Descent)/groupsPerLife || n == mostGroups {
 			g.origin.include(o)
 			g.last = t.clock
-			return
+			return same && n == 1
 		}
 	}
 	t.groups = append(t.groups, group{origin: *o, Weather: t.weather, first: t.clock - t.weather.Step, last: t.clock})
+	return false
 }
 
 // Emitted notes births from an emitter that went from one transform to another
 // during the latest step. from is already turned by turn, as in rules.Step.
 func (t *Track) Emitted(from, to geom.Affine, turn float64) {
+	still := from == to && turn == 0
+	if t.repeats && still && to == t.transform {
+		t.groups[0].last = t.clock
+		return
+	}
 	m := t.Model
 	offset, velocity := m.launched(to.Linear())
 	o := origin{life: max(m.layer.Life.Max, 0), scale: to.Scale(), stretch: to.Stretch()}
@@ -94,7 +119,7 @@ func (t *Track) Emitted(from, to geom.Affine, turn float64) {
 	o.source = geom.Point(from.X, from.Y, 0).Union(geom.Point(to.X, to.Y, 0))
 	inherited := geom.Point(to.X-from.X, to.Y-from.Y, 0).Scaled(m.layer.InheritVelocity / t.weather.Step)
 	o.place, o.velocity, o.speed = o.source.Plus(offset), velocity.Plus(inherited), o.speed+inherited.Radius()
-	t.add(&o)
+	t.repeats, t.transform = t.add(&o) && still, to
 }
 
 // swung covers vectors, which are in a box and within a radius, as they turn by an angle.
@@ -151,6 +176,26 @@ type Extent struct {
 // kept in float32 from poolOrigin. If the pool is a sub-emitter, its parent's
 // Extent must have been called first.
 func (t *Track) Extent(parent *Track, lag float64, poolOrigin geom.Box) Extent {
+	if !t.repeats {
+		return t.measure(parent, lag, poolOrigin)
+	}
+	g := &t.groups[0]
+	if ages := [3]float64{youngest(t.clock, g), min(t.clock-g.first, g.life), lag}; !t.known || ages != t.ages {
+		t.extent, t.ages, t.known = t.measure(parent, lag, poolOrigin), ages, true
+	}
+	return t.extent
+}
+
+// youngest is the least age in a group. A short pause in births counts as none,
+// so that a low rate still has steady bounds.
+func youngest(clock float64, g *group) float64 {
+	if age := clock - g.last; age > min(g.life/groupsPerLife, slack) {
+		return age
+	}
+	return 0
+}
+
+func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent {
 	m := t.Model
 	t.derived = t.derived[:0]
 	if parent != nil {
@@ -161,15 +206,15 @@ func (t *Track) Extent(parent *Track, lag float64, poolOrigin geom.Box) Extent {
 	for _, groups := range [2][]group{t.groups, t.derived} {
 		for i := range groups {
 			g := &groups[i]
-			youngest, oldest := max(t.clock-g.last, 0), min(t.clock-g.first, g.life)
-			if youngest > g.life+slack {
+			least, oldest := youngest(t.clock, g), min(t.clock-g.first, g.life)
+			if least > g.life+slack {
 				continue
 			}
 			var o outcome
 			if m.layer.Swarm != nil {
 				o, oldest = m.swarm(g), 0
 			} else {
-				o = m.reach(g, min(youngest, oldest), oldest, t.centre)
+				o = m.reach(g, min(least, oldest), oldest, t.centre)
 			}
 			diagonal, streak := m.diagonal*posed(g.scale), o.pace*min(m.layer.Stretch, g.life)
 			if m.layer.Swarm != nil {

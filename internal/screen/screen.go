@@ -88,6 +88,17 @@ func upload(pixels *image.RGBA) *ebiten.Image {
 	return img
 }
 
+// uploadInGame is upload for before a drawing. Ebitengine panics once its game
+// has ended, as it does at once when there is no display.
+func uploadInGame(pixels *image.RGBA) (img *ebiten.Image, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", sheet.ErrNoGame, cause)
+		}
+	}()
+	return upload(pixels), nil
+}
+
 // atLeast returns an image no smaller than a size, which is img if that will do.
 func atLeast(img *ebiten.Image, size image.Point) *ebiten.Image {
 	const step = 128 // pixels; a slowly growing size does not reallocate every frame
@@ -122,7 +133,9 @@ func (c *Canvas) Preload(l *program.Layer) (shader *ebiten.Shader, texture *ebit
 		if err != nil {
 			return nil, nil, err
 		}
-		texture = upload(pixels)
+		if texture, err = uploadInGame(pixels); err != nil {
+			return nil, nil, err
+		}
 		c.sheets[l.Sheet] = texture
 	}
 	if l.Distortion > 0 {

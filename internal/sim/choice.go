@@ -18,8 +18,9 @@ var (
 // Loads at which a GPU backend repays its fixed cost. They come from cmd/bench;
 // see docs/performance.md.
 const (
-	// webGPULoad is for all moving pools together, since they share one layer.
-	webGPULoad = 12000
+	// These are for all moving pools together, since they share one layer. With
+	// cores to spare, the CPU makes quads as fast as Ebitengine takes them.
+	webGPULoad, webGPULoadOnFewCores = 30000, 12000
 	// kageLoad is for one effect with a costly step, on one core.
 	kageLoad = 16000
 	// A system goes back to the CPU after this many seconds under half the load.
@@ -47,10 +48,11 @@ type Choice struct {
 	// OnScreen says that Ebitengine is running, which Kage needs.
 	OnScreen bool
 
-	forced  bool
-	config  backend.Config
-	gpu     backend.Backend // nil while all is on the CPU
-	opening chan opened
+	forced    bool
+	heavyLoad int
+	config    backend.Config
+	gpu       backend.Backend // nil while all is on the CPU
+	opening   chan opened
 }
 
 type opened struct {
@@ -60,6 +62,9 @@ type opened struct {
 
 func (e *Engine) choose(forced backend.Kind, rig Rig) (err error) {
 	e.config = backend.Config{Programs: &e.programs, Team: &e.Team, Faults: rig.Faults}
+	if e.heavyLoad = webGPULoad; runtime.GOMAXPROCS(0) < 4 {
+		e.heavyLoad = webGPULoadOnFewCores
+	}
 	e.Kind, e.forced, e.Reason = forced, forced != 0, "asked for"
 	switch forced {
 	case backend.CPU:
@@ -144,7 +149,7 @@ func (e *Engine) closeGPU() {
 func (e *Engine) homeFor(in *Instance) backend.Backend {
 	wanted := e.forced
 	if e.Kind == backend.WebGPU {
-		wanted = wanted || e.Heavy || in.entry.load >= webGPULoad
+		wanted = wanted || e.Heavy || in.entry.load >= e.heavyLoad
 	} else if in.entry.costly && in.entry.load >= kageLoad && !wanted {
 		wanted = e.OnScreen && runtime.GOMAXPROCS(0) == 1 && e.gpu != nil && !in.entry.swarm
 	}
@@ -161,10 +166,10 @@ func (e *Engine) rebalance(dt float64) {
 	for _, m := range e.moves {
 		load += m.instance.entry.load
 	}
-	if e.LightFor += dt; load >= webGPULoad/2 {
+	if e.LightFor += dt; load >= e.heavyLoad/2 {
 		e.LightFor = 0
 	}
-	e.Heavy = load >= webGPULoad || (e.Heavy && e.LightFor < lightSeconds)
+	e.Heavy = load >= e.heavyLoad || (e.Heavy && e.LightFor < lightSeconds)
 	for _, m := range e.moves {
 		if in := m.instance; in.home != nil && in.home != e.homeFor(in) {
 			in.migrate()
