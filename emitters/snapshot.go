@@ -12,7 +12,7 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
-// twoRasterisers is a backend that chooses between them by timing, so that
+// twoRasterisers is a backend that chooses among its rasterisers by timing, so that
 // another process might choose otherwise, and round otherwise.
 type twoRasterisers interface {
 	Tiled() bool
@@ -40,7 +40,8 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	w := saver{
 		Scene: &scene.Scene{
 			Seed: s.seed, Serial: s.serial, World: scene.WorldOf(e.World), Choice: scene.Choice{Heavy: e.Heavy, LightFor: e.LightFor},
-			Retired: scene.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
+			Retired:      scene.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
+			BoundsLayout: sim.BoundsLayout(),
 		},
 		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*program.Effect]int{},
 		images: map[*image.RGBA]int{},
@@ -93,7 +94,7 @@ func (w *saver) addNode(n *node, parent int) (err error) {
 		Tint: n.tint, TimeScale: n.timeScale, Order: n.order, Hidden: n.hidden, Paused: n.paused,
 	}
 	if n.instance != nil {
-		if _, finished := n.instance.Status(); finished && n.oneShot && n.announced && !n.active && !w.unannounced[n] {
+		if _, finished := n.instance.Status(); finished && n.oneShot && n.announced && n.system.updating && !w.unannounced[n] {
 			return nil // its handler is saving, and it is removed next
 		}
 		if saved.Emitter, err = w.emitter(n); err != nil {
@@ -136,7 +137,7 @@ func savedPool(p *sim.PoolState) scene.Pool {
 		Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
 		Counts: scene.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
-		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged,
+		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
 	}
 	for _, c := range p.Cohorts {
 		saved.Cohorts = append(saved.Cohorts, scene.Cohort{float64(c.Count), c.Expires, c.Spacing})

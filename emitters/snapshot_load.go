@@ -83,7 +83,7 @@ func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
 		}
 		effect := effects[n.Emitter.Effect]
 		if instances[i], err = e.Play(effect, n.Emitter.Seed, nil); err == nil {
-			err = instances[i].Restore(instanceState(n.Emitter, pools[:len(effect.Layers)]))
+			err = instances[i].Restore(instanceState(n.Emitter, pools[:len(effect.Layers)], saved.BoundsLayout))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("loading the emitter %q: %w", n.Name, err)
@@ -93,7 +93,7 @@ func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
 	return instances, nil
 }
 
-func instanceState(e *scene.Emitter, pools []scene.Pool) *sim.State {
+func instanceState(e *scene.Emitter, pools []scene.Pool, boundsLayout uint32) *sim.State {
 	t := e.Transform
 	state := &sim.State{Playhead: sim.Playhead{
 		Seed: e.Seed, Clock: e.Clock, Emitting: e.Emitting, Intensity: e.Intensity, Burst: e.Burst, Prewarm: e.Prewarm,
@@ -105,6 +105,9 @@ func instanceState(e *scene.Emitter, pools []scene.Pool) *sim.State {
 		restored := sim.PoolState{
 			Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
 			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
+		}
+		if boundsLayout == sim.BoundsLayout() {
+			restored.Bounds = p.Bounds
 		}
 		for _, c := range p.Cohorts {
 			restored.Cohorts = append(restored.Cohorts, pool.Cohort{Count: int(c[0]), Expires: c[1], Spacing: c[2]})
@@ -120,6 +123,11 @@ func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*n
 	for _, child := range slices.Backward(slices.SortedFunc(slices.Values(s.root.children), drawOrder)) {
 		child.destroy()
 	}
+	// A node that is used again would otherwise be stepped, whatever was saved.
+	s.active = slices.DeleteFunc(s.active, func(n *node) bool {
+		n.active = n.instance != nil
+		return !n.active
+	})
 	nodes := make([]*node, len(saved.Nodes))
 	for i := range saved.Nodes {
 		from, n := &saved.Nodes[i], s.root
@@ -132,7 +140,9 @@ func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*n
 			name: from.Name, x: from.Position.X, y: from.Position.Y, rotation: from.Rotation, scaleX: from.Scale.X, scaleY: from.Scale.Y,
 			tint: from.Tint, timeScale: from.TimeScale, order: from.Order, hidden: from.Hidden, paused: from.Paused,
 		}
-		n.placeAgain()
+		if n.placeAgain(); n.rotation == 0 && n.scaleX == 1 && n.scaleY == 1 {
+			n.transform.B = 0 // not -0, so that it saves the same bytes as a node that was never turned
+		}
 		if e := from.Emitter; e != nil {
 			n.instance, instances[i].Owner = instances[i], n
 			n.yaw, n.pitch, n.oneShot, n.announced = e.Yaw, e.Pitch, e.OneShot, e.Announced

@@ -25,7 +25,7 @@ func (s *Scene) encode() (version uint32, header []byte, body [][]byte, err erro
 	}
 	for i := range saved.Pools {
 		p := &saved.Pools[i]
-		body = append(body, bytesOf(p.Slots), bytesOf(p.Traits), bytesOf(p.Staged))
+		body = append(body, bytesOf(p.Slots), bytesOf(p.Traits), bytesOf(p.Staged), bytesOf(p.Bounds))
 	}
 	for _, img := range saved.Images {
 		body = append(body, img.Pixels.Pix)
@@ -63,6 +63,9 @@ func readSceneBody(in *source, saved *scene.Scene) (err error) {
 			return err
 		}
 		if p.Staged, err = readRecords[rules.Staged](in, p.Waiting); err != nil {
+			return err
+		}
+		if p.Bounds, err = readRecords[float64](in, p.BoundsWords); err != nil {
 			return err
 		}
 	}

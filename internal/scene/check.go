@@ -17,6 +17,8 @@ const (
 	farthest    = 4 * most
 	largestAxis = 1e6
 	mostCounted = 1 << 53
+
+	mostBoundsWords = 1 << 12
 )
 
 // checker keeps the first fault found, and where it was.
@@ -228,6 +230,7 @@ func (c *checker) pool(p *Pool, capacity int) (births float64) {
 	c.emptySlots += int64(capacity-p.Count) + int64(p.Staging-p.Waiting)
 	c.counts(p.Counts)
 	c.between("origin", -farthest, farthest, p.Origin.X, p.Origin.Y)
+	c.between("boundsWords", 0, mostBoundsWords, float64(p.BoundsWords))
 	c.between("fraction", 0, 1, p.Fraction)
 	c.between("clock", 0, longestTime, p.Clock)
 	c.between("lastExpiry", -longestTime, math.MaxFloat32, p.LastExpiry)

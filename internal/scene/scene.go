@@ -25,6 +25,9 @@ type Scene struct {
 	Nodes List[Node] `json:"nodes"`
 	// Pools has one for each layer of each emitter, in the order of Nodes.
 	Pools List[Pool] `json:"pools,omitempty"`
+	// BoundsLayout identifies the meaning of the pools' Bounds, which alone may
+	// change from release to release. Those of another layout are ignored.
+	BoundsLayout uint32 `json:"boundsLayout,omitzero"`
 }
 
 // Choice is the part of the choice of backend that depends on the past.
@@ -158,10 +161,13 @@ type Pool struct {
 	// Staging is the size of the staging array, and Waiting the births in it.
 	Staging int `json:"staging,omitzero"`
 	Waiting int `json:"waiting,omitzero"`
+	// BoundsWords is the length of Bounds.
+	BoundsWords int `json:"boundsWords,omitzero"`
 
 	Slots  []rules.Slot   `json:"-"`
 	Traits []rules.Traits `json:"-"`
 	Staged []rules.Staged `json:"-"`
+	Bounds []float64      `json:"-"`
 }
 
 // Cohort is a number of births, when the first expires, and the seconds between them.
@@ -191,6 +197,9 @@ func (s *Scene) Particles() (count int64) {
 // BodyBytes is the size of the pools' records and the images' pixels.
 func (s *Scene) BodyBytes() int64 {
 	size := s.Particles() * (slotBytes + traitsBytes)
+	for i := range s.Pools {
+		size += 8 * int64(s.Pools[i].BoundsWords)
+	}
 	for _, img := range s.Images {
 		size += 4 * int64(img.Width) * int64(img.Height)
 	}

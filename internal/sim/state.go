@@ -4,16 +4,14 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/pool"
 	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/reach"
 	"github.com/hibana-go/hibana/internal/rules"
 	"github.com/hibana-go/hibana/particles"
 )
 
-// State is all of an instance but its effect. Bounds are not part of it: they
-// are found again from the particles.
+// State is all of an instance but its effect.
 type State struct {
 	Playhead
 	Pools []PoolState
@@ -34,12 +32,21 @@ type PoolState struct {
 	Staged  []rules.Staged
 	Slots   []rules.Slot
 	Traits  []rules.Traits
+	// Bounds may be nil or wrong, and are then found again from the particles.
+	Bounds []float64
 }
 
 // Save reads the instance back, and does not disturb it.
-func (in *Instance) Save() (State, error) { return in.saveExcept(-1) }
+func (in *Instance) Save() (State, error) {
+	state, err := in.saveExcept(-1)
+	// Before the first step, a track holds only what an earlier playing left.
+	for i := 0; i < len(state.Pools) && in.Strand != 0; i++ {
+		state.Pools[i].Bounds = tracks().Words(&in.layers[i].track)
+	}
+	return state, err
+}
 
-// saveExcept leaves one layer's pool empty, with its counts as they are.
+// saveExcept has no bounds, and leaves one layer's pool empty, with its counts as they are.
 func (in *Instance) saveExcept(emptied int) (state State, err error) {
 	state = State{Playhead: in.Playhead, Pools: make([]PoolState, len(in.layers))}
 	for i := range in.layers {
@@ -97,7 +104,7 @@ func (in *Instance) Restore(state *State) error {
 	}
 	in.Playhead = state.Playhead
 	in.seedPools()
-	all, empty := make([]contents, len(in.layers)), true
+	all, occupied, empty := make([]contents, len(in.layers)), make([]geom.Box, len(in.layers)), true
 	for _, i := range in.Effect.StepOrder {
 		l, saved, p := in.Effect.Layers[i], &state.Pools[i], in.layers[i].pool
 		p.Count, p.Birth, p.Clock, p.LastExpiry = len(saved.Slots), saved.Birth, saved.Clock, saved.LastExpiry
@@ -114,8 +121,9 @@ func (in *Instance) Restore(state *State) error {
 			p.Staged = append(p.Staged, saved.Staged...)
 		}
 		all[i], empty = contents{saved.Slots, saved.Traits}, empty && p.Count == 0
-		in.retrack(i, all[i])
+		occupied[i] = in.retrack(i, all[i])
 	}
+	in.adoptBounds(state.Pools, occupied)
 	if in.touch(); empty {
 		return nil
 	}
@@ -126,69 +134,6 @@ func (in *Instance) Restore(state *State) error {
 		}
 	}
 	return in.writeAll(all)
-}
-
-// retrack starts a layer's bounds afresh from its particles.
-func (in *Instance) retrack(layer int, c contents) {
-	var found reach.Found
-	include(&found, c)
-	in.startTrack(layer, &found)
-}
-
-// include is Found.Include for many particles: it finds their extremes in
-// float32, which is several times as fast, and includes those.
-func include(found *reach.Found, c contents) {
-	var low, high rules.Slot
-	seen, pose := false, int32(0)
-	for i := range c.slots {
-		s := &c.slots[i]
-		if s.Place.W >= s.Motion.W {
-			continue
-		}
-		if !seen || (c.traits[i].Pose^pose)&^rules.PoseLabel != 0 {
-			pose = c.traits[i].Pose
-			found.Include(s, pose) // it has a scale of its own
-		}
-		if !seen {
-			seen, low, high = true, *s, *s
-		}
-		widen(&low.Place, &high.Place, &s.Place)
-		widen(&low.Motion, &high.Motion, &s.Motion)
-		if s.Motion.W > high.Motion.W {
-			high.Motion.W = s.Motion.W
-		}
-	}
-	found.Include(&low, pose)
-	found.Include(&high, pose)
-}
-
-// widen makes low and high cover v's x, y and z.
-func widen(low, high, v *rules.Vec4) {
-	if v.X < low.X {
-		low.X = v.X
-	} else if v.X > high.X {
-		high.X = v.X
-	}
-	if v.Y < low.Y {
-		low.Y = v.Y
-	} else if v.Y > high.Y {
-		high.Y = v.Y
-	}
-	if v.Z < low.Z {
-		low.Z = v.Z
-	} else if v.Z > high.Z {
-		high.Z = v.Z
-	}
-}
-
-func (in *Instance) startTrack(layer int, found *reach.Found) {
-	l, centre := &in.layers[layer], in.Transform
-	if l.pool.Anchored {
-		centre.X, centre.Y = 0, 0
-	}
-	l.track.Reset()
-	l.track.Advance(&reach.Weather{Air: in.engine.World.Air, Pull: in.engine.World.Pull(), Step: in.LastStep}, centre.X, centre.Y)
-	l.track.Placed(found, l.pool.OriginX, l.pool.OriginY)
 }
 
 // SetEffect changes the effect, and keeps the clock and the particles of every
@@ -244,68 +189,6 @@ func (in *Instance) changeEffect(effect *particles.Effect, emptied int) ([]int, 
 	in.adopt(n, pools)
 	in.home, in.region, in.failure = home, region, nil
 	return was, in.Restore(&state)
-}
-
-// pieceSlots is how many particles ReadPieces and Refill hold at once.
-const pieceSlots = 1 << 16
-
-// ReadPieces shows visit a layer's particles, oldest first, and then those that
-// wait to be born. It leaves out any that those will overwrite.
-func (in *Instance) ReadPieces(layer int, visit func([]rules.Slot, []rules.Traits)) error {
-	p := in.layers[layer].pool
-	overwritten := p.Count + len(p.Staged) - p.Capacity
-	slots, traits := make([]rules.Slot, min(p.Count, pieceSlots)), make([]rules.Traits, min(p.Count, pieceSlots))
-	var window rules.Window
-	in.ringWindow(layer, &window)
-	for _, s := range backend.Stretches(&window) {
-		for from := max(s.From, overwritten); from < s.To; from += pieceSlots {
-			count := min(s.To-from, pieceSlots)
-			if err := in.home.Read(in.region.Page, s.Slot+from-s.From, slots[:count], traits[:count]); err != nil {
-				return in.engine.Check(in.home, err)
-			}
-			visit(slots[:count], traits[:count])
-		}
-	}
-	for _, staged := range p.Staged[max(overwritten-p.Count, 0):] {
-		visit([]rules.Slot{staged.Slot}, []rules.Traits{staged.Traits})
-	}
-	return nil
-}
-
-// Waiting is how many of a layer's particles are staged.
-func (in *Instance) Waiting(layer int) int { return len(in.layers[layer].pool.Staged) }
-
-// Refill changes to an effect with the same layers, and replaces a swarm's
-// particles with count others, which fill supplies in order. They are numbered
-// from zero. If the effect is refused, nothing has changed.
-func (in *Instance) Refill(effect *particles.Effect, layer, count int, fill func([]rules.Slot, []rules.Traits)) error {
-	if _, err := in.changeEffect(effect, layer); err != nil {
-		return err
-	}
-	if in.home == nil {
-		if err := in.place(); err != nil {
-			return err
-		}
-	}
-	l, p := in.Effect.Layers[layer], in.layers[layer].pool
-	p.Clear()
-	p.Birth, p.Staged, in.Burst = 0, p.Staged[:0], 0
-	var found reach.Found
-	slots, traits := make([]rules.Slot, min(count, pieceSlots)), make([]rules.Traits, min(count, pieceSlots))
-	for from := 0; from < count; from += pieceSlots {
-		piece := contents{slots[:min(count-from, pieceSlots)], traits[:min(count-from, pieceSlots)]}
-		fill(piece.slots, piece.traits)
-		include(&found, piece)
-		if err := in.home.Write(in.region.Page, in.region.Base+l.Base+from, piece.slots, piece.traits); err != nil {
-			return in.engine.Check(in.home, err)
-		}
-	}
-	if count > 0 {
-		p.Add(count, l.Held(), 0)
-	}
-	in.startTrack(layer, &found)
-	in.touch()
-	return nil
 }
 
 // keepNewest cuts a window to a count, or fills an empty one with dead slots.
