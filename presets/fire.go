@@ -82,7 +82,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.6,
 			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),
-			Color:    particles.Fade(bright(1.2, 1.2, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),
+			Color:    particles.Fade(bright(1.3, 1.1, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
 			Name: "embers", Rate: 22, Life: particles.Between(1.1, 2), Shape: hearth(1, 40),

@@ -57,7 +57,7 @@ func setup(d *demo.Demo) error {
 
 	ground := demo.Paint(tileSide, tileSide, groundAt)
 	d.Behind = func(c *demo.Canvas) { c.Tile(ground, d.View.GeoM) }
-	return d.Prepare(loud, plain)
+	return d.FX.Prepare(loud, plain)
 }
 
 // groundAt is four steel plates, riveted at the corners.

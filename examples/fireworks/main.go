@@ -57,7 +57,7 @@ func setup(d *demo.Demo) error {
 	if err := d.FX.SetWind(particles.Wind{Velocity: particles.Vec2{X: 14}, Gust: 0.5}); err != nil {
 		return err
 	}
-	return d.Prepare(shells...)
+	return d.FX.Prepare(shells...)
 }
 
 // shell is the preset with other colours, written as 0xRRGGBB.

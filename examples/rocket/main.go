@@ -37,7 +37,7 @@ func setup(d *demo.Demo) (err error) {
 
 	exhaust := presets.Exhaust()
 	exhaust.Layers[len(exhaust.Layers)-1].Rate = float64(d.Count(40, 200)) // sparks
-	if err := d.Prepare(exhaust); err != nil {
+	if err := d.FX.Prepare(exhaust); err != nil {
 		return err
 	}
 	f.jet, err = d.FX.Play(exhaust, 0, 0)

@@ -57,14 +57,13 @@ type Demo struct {
 	// Behind and InFront draw the scenery, with or without a display.
 	Behind, InFront func(*Canvas)
 
-	hooks    []Hooks
-	backend  emitters.Backend
-	forced   bool
-	headless bool
-	frames   int
-	file     string
-	film     string
-	setup    func(*Demo) error
+	hooks   []Hooks
+	backend emitters.Backend
+	forced  bool
+	frames  int
+	file    string
+	film    string
+	setup   func(*Demo) error
 }
 
 // Hooks add to a demo. Any may be nil, and an error from one ends the program.
@@ -93,15 +92,6 @@ func (d *Demo) Count(modest, most int) int {
 		return modest
 	}
 	return min(int(float64(modest)*float64(d.FX.Budget())/modestBudget), most)
-}
-
-// Prepare readies effects, so that playing them does not stall the window. With
-// no display there is no window, and nothing to upload to.
-func (d *Demo) Prepare(effects ...*particles.Effect) error {
-	if d.headless {
-		return nil
-	}
-	return d.FX.Prepare(effects...)
 }
 
 // Main parses the flags, runs an example, and exits if it fails. setup is called
@@ -166,7 +156,7 @@ func (d *Demo) run() error {
 }
 
 func (d *Demo) runHeadless() error {
-	d.Interactive, d.headless = false, true
+	d.Interactive = false
 	kage := d.backend == emitters.BackendKage
 	if !kage {
 		if err := d.open(d.backend); err != nil {
@@ -287,3 +277,6 @@ func (d *Demo) finish(picture *image.RGBA) error {
 	fmt.Println(line)
 	return nil
 }
+
+// Prepare is that of FX.
+func (d *Demo) Prepare(effects ...*particles.Effect) error { return d.FX.Prepare(effects...) }

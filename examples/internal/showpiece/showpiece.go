@@ -72,7 +72,7 @@ func New(d *demo.Demo, effect func() *particles.Effect, x, y float64, features .
 		s.off[i] = true
 	}
 	chosen := s.chosen()
-	if err := d.Prepare(chosen); err != nil {
+	if err := d.FX.Prepare(chosen); err != nil {
 		return nil, err
 	}
 	e, err := d.FX.Play(chosen, x, y)
