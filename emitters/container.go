@@ -2,6 +2,7 @@ package emitters
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -87,7 +88,7 @@ func (c Container) Add(child Child) error {
 	if err != nil {
 		return err
 	}
-	if child == nil || !child.asNode().Valid() {
+	if value := reflect.ValueOf(child); child == nil || (value.Kind() == reflect.Pointer && value.IsNil()) || !child.asNode().Valid() {
 		return ErrRemoved
 	}
 	n := child.asNode().node
@@ -104,7 +105,7 @@ func (c Container) Add(child Child) error {
 	}
 	n.attach(parent)
 	n.walk(func(inner *node) bool {
-		if inner.instance != nil {
+		if inner.renumber(); inner.instance != nil {
 			inner.instance.Continuous = false
 		}
 		return true
@@ -112,13 +113,34 @@ func (c Container) Add(child Child) error {
 	return nil
 }
 
-// Emitter finds the first emitter made that has a name, anywhere in the tree.
+// renumber gives a node and its children new serials, in the order that they
+// had. Those from before a Load would clash with the loaded ones.
+func (n *node) renumber() {
+	s := n.system
+	s.serial++
+	n.serial, s.unsorted = s.serial, s.unsorted || n.active
+	slices.SortFunc(n.children, func(a, b *node) int { return cmp.Compare(a.added, b.added) })
+	for i, child := range n.children {
+		s.serial++
+		child.index, child.added = i, s.serial
+	}
+}
+
+func (n *node) inTree() bool {
+	for n.parent != nil {
+		n = n.parent
+	}
+	return n == n.system.root
+}
+
+// Emitter finds an emitter by name, anywhere in the tree. Of several, it is
+// the one that has been there longest.
 func (s *System) Emitter(name string) (e Emitter, found bool) {
 	h := s.find(emitterKind, name)
 	return Emitter{h}, h.Valid()
 }
 
-// Container finds the first container made that has a name, anywhere in the tree.
+// Container finds a container as [System.Emitter] finds an emitter.
 func (s *System) Container(name string) (c Container, found bool) {
 	h := s.find(containerKind, name)
 	return Container{h}, h.Valid()
@@ -144,8 +166,14 @@ func (n *node) walk(visit func(*node) bool) {
 }
 
 func (n *node) attach(parent *node) {
-	n.system.serial++
-	n.parent, n.index, n.added = parent, len(parent.children), n.system.serial
+	s := n.system
+	s.serial++
+	n.parent, n.index, n.added = parent, len(parent.children), s.serial
+	if !parent.inTree() {
+		// Its siblings may be from before a Load wound the serial back.
+		s.generations++
+		n.added = 1<<63 + s.generations
+	}
 	parent.children = append(parent.children, n)
 	n.reshow()
 }

@@ -35,7 +35,7 @@ type node struct {
 	system     *System
 	generation uint64
 	kind       kind
-	serial     uint64 // order of making
+	serial     uint64 // order of joining the tree
 	settings
 	transform geom.Affine // into the parent
 	links

@@ -10,13 +10,23 @@ import (
 const assumedTravel = 500
 
 // Capacity returns how many particles the pool of the given layer holds: the
-// layer's own Capacity, or the one derived for it. It returns 0 if the effect
-// is not valid or has no such layer.
+// layer's own Capacity, or the one derived for it. It returns 0 if there is no
+// such layer, or if the effect's parents or that capacity are not valid.
 func (e *Effect) Capacity(layer int) int {
-	if e.Validate() != nil || layer < 0 || layer >= len(e.Layers) {
+	if e == nil || layer < 0 || layer >= len(e.Layers) || len(e.Layers) > MaxLayers {
 		return 0
 	}
-	return int(e.capacity(&e.Layers[layer]))
+	// Validating it all would make asking for every layer take the square of the time.
+	for i := range e.Layers {
+		if e.checkParent(&e.Layers[i]) != nil {
+			return 0
+		}
+	}
+	l := &e.Layers[layer]
+	if capacity := e.capacity(l); l.Capacity >= 0 && capacity >= 1 && capacity <= MaxCapacity {
+		return int(capacity)
+	}
+	return 0
 }
 
 func (e *Effect) capacity(l *Layer) float64 {

@@ -2,10 +2,12 @@
 package testutil
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"image/color"
 	"image/draw"
+	"log"
 	"math"
 	"os"
 	"testing"
@@ -18,29 +20,69 @@ import (
 // noGame says why Ebitengine is not running, or is nil while it is.
 var noGame = errors.New("the test's TestMain does not call testutil.Main")
 
+// testGame waits in Update while the tests run, until they end or ask for a new frame.
 type testGame struct {
-	run  func() int
-	code int
+	run           func() int
+	code          int
+	pause, resume chan struct{}
+	done          chan struct{}
+	drawn         bool
 }
 
+var game = testGame{pause: make(chan struct{}), resume: make(chan struct{}), done: make(chan struct{})}
+
 func (g *testGame) Update() error {
-	noGame = nil
-	g.code = g.run()
-	return ebiten.Termination
+	switch {
+	case noGame != nil:
+		noGame = nil
+		go func() {
+			g.code = g.run()
+			close(g.done)
+		}()
+	case g.drawn:
+		g.resume <- struct{}{}
+	default:
+		return nil
+	}
+	select {
+	case <-g.pause:
+		g.drawn = false
+		return nil
+	case <-g.done:
+		return ebiten.Termination
+	}
 }
-func (*testGame) Draw(*ebiten.Image)                  {}
+func (g *testGame) Draw(*ebiten.Image)                { g.drawn = true }
 func (*testGame) Layout(_, _ int) (width, height int) { return 64, 64 }
 
 // Main runs a package's tests inside a game's Update, or without one if there
 // is no display.
 func Main(m *testing.M) {
 	_ = os.Unsetenv("HIBANA_BACKEND") // it would override the backend under test
-	game := &testGame{run: m.Run}
-	if err := ebiten.RunGameWithOptions(game, &ebiten.RunGameOptions{InitUnfocused: true}); noGame != nil {
-		noGame = err
-		game.code = m.Run()
+	game.run = m.Run
+	ebiten.SetVsyncEnabled(false)
+	ebiten.SetWindowSize(64, 64)
+	err := ebiten.RunGameWithOptions(&game, &ebiten.RunGameOptions{InitUnfocused: true})
+	if noGame != nil {
+		noGame = cmp.Or(err, noGame)
+		os.Exit(m.Run())
+	}
+	if err != nil {
+		log.Fatal("the game ended before its tests: ", err)
 	}
 	os.Exit(game.code)
+}
+
+// NextFrame lets Ebitengine end its frame, which is when it frees what it has
+// put off. Without a game it does nothing.
+func NextFrame() {
+	if noGame != nil {
+		return
+	}
+	defer ebiten.SetTPS(ebiten.TPS())
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	game.pause <- struct{}{}
+	<-game.resume
 }
 
 // Skip skips a test that lacks something. In CI, where nothing may be lacking,
@@ -52,6 +94,9 @@ func Skip(t testing.TB, reason error) {
 	}
 	t.Skip(reason)
 }
+
+// GameRuns says whether Ebitengine is running.
+func GameRuns() bool { return noGame == nil }
 
 // NeedGame skips a test unless Ebitengine is running.
 func NeedGame(t testing.TB) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -248,6 +249,7 @@ func TestRemovedEmittersLeaveNothingBehind(t *testing.T) {
 					}
 				}
 				s.steps(1, tick)
+				testutil.NextFrame()
 				for _, e := range batch {
 					e.Remove()
 					e.Remove()

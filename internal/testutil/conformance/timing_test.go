@@ -141,9 +141,9 @@ func TestALongPrewarmCostsOneLife(t *testing.T) {
 func TestPrewarmLeavesAloneWhatTheGameAsksFor(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		child := particles.Layer{Parent: &particles.Parent{Layer: "parent"}}
-		parent := steady(10, 1)
+		parent := steady(7.3, 1)
 		parent.Name = "parent"
-		e := s.addIn(s.Root(), 0, 0, &particles.Effect{Prewarm: 2.03, Layers: []particles.Layer{child, parent}}, nil)
+		e := s.addIn(s.Root(), 0, 0, &particles.Effect{Prewarm: 2, Layers: []particles.Layer{child, parent}}, nil)
 		s.must(e.Pool(1).Emit(particles.Particle{Position: particles.Vec3{X: 7}, Life: 0.5}))
 		s.must(e.Burst(3))
 		s.steps(1, tick)
