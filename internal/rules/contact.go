@@ -28,8 +28,9 @@ func beside(offset, axis Vec2) Vec2 {
 
 // meetSide is the share of its way at which a particle meets a side. It is given
 // the particle's offset from the first end, and the side itself, at the start
-// and at the end. The way is taken as straight in the side's own frame, which
-// all of a turning shape's sides share, so that nothing slips in between two.
+// and at the end, and the lowest height that it can be met from. The way is
+// taken as straight in the side's own frame, which all of a turning shape's
+// sides share, so that nothing slips in between two.
 func meetSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
 	before := beside(offset0, unitOf(side0))
 	if before.Y < lowest {
@@ -74,6 +75,17 @@ func meetCircle(offset0, offset1 Vec2, radius0, radius1, skin float32) float32 {
 	return clamp(closing/square-halfChord, 0, 1)
 }
 
+func meetEdge(offset0, offset1, side0, side1 Vec2, radius, skin float32) float32 {
+	if radius > 0 {
+		return meetCircle(offset0, offset1, side0.X, side1.X, skin)
+	}
+	lowest := -skin * skinBehind
+	if radius == ThinSide {
+		lowest = skin * skinSlack
+	}
+	return meetSide(offset0, offset1, side0, side1, lowest, skin)
+}
+
 func gridCorner(pool *Window, w *World) Vec2 {
 	return Vec2{float32(w.GridX - pool.OriginX), float32(w.GridY - pool.OriginY)}
 }
@@ -107,21 +119,9 @@ func sweep(w *World, corner, start, way, span Vec2) (first float32, number int32
 			toA := edge.ToA
 			fromSide := edge.FromB.Sub(fromA)
 			toSide := edge.ToB.Sub(toA)
-			radius := edge.Radius
 			offset0 := start.Sub(fromA.Mix(toA, span.X).Add(corner))
 			offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(way)
-			side0 := fromSide.Mix(toSide, span.X)
-			side1 := fromSide.Mix(toSide, span.Y)
-			share := missed
-			if radius > 0 {
-				share = meetCircle(offset0, offset1, side0.X, side1.X, skin)
-			} else {
-				lowest := -skin * skinBehind
-				if radius == ThinSide {
-					lowest = skin * skinSlack
-				}
-				share = meetSide(offset0, offset1, side0, side1, lowest, skin)
-			}
+			share := meetEdge(offset0, offset1, fromSide.Mix(toSide, span.X), fromSide.Mix(toSide, span.Y), edge.Radius, skin)
 			if share < first {
 				first = share
 				number = candidate

@@ -22,9 +22,9 @@ func advance(s *Step, p *Program, w *World, key int32, place, motion Vec4, remai
 	}
 
 	end := Vec4{0, 0, 0, 0}
-	velocity := Vec3{0, 0, 0}
+	velocity := motion.XYZ()
 	if p.Response == Pass {
-		way, after := travel(p, at.XY().Sub(pool.Centre), motion.XYZ(), push, gain, drift, orbit, lasts)
+		way, after := travel(p, at.XY().Sub(pool.Centre), velocity, push, gain, drift, orbit, lasts)
 		end = withW(at.Add(way), lasts)
 		velocity = after
 		waypoint = withW(at, remaining)
@@ -34,7 +34,7 @@ func advance(s *Step, p *Program, w *World, key int32, place, motion Vec4, remai
 		if gain.Length() > tiny {
 			steering = unitOf(gain)
 		}
-		end, velocity, waypoint, event = collide(s, p, w, at, steer(motion.XYZ(), steering), steer(push, steering), gain.Length(), drift, orbit, remaining, lasts)
+		end, velocity, waypoint, event = collide(s, p, w, at, steer(velocity, steering), steer(push, steering), gain.Length(), drift, orbit, remaining, lasts)
 		velocity = steer(velocity, Vec2{steering.X, -steering.Y})
 		if p.Response == Die && event.W != 0 {
 			life = place.W + end.W

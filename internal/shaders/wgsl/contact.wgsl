@@ -21,8 +21,9 @@ fn beside(offset: vec2f, axis: vec2f) -> vec2f {
 
 // meetSide is the share of its way at which a particle meets a side. It is given
 // the particle's offset from the first end, and the side itself, at the start
-// and at the end. The way is taken as straight in the side's own frame, which
-// all of a turning shape's sides share, so that nothing slips in between two.
+// and at the end, and the lowest height that it can be met from. The way is
+// taken as straight in the side's own frame, which all of a turning shape's
+// sides share, so that nothing slips in between two.
 fn meetSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: f32, skin: f32) -> f32 {
     let before = beside(offset0, unitOf(side0));
     if before.y < lowest {
@@ -67,6 +68,17 @@ fn meetCircle(offset0: vec2f, offset1: vec2f, radius0: f32, radius1: f32, skin: 
     return clamp(closing / square - halfChord, 0.0, 1.0);
 }
 
+fn meetEdge(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, radius: f32, skin: f32) -> f32 {
+    if radius > 0.0 {
+        return meetCircle(offset0, offset1, side0.x, side1.x, skin);
+    }
+    var lowest = -skin * skinBehind;
+    if radius == ThinSide {
+        lowest = skin * skinSlack;
+    }
+    return meetSide(offset0, offset1, side0, side1, lowest, skin);
+}
+
 fn gridCorner(pool: i32, w: i32) -> vec2f {
     return vec2f(f32(worldInt(w + worldGridX) - frameInt(pool + windowOriginX)), f32(worldInt(w + worldGridY) - frameInt(pool + windowOriginY)));
 }
@@ -103,21 +115,9 @@ fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepR
             let toA = worldVec2(edge + edgeToA);
             let fromSide = worldVec2(edge + edgeFromB) - fromA;
             let toSide = worldVec2(edge + edgeToB) - toA;
-            let radius = worldFloat(edge + edgeRadius);
             let offset0 = start - (mix(fromA, toA, span.x) + corner);
             let offset1 = start - (mix(fromA, toA, span.y) + corner) + way;
-            let side0 = mix(fromSide, toSide, span.x);
-            let side1 = mix(fromSide, toSide, span.y);
-            var share = missed;
-            if radius > 0.0 {
-                share = meetCircle(offset0, offset1, side0.x, side1.x, skin);
-            } else {
-                var lowest = -skin * skinBehind;
-                if radius == ThinSide {
-                    lowest = skin * skinSlack;
-                }
-                share = meetSide(offset0, offset1, side0, side1, lowest, skin);
-            }
+            let share = meetEdge(offset0, offset1, mix(fromSide, toSide, span.x), mix(fromSide, toSide, span.y), worldFloat(edge + edgeRadius), skin);
             if share < first {
                 first = share;
                 number = candidate;

@@ -27,9 +27,9 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
         push = acceleration(pool, p, w, key, at.xy + ahead);
     }
     var end = vec4f(0.0, 0.0, 0.0, 0.0);
-    var velocity = vec3f(0.0, 0.0, 0.0);
+    var velocity = motion.xyz;
     if programInt(p + programResponse) == Pass {
-        let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), motion.xyz, push, gain, drift, orbit, lasts);
+        let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), velocity, push, gain, drift, orbit, lasts);
         let way = result2.way;
         let after = result2.after;
         end = withW(at + way, lasts);
@@ -41,7 +41,7 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
         if length(gain) > tiny {
             steering = unitOf(gain);
         }
-        let result3 = collide(s, p, w, at, steer(motion.xyz, steering), steer(push, steering), length(gain), drift, orbit, remaining, lasts);
+        let result3 = collide(s, p, w, at, steer(velocity, steering), steer(push, steering), length(gain), drift, orbit, remaining, lasts);
         end = result3.end;
         velocity = result3.after;
         waypoint = result3.waypoint;

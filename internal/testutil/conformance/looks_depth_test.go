@@ -124,7 +124,6 @@ func TestEachBackendDrawsWhatTheGoRasteriserDoes(t *testing.T) {
 		Size: particles.Between(6, 30), Rotation: particles.Between(0, 6), Spin: particles.Around(0, 3), Z: particles.Around(0, 30),
 		Color: particles.Fade(particles.Hex(0xffd080, 0.9), particles.Hex(0x4060ff, 0.2)), StartJitter: particles.Color{G: 0.3},
 	}
-	frames := countingBook(particles.Flipbook{}).Sprite
 	swirl := painted(32, 16, func(x, y int) color.RGBA { return color.RGBA{uint8(x % 8 * 32), uint8(y % 8 * 32), 0, 255} })
 	features := map[string]func(l *particles.Layer){
 		"alpha": func(*particles.Layer) {},
@@ -135,7 +134,7 @@ func TestEachBackendDrawsWhatTheGoRasteriserDoes(t *testing.T) {
 			l.Size, l.Stretch, l.AdditiveOverLife = particles.Fixed(5), 0.2, particles.Ramp(1, 0)
 		},
 		"warped": func(l *particles.Layer) {
-			l.Sprite, l.Flipbook = frames, particles.Flipbook{Columns: 4, Rows: 2, Motion: swirl}
+			l.Sprite, l.Flipbook = swirl, particles.Flipbook{Columns: 4, Rows: 2, Motion: swirl}
 		},
 		"nearest": func(l *particles.Layer) {
 			l.Sprite, l.Filter, l.Order = swirl, particles.FilterNearest, particles.OrderNewestFirst
