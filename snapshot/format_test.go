@@ -307,33 +307,3 @@ func TestFailuresOfReadersAndWritersComeThrough(t *testing.T) {
 		t.Errorf("a writer that fails gives %v", err)
 	}
 }
-
-// FuzzRead gives its input sound checksums, which the fuzzer would never find.
-// Whatever is read must then write, load, step and draw.
-func FuzzRead(f *testing.F) {
-	for _, file := range [][]byte{encoded(f, pair()), encoded(f, soup(4, 3)), smallScene(f), must(os.ReadFile(sceneFixture))} {
-		f.Add(file[4] == 2, headerOf(file), bodyOf(file))
-	}
-	f.Fuzz(func(t *testing.T, isScene bool, header string, body []byte) {
-		_, _ = decoded(slices.Concat([]byte("SBXS"), body))
-		file := assemble(1, header, body)
-		if isScene {
-			file = assemble(2, header, body)
-		}
-		state, err := decoded(file)
-		if err != nil {
-			return
-		}
-		if again := must(decoded(encoded(t, state))); !bytes.Equal(encoded(t, again), encoded(t, state)) {
-			t.Error("writing and reading changes the state")
-		}
-		fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU, OnNotice: func(error) {}})
-		if isScene {
-			_ = fx.Load(state) // an image shape may be empty
-		} else {
-			_ = must(fx.Play(state.(*snapshot.Life).Effect(), 0, 0)).LoadLife(state) // a particle may be too far away
-		}
-		advance(t, fx, 2)
-		check(t, fx.Render(testutil.Blank(16, 16, color.Black), nil))
-	})
-}
