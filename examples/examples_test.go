@@ -2,6 +2,7 @@
 package examples_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -112,12 +113,11 @@ func (s shell) run(name, flags, file string) result {
 	if err != nil || found == nil {
 		s.t.Fatalf("%s %s: %v, with the output:\n%s", name, flags, err, output)
 	}
-	encoded, err := os.Open(filepath.Join(s.folder, file))
+	encoded, err := os.ReadFile(filepath.Join(s.folder, file))
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	defer encoded.Close()
-	decoded, err := png.Decode(encoded)
+	decoded, err := png.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		s.t.Fatal(err)
 	}

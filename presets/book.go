@@ -63,4 +63,4 @@ func shift(v vec, alpha float32) ink {
 }
 
 // centred is the middle of a pixel, where a side of so many runs from -1 to 1.
-func centred(pixel, side int) float32 { return float32(2*pixel+1)/float32(side) - 1 }
+func centred(pixel, side int) float32 { return float32(2*pixel+1)*(1/float32(side)) - 1 }

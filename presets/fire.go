@@ -18,7 +18,7 @@ func Torch() *particles.Effect {
 			l.Life.Min, l.Life.Max, l.Rate = l.Life.Min*0.6, l.Life.Max*0.6, l.Rate*1.1
 			l.Flipbook.FPS *= 1.3
 			l.Gravity.Y *= 3.2
-			l.InheritVelocity = 0.6
+			l.InheritVelocity, l.Wind, l.Drag = 0.6, l.Wind+l.Drag, 0
 		case "embers":
 			l.Rate /= 3
 		case "glow":
@@ -54,7 +54,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Speed: sized(65, 90), Direction: particles.Around(up, 0.15), Gravity: lift(66), Wind: 0.9,
 			Turbulence: particles.Turbulence{Strength: 24 * size, Scale: 90, Frequency: 0.4},
 			Sprite:     wisp.sprite, Flipbook: wisp.looping(6), Size: sized(100, 150), SizeOverLife: particles.Ramp(0.4, 0.6, 0.8, 1),
-			Rotation: particles.Around(0.9, 0.7), Spin: particles.Around(0, 0.35),
+			Align: particles.AlignVelocity, Rotation: particles.Around(wispGrain, 0.45), Spin: particles.Around(0, 0.2),
 			Color: particles.Gradient{
 				{At: 0, Color: particles.Hex(0xd8641e, 0)}, {At: 0.16, Color: particles.Hex(0x9a5a34, 0.6)},
 				{At: 0.42, Color: particles.Hex(0x726a66, 0.55)}, {At: 1, Color: particles.Hex(0x7a7c84, 0)},
@@ -62,7 +62,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 		},
 		{
 			Name: "flames", Rate: 11, Life: particles.Between(0.6, 0.9), Shape: hearth(0.85, 72),
-			Speed: sized(35, 55), Direction: particles.Around(up, 0.1), Gravity: lift(70), Wind: 0.9,
+			Speed: sized(35, 55), Direction: particles.Around(up, 0.1), Gravity: lift(70), Drag: 0.55, Wind: 0.35,
 			Sprite: flame.sprite, Flipbook: flame.looping(21), Size: sized(72, 98), SizeOverLife: particles.Ramp(0.95, 1, 0.95, 0.7),
 			Aspect: 2, AspectOverLife: particles.Ramp(0.85, 1.1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
 			Color:         particles.Fade(bright(1.25, 1, 0.7, 1), bright(1.25, 0.9, 0.5, 1), bright(1.15, 0.65, 0.25, 0.9)),
@@ -79,7 +79,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 		},
 		{
 			Name: "core", Rate: 20, Life: particles.Between(0.4, 0.6), Shape: hearth(1.1, 33),
-			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.6,
+			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.9,
 			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),
 			Color:    particles.Fade(bright(1.3, 1.1, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),

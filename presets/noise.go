@@ -92,4 +92,4 @@ func unit(v float32) float32 {
 }
 
 // rise goes smoothly from 0 to 1 as v goes from one value to another.
-func rise(from, to, v float32) float32 { return ease(unit((v - from) / (to - from))) }
+func rise(from, to, v float32) float32 { return ease(unit((v - from) * (1 / (to - from)))) }

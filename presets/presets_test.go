@@ -19,7 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer fx.Close()
+	defer func() { _ = fx.Close() }()
 
 	// A preset is plain data: this one burns without heat haze.
 	fire := presets.Campfire()

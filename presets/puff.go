@@ -72,7 +72,7 @@ func paintPuffs(frames int) *book {
 			for x := range puffSide {
 				p, at := &parcels[y*puffSide+x], vec{centred(x, puffSide), centred(y, puffSide)}
 				light := p.light/(p.cover+1e-6) + 0.26*at.dot(sunward())
-				ink{light, light, light, p.cover * rise(1, 0.45, at.dot(at))}.put(sprite[4*x:])
+				ink{light, light, light, 1.04 * p.cover * rise(1, 0.45, at.dot(at))}.put(sprite[4*x:])
 				shift(p.motion.times(0.5/motionScale/(p.weight+1e-6)), 1).put(motion[4*x:])
 			}
 		}
@@ -83,17 +83,19 @@ func paintPuffs(frames int) *book {
 // layUnder paints the lobe behind those before it. It will be at next an instant
 // later, and a frame lasts so many instants.
 func (l lobe) layUnder(parcels *[puffSide * puffSide]parcel, next lobe, instants float32) {
-	grain := wrinkles()
+	grain, perRadius := wrinkles(), 1/l.radius
 	travel, growth := next.centre.minus(l.centre).times(instants), (next.radius-l.radius)*instants
 	pixel := func(v float32) int { return min(max(int((v+1)*puffSide/2), 0), puffSide) }
 	for y := pixel(l.centre.y - l.radius); y < pixel(l.centre.y+l.radius); y++ {
-		for x, end := pixel(l.centre.x-l.radius), pixel(l.centre.x+l.radius); x < end; x++ {
+		down := centred(y, puffSide) - l.centre.y
+		chord := sqrt(max(l.radius*l.radius-down*down, 0))
+		for x, end := pixel(l.centre.x-chord), pixel(l.centre.x+chord); x < end; x++ {
 			p := &parcels[y*puffSide+x]
-			at := vec{centred(x, puffSide), centred(y, puffSide)}.minus(l.centre).times(1 / l.radius)
-			inside := 1 - at.dot(at)
-			if inside <= 0 || p.cover > 0.98 {
+			if p.cover > 0.95 {
 				continue
 			}
+			at := vec{centred(x, puffSide) - l.centre.x, down}.times(perRadius)
+			inside := unit(1 - at.dot(at))
 			spot := l.grain.plus(at.times(0.6 * l.radius))
 			bump := grain.at(spot.x, spot.y)
 			relief := bump - grain.at(spot.x+0.02*sunward().x, spot.y+0.02*sunward().y)

@@ -40,8 +40,8 @@ func Exhaust() *particles.Effect {
 	behind := func(pixels float64) particles.Shape { return particles.Shape{Offset: particles.Vec2{X: -pixels}} }
 	return &particles.Effect{Name: "exhaust", Layers: []particles.Layer{
 		{
-			Name: "trail", Rate: 30, RatePerPixel: 0.11, Capacity: 1024, Life: particles.Between(1.6, 2.4), Shape: behind(46),
-			Speed: particles.Between(170, 260), Direction: particles.Around(back, 0.13), Drag: 0.6, Wind: 1.2,
+			Name: "trail", Rate: 30, RatePerPixel: 0.16, Capacity: 1024, Life: particles.Between(1.6, 2.4), Shape: behind(46),
+			Speed: particles.Between(190, 250), Direction: particles.Around(back, 0.13), Drag: 0.6, Wind: 1.2,
 			Turbulence: particles.Turbulence{Strength: 14, Scale: 70},
 			Sprite:     puff.sprite, Flipbook: puff.looping(7), Size: particles.Between(62, 92), SizeOverLife: particles.Ramp(0.3, 0.62, 0.8, 0.92, 1),
 			Rotation: anyAngle(), Spin: particles.Around(0, 0.5),

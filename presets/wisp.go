@@ -8,6 +8,8 @@ const (
 	wispColumns = 4
 	wispFrames  = 16
 	wispSide    = 64
+	// wispGrain is the rotation that lays the veils along the x axis, in radians.
+	wispGrain = 2.5
 )
 
 var wisps = lazyBook(paintWisps, wispFrames)
@@ -34,7 +36,7 @@ func paintWisps(frames int) *book {
 				if edge := rise(1, 0.1, at.dot(at)); edge > 0 {
 					curl := waves.at(rest.x*0.2+0.2, rest.y*0.2+0.6)
 					veil := veils.at(rest.x*0.2+0.09*curl, rest.y*0.13+0.07*curl)
-					density := rise(-0.9, 0.5, veil+curl) * (0.25 + 0.9/(1+40*veil*veil))
+					density := rise(-0.9, 0.5, veil+curl) * (0.3 + 0.8/(1+28*veil*veil))
 					light := 0.8 + 0.35*veil
 					ink{light, light, light, density * edge}.put(sprite[4*x:])
 				}

@@ -28,7 +28,7 @@ type yard struct {
 
 func newYard() yard {
 	return yard{
-		wall(0xf0e4d0), wall(0xff9a58), demo.Paint(darkSide, darkSide, darkAt),
+		wall(0xe6d2b4), wall(0xff9a58), demo.Paint(darkSide, darkSide, darkAt),
 		demo.Paint(hearthWidth, hearthHeight, hearthBackAt), demo.Paint(hearthWidth, hearthHeight, hearthFrontAt),
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/draw"
@@ -32,7 +33,7 @@ func encodeFire(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 	frames := make([]*image.RGBA, loopFrames+fadeFrames)
 	example := exec.Command("go", "run", "./examples/fire", "-backend", "cpu", "-seed", "1",
 		"-frames", strconv.Itoa(len(frames)*ticksPerFrame), "-film", folder, "-screenshot", filepath.Join(folder, "last.png"))
@@ -48,12 +49,11 @@ func encodeFire(w io.Writer) error {
 }
 
 func readCropped(path string) (*image.RGBA, error) {
-	file, err := os.Open(path)
+	file, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	whole, err := png.Decode(file)
+	whole, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func drawTile(name string) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer fx.Close()
+	defer func() { _ = fx.Close() }()
 	if err := p.play(fx, name); err != nil {
 		return nil, err
 	}
