@@ -171,10 +171,12 @@ func (e Emitter) SetEffect(effect *particles.Effect) error {
 	if err := e.system.usable(); err != nil {
 		return err
 	}
+	previous := n.instance.Effect
 	was, err := n.instance.SetEffect(effect)
 	if was == nil {
 		return err
 	}
+	n.instance.HoldForDescendants(previous, was)
 	if old := n.pools; old != nil {
 		n.pools = make([]*particles.Pool, len(was))
 		for i, before := range was {

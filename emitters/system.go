@@ -9,7 +9,6 @@ package emitters
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log"
 	"slices"
 
@@ -18,7 +17,6 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/program"
 	"github.com/hibana-go/hibana/internal/sheet"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/internal/world"
@@ -136,24 +134,12 @@ func (s *System) Prepare(effects ...*particles.Effect) error {
 			return err
 		}
 		for _, l := range layers {
-			if err := s.preload(l); err != nil && !errors.Is(err, sheet.ErrNoGame) {
+			if _, _, err := s.screen.Preload(l); err != nil && !errors.Is(err, sheet.ErrNoGame) {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// preload gives up once the game has ended, as it does at once with no display:
-// Ebitengine then panics at a new image.
-func (s *System) preload(l *program.Layer) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", sheet.ErrNoGame, cause)
-		}
-	}()
-	_, _, err = s.screen.Preload(l)
-	return err
 }
 
 // usable refuses what cannot be done in the middle of a drawing.

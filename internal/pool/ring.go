@@ -87,6 +87,17 @@ func (r *Ring) Add(count int, life, spacing float64) {
 	r.Shrink(r.Capacity)
 }
 
+// Prolong puts off every expiry, unless all have passed.
+func (r *Ring) Prolong(seconds float64) {
+	if seconds <= 0 || !r.Alive() {
+		return
+	}
+	r.LastExpiry += seconds
+	for i := r.oldest; i < len(r.cohorts); i++ {
+		r.cohorts[i].Expires += seconds
+	}
+}
+
 // Shrink overwrites the oldest births until at most count remain.
 func (r *Ring) Shrink(count int) {
 	for r.Count > count {

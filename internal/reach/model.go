@@ -158,10 +158,17 @@ func (m *Model) along(x, y float64) geom.Span {
 	return products
 }
 
+// scaleOf is what float32 can make of some axes' scale. When they are nearly in
+// line, its rounding is most of their area.
+func scaleOf(axes geom.Affine) geom.Span {
+	area, doubt := math.Abs(axes.Area()), 1e-6*(math.Abs(axes.A*axes.D)+math.Abs(axes.B*axes.C))
+	return geom.Span{Low: math.Sqrt(max(area-doubt, 0)), High: math.Sqrt(area + doubt)}
+}
+
 // launched is the offsets and velocities of births from a source with some axes.
 func (m *Model) launched(axes geom.Affine) (offset, velocity geom.Box) {
-	offset, scale := m.shape.Mapped(axes), axes.Scale()
-	offset.Z = offset.Z.Scaled(scale)
+	offset, scale := m.shape.Mapped(axes), scaleOf(axes)
+	offset.Z = offset.Z.Times(scale)
 	aimed := m.direction.Then(axes)
-	return offset, geom.Box{X: m.along(aimed.A, aimed.B).Times(m.speed), Y: m.along(aimed.C, aimed.D).Times(m.speed), Z: span(m.layer.ZSpeed).Scaled(scale)}
+	return offset, geom.Box{X: m.along(aimed.A, aimed.B).Times(m.speed), Y: m.along(aimed.C, aimed.D).Times(m.speed), Z: span(m.layer.ZSpeed).Times(scale)}
 }

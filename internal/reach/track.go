@@ -105,13 +105,13 @@ func (t *Track) Emitted(from, to geom.Affine, turn float64) {
 	}
 	m := t.Model
 	offset, velocity := m.launched(to.Linear())
-	o := origin{life: max(m.layer.Life.Max, 0), scale: to.Scale(), stretch: to.Stretch()}
+	o := origin{life: max(m.layer.Life.Max, 0), scale: scaleOf(to).High, stretch: to.Stretch()}
 	if from.Linear() != to.Linear() {
 		earlyOffset, earlyVelocity := m.launched(from.Linear())
 		offset, velocity = offset.Union(earlyOffset), velocity.Union(earlyVelocity)
 		// Between two sets of axes, the scale can be above both, or nothing.
 		o.stretch = max(o.stretch, from.Stretch())
-		o.scale = o.stretch
+		o.scale = max(o.scale, o.stretch)
 		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: o.scale}), span(m.layer.ZSpeed).Times(geom.Span{High: o.scale})
 	}
 	o.away, o.speed = m.away*o.stretch, m.speed.Magnitude()*o.stretch
@@ -267,8 +267,11 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 			continue
 		}
 		at := parent.Model.reach(g, earliest, oldest, parent.centre)
-		if source.Collision.Response == particles.ResponseDie && g.Contact >= StillColliders {
-			at.place = at.place.Plus(geom.Disc(1 + at.pace*g.Step)) // it is lifted to the surface
+		// A particle dies on the surface that it meets, wherever that has taken it.
+		if dies := source.Collision.Response == particles.ResponseDie; dies && g.Contact == MovingColliders {
+			at.place = geom.Everywhere
+		} else if dies && g.Contact == StillColliders {
+			at.place = at.place.Plus(geom.Disc(1 + at.pace*g.Step))
 		}
 		at.place = at.place.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
 		scale, inherited := posed(g.scale), at.velocity*math.Abs(m.layer.InheritVelocity)

@@ -110,6 +110,16 @@ func (in *Instance) Restart() {
 	}
 }
 
+// HoldForDescendants follows SetEffect, which gave was for an old effect. It keeps
+// the slots of particles whose children now outlive them by more.
+func (in *Instance) HoldForDescendants(old *program.Effect, was []int) {
+	for i, l := range in.Effect.Layers {
+		if was[i] >= 0 {
+			in.layers[i].pool.Prolong(l.Descent - old.Layers[was[i]].Descent)
+		}
+	}
+}
+
 // Clear ends every particle, born or waiting.
 func (in *Instance) Clear() {
 	in.Burst = 0

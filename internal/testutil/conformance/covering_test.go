@@ -88,7 +88,7 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 		e := s.addIn(pickOne(r.dice, r.containers...), r.around(60), r.around(60), r.effect(), &emitters.EmitterOptions{Seed: r.Uint64()})
 		r.emitters = append(r.emitters, e)
 	}
-	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.2)
+	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	s.SetColliders(r.obstacles)
 	s.must(s.SetGround(pickOne(r.dice, math.Inf(-1), 0, -20)))
 	r.changeWeather()
@@ -231,6 +231,7 @@ func (r *randomScene) play() {
 		if r.restless && len(r.obstacles) > 0 {
 			c, way := pickOne(r.dice, r.obstacles...), r.vec(40)
 			for i := range c.Points {
+				way = pickOne(r.dice, way, way, r.vec(40)) // it may also turn, or change its shape
 				c.Points[i].X, c.Points[i].Y = c.Points[i].X+way.X, c.Points[i].Y+way.Y
 			}
 		}
@@ -262,6 +263,7 @@ func TestBoundsCoverRandomScenesAndCullingChangesNoPixel(t *testing.T) {
 			t.Run(fmt.Sprint("seed ", *firstSeed+i), func(t *testing.T) {
 				world := probe.Inspect(s.System).Engine.World
 				world.Clock, world.GustTime = 0, 0 // so that a seed repeats alone
+				world.SkipColliders()
 				r := newRandomScene(&stage{s.System, t, s.backend}, *firstSeed+i)
 				r.play()
 				corners += r.corners

@@ -264,6 +264,18 @@ func TestSetEffectMatchesLayersByName(t *testing.T) {
 	})
 }
 
+func TestASubEmitterAddedToLiveParticlesPlaysToItsEnd(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		rockets := salvo(3, 1, 0)
+		rockets.Name = "rockets"
+		e := s.add(0, 0, rockets)
+		s.run(0.5, 20)
+		s.must(e.SetEffect(effectOf(rockets, particles.Layer{Parent: &particles.Parent{Layer: "rockets", Count: 2}, Life: particles.Fixed(1)})))
+		s.run(1.4, 20)
+		near(t, "children alive at 1.9 s", len(s.read(e, 1)), 6, 0)
+	})
+}
+
 // A quarter turn takes (100, 0) to (0, 100), and the move adds (50, 0).
 func TestOnlyLocalParticlesFollowTheEmitter(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {

@@ -44,6 +44,14 @@ func needWebGPU(t *testing.T) {
 	_ = testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendWebGPU}).Close()
 }
 
+// fallback is what takes over from WebGPU.
+func fallback() emitters.Backend {
+	if testutil.GameRuns() {
+		return emitters.BackendKage
+	}
+	return emitters.BackendCPU
+}
+
 // goesOn fails the test unless an emitter that is added now is stepped and drawn.
 func (s *stage) goesOn() {
 	s.t.Helper()
@@ -80,7 +88,7 @@ func TestALostDeviceGivesOneNoticeAndTheGameGoesOn(t *testing.T) {
 			near(t, "alive 2 s later", s.counts(stream).Live, 200, 1)
 			near(t, "the times that the one-shot finished", finished, 1, 0)
 			s.goesOn()
-			s.isOn(emitters.BackendKage, "unplugged")
+			s.isOn(fallback(), "unplugged")
 			told.isOne(t, emitters.ErrFellBack, emitters.ErrDeviceLost)
 		})
 	}
@@ -92,7 +100,7 @@ func TestABrokenShaderGivesOneNoticeAndTheFallback(t *testing.T) {
 	s, told := rigged(t, emitters.BackendAuto, broken)
 	early := s.add(50, 50, steady(60, 9))
 	s.steps(5, tick)
-	s.isOn(emitters.BackendKage, "shader")
+	s.isOn(fallback(), "shader")
 	s.goesOn()
 	near(t, "births while the choice was made and after", s.counts(early).Live, 8, 0)
 	told.isOne(t, emitters.ErrFellBack, emitters.ErrShader)
@@ -140,7 +148,7 @@ func TestNoDriverGivesOneNoticeAndTheFallback(t *testing.T) {
 		return
 	}
 	s, told := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true})
-	s.isOn(emitters.BackendKage, "WebGPU")
+	s.isOn(fallback(), "WebGPU")
 	s.goesOn()
 	told.isOne(t, emitters.ErrFellBack)
 	if _, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendWebGPU}); !errors.Is(err, emitters.ErrUnavailable) {
