@@ -42,7 +42,7 @@ func setup(d *demo.Demo) error {
 		return fmt.Errorf("-n is %d, but must be from 0 to %d", *count, particles.MaxCapacity)
 	}
 	if *count == 0 {
-		*count = d.Count(4000, 64_000) // Kage takes up to 4,096
+		*count = d.Count(4000, 24_000) // Kage takes up to 4,096
 	}
 	l := &life{Demo: d, rules: d.Seed}
 	d.Help = "Space: new rules   R: scatter   Drag: pan   Wheel: zoom   Drop a .sbxstate file to load it"

@@ -36,10 +36,16 @@ func (l *life) aim() error {
 			return err
 		}
 	}
+	scale *= l.zoom
 	l.View.GeoM.Reset()
-	l.View.GeoM.Scale(scale*l.zoom, scale*l.zoom)
+	l.View.GeoM.Scale(scale, scale)
 	l.View.GeoM.Translate(demo.Width/2+l.pan.X, demo.Height/2+l.pan.Y)
-	return nil
+	if *deep {
+		return nil
+	}
+	// From afar the cores are under a pixel wide, and would fade into the floor.
+	brightness := min(max(0.75/scale, 1), 2.2)
+	return l.swarm.SetTint(particles.Color{R: brightness, G: brightness, B: brightness, A: 1})
 }
 
 // project is where a point of the world is in the picture.

@@ -21,9 +21,9 @@ type whole struct {
 }
 
 func TestWordsComeBack(t *testing.T) {
-	codec, want := flat.New[whole]("scratch"), whole{time: 0.1, items: []item{{3, true}, {-4, false}}}
+	codec, want := flat.New[whole]("scratch"), whole{scratch: new(int), time: 0.1, items: []item{{3, true}, {-4, false}}}
 	words := codec.Words(&want)
-	var got whole
+	got := whole{scratch: want.scratch}
 	if !slices.Equal(words, []float64{0.1, 2, 3, 1, -4, 0}) || !codec.Fill(&got, words) || !reflect.DeepEqual(got, want) {
 		t.Errorf("the words %v give %+v", words, got)
 	}
@@ -36,8 +36,8 @@ func TestWordsComeBack(t *testing.T) {
 
 func TestLayoutFollowsInnerFields(t *testing.T) {
 	type changed struct {
-		time  float64
-		items []struct {
+		time  float64    //nolint:unused // only reflected on
+		items []struct { //nolint:unused // only reflected on
 			set   bool
 			count int
 		}
