@@ -6,15 +6,20 @@ import (
 	"image/png"
 	"strings"
 	"syscall/js"
+
+	"github.com/hibana-go/hibana/internal/screen"
 )
 
 const (
-	// framesToSettle lets a browser's WebGPU deliver its layer and its counts,
-	// which can come some frames late.
+	// framesToSettle lets a browser's WebGPU deliver its counts, which come
+	// some frames late.
 	framesToSettle = 12
 	// staysOpen keeps the last picture on the page.
 	staysOpen = true
 )
+
+// layerIsLate says that the particles just drawn were those of an earlier frame.
+func layerIsLate() bool { return screen.Routes.Behind }
 
 // savePicture leaves a data URL in the page's hibanaScreenshot, for want of files.
 func savePicture(_ string, picture image.Image) error {

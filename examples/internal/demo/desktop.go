@@ -14,6 +14,8 @@ const (
 	staysOpen      = false
 )
 
+func layerIsLate() bool { return false }
+
 func savePicture(file string, picture image.Image) error {
 	var encoded bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {

@@ -26,11 +26,20 @@ type window struct {
 	stats    string
 	settled  int // frames drawn since the last tick of a run for a picture
 	finished bool
+	failure  error
 }
 
 func (w *window) Layout(_, _ int) (width, height int) { return Width, Height }
 
+// Update keeps its first error, since a browser may call it again afterward.
 func (w *window) Update() error {
+	if w.failure == nil {
+		w.failure = w.update()
+	}
+	return w.failure
+}
+
+func (w *window) update() error {
 	d := w.demo
 	if !w.opened {
 		w.opened = true
@@ -78,13 +87,13 @@ func (w *window) hurry() error {
 
 func (w *window) Draw(screen *ebiten.Image) {
 	d := w.demo
-	if !w.opened {
+	if !w.opened || w.failure != nil {
 		return
 	}
 	w.canvas.screen = screen
 	_ = d.draw(&w.canvas) // on a screen, failures come as notices
 	if !d.Interactive {
-		if d.Ticks == d.frames {
+		if d.Ticks == d.frames && !layerIsLate() {
 			w.settled++
 		}
 		return
