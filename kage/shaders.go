@@ -97,7 +97,7 @@ func (v variant) source() []byte {
 	for _, name := range append([]string{"words", "page", "tables"}, sources[v.job].own...) {
 		own = append(own, fileText(name))
 	}
-	return shaders.Kage(sources[v.job].rules, own...)
+	return []byte(v.resolve(string(shaders.Kage(sources[v.job].rules, own...))))
 }
 
 func fileText(name string) string {

@@ -142,7 +142,7 @@ type Item struct {
 // PaintedAs says that two items' pixels need the same texture and settings.
 func (i *Item) PaintedAs(other *Item) bool {
 	a, b := i.Layer, other.Layer
-	return a == b || (a.Sheet == b.Sheet && a.Plain() && b.Plain() && a.Ribbon == b.Ribbon)
+	return a == b || (a.Sheet == b.Sheet && a.Plain() && b.Plain())
 }
 
 // Scene is items to draw in order, on a target whose corner is at zero.

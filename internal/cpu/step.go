@@ -8,7 +8,7 @@ import (
 )
 
 // pieceSize is enough particles to repay waking another core.
-const pieceSize = 1024
+const pieceSize = 512
 
 // stretch is some of one job's window.
 type stretch struct{ job, from, to int32 }

@@ -10,7 +10,8 @@ import (
 	"github.com/hibana-go/hibana/internal/team"
 )
 
-// Vertex is laid out as Ebitengine's is.
+// Vertex is laid out as Ebitengine's is. A plain layer has no use for a frame or
+// a z, and has the corner of its level there, which saves work at every pixel.
 type Vertex struct {
 	At, UV   rules.Vec2
 	Color    rules.Vec4
@@ -44,9 +45,16 @@ type Builder struct {
 // part is some of one item's window, and the room for its quads.
 type part struct{ item, from, to, first, made int }
 
+// outline is what rules.Outline returns.
+type outline struct {
+	across, down, size rules.Vec2
+	light              float32
+}
+
 type scratch struct {
-	sprites []backend.Sprite
-	sorter  depthSorter
+	sprites  []backend.Sprite
+	outlines []outline
+	sorter   depthSorter
 }
 
 const (
@@ -152,6 +160,13 @@ func (b *Builder) build(p *part, s *scratch) {
 	}
 	s.sprites = slices.Grow(s.sprites[:0], count)[:count]
 	b.locator.Sprites(p.item, first, s.sprites)
+	// An outline is one long chain of arithmetic. In a loop of their own, the
+	// processor works on several at once.
+	s.outlines = slices.Grow(s.outlines[:0], count)[:count]
+	for i := range s.outlines {
+		o := &s.outlines[i]
+		o.across, o.down, o.size, o.light = rules.Outline(&item.View, s.sprites[i].Form)
+	}
 	var order []uint64
 	if item.Layer.Sorted() {
 		order = s.sorter.sort(s.sprites)
@@ -172,28 +187,34 @@ func (b *Builder) build(p *part, s *scratch) {
 			if b.ribbonQuad(&quads[made], item, s.sprites, int32(i)) {
 				made++
 			}
-		} else if b.spriteQuad(&quads[made], item, &s.sprites[i], int32(first+i)) {
+		} else if b.spriteQuad(&quads[made], item, &s.sprites[i], &s.outlines[i], int32(first+i)) {
 			made++
 		}
 	}
 	p.made = made
 }
 
-func (b *Builder) spriteQuad(quad *Quad, item *backend.Item, s *backend.Sprite, index int32) bool {
+func (b *Builder) spriteQuad(quad *Quad, item *backend.Item, s *backend.Sprite, o *outline, index int32) bool {
 	view, p := &item.View, &item.Layer.Rules
-	across, down, size, light := rules.Outline(view, s.Form)
+	across, down, size, light := o.across, o.down, o.size, o.light
 	key := rules.Key(&view.Window, index)
 	color := rules.Shade(view, p, key, s.Spot.W, s.Tint, s.Pose).Scale(light)
 	if color == (rules.Vec4{}) {
 		return false
 	}
-	frame := rules.Frame(p, key, s.Spot.W, s.Form.W)
+	var frame, z float32
+	if item.Layer.Plain() {
+		level := rules.Level(p.Cell, p.Book, size)
+		frame, z = level.X, level.Y
+	} else {
+		frame, z = rules.Frame(p, key, s.Spot.W, s.Form.W), s.Spot.Z
+	}
 	centre := s.Spot.XY().Add(b.offset)
 	// The other corners mirror the first, which is cheaper than asking for each.
 	topLeft, uv := rules.Corner(centre, across, down, size, 0)
 	topRight := topLeft.Add(across.Scale(1 - 2*uv.X))
 	for i := range quad {
-		quad[i].Color, quad[i].Size, quad[i].Frame, quad[i].Z = color, size, frame, s.Spot.Z
+		quad[i].Color, quad[i].Size, quad[i].Frame, quad[i].Z = color, size, frame, z
 	}
 	quad[0].At, quad[0].UV = topLeft, uv
 	quad[1].At, quad[1].UV = topRight, rules.Vec2{X: 1 - uv.X, Y: uv.Y}

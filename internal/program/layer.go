@@ -231,7 +231,7 @@ func (l *Layer) Sorted() bool { return l.Order == particles.OrderDepth && !l.Add
 
 // Plain says that rules.PaintPlain is all that the layer's pixels need.
 func (l *Layer) Plain() bool {
-	return l.Flipbook.Columns*l.Flipbook.Rows == 1 && l.Filter == particles.FilterLinear && l.Softness == 0
+	return l.Flipbook.Columns*l.Flipbook.Rows == 1 && l.Filter == particles.FilterLinear && l.Softness == 0 && !l.Ribbon
 }
 
 func (l *Layer) compileFlipbook() {
