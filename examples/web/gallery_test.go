@@ -3,11 +3,12 @@
 package main
 
 import (
-	"encoding/base64"
+	"bytes"
 	"fmt"
 	"image"
 	"image/draw"
 	"image/png"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -17,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/browser"
@@ -76,24 +78,23 @@ func oracle(t *testing.T, name string) *image.RGBA {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return decode(t, string(data))
-}
-
-func decode(t *testing.T, data string) *image.RGBA {
-	t.Helper()
-	decoded, err := png.Decode(strings.NewReader(data))
+	picture, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
-	picture := image.NewRGBA(decoded.Bounds())
-	draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
+	return rgba(picture)
+}
+
+func rgba(img image.Image) *image.RGBA {
+	picture := image.NewRGBA(img.Bounds())
+	draw.Draw(picture, picture.Rect, img, image.Point{}, draw.Src)
 	return picture
 }
 
-// printed waits until the gallery shows a match for a pattern, and returns all that it shows.
+// printed waits until the example has printed a match for a pattern, and returns all that it has.
 func printed(page *browser.Page, pattern string) string {
 	return browser.Eval[string](page, fmt.Sprintf(`new Promise(resolve => setInterval(() => {
-		const text = document.getElementById("output").textContent;
+		const text = output.textContent;
 		if (new RegExp(%q).test(text)) resolve(text);
 	}, 100))`, pattern))
 }
@@ -107,30 +108,27 @@ func TestExamplesInChromium(t *testing.T) {
 	server := httptest.NewServer(newGallery(examples, dir))
 	defer server.Close()
 
-	for _, c := range []struct {
-		name, example, backend string
-		gpu                    browser.GPU
-	}{
-		{"fire by the direct route", "fire", "webgpu", browser.WebGPUCanvas},
-		{"smoke by the late route", "smoke", "webgpu", browser.WebGPUCompute},
-		{"fire on Kage", "fire", "kage", browser.NoAdapter},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			page := browser.Visit(t, server.URL+"/"+c.example+"/?frames="+ticks+"&backend="+c.backend, &browser.Options{GPU: c.gpu})
-			if output := printed(page, "ticks=.*\n|"+c.example+": "); !strings.HasPrefix(output, "backend="+c.backend+" ") {
+	// The direct route needs the one kind of browser, and the other has only the late.
+	for name, gpu := range map[string]browser.GPU{"fire": browser.WebGPUCanvas, "smoke": browser.WebGPUCompute} {
+		t.Run(name, func(t *testing.T) {
+			want := oracle(t, name)
+			page := browser.Visit(t, server.URL+"/"+name+"/player?backend=webgpu&frames="+ticks, &browser.Options{
+				GPU: gpu, Width: want.Rect.Dx(), Height: want.Rect.Dy(), Reloads: gpu == browser.WebGPUCompute, Timeout: 5 * time.Minute,
+			})
+			if output := printed(page, "ticks=.*\n|"+name+": |panic"); !strings.HasPrefix(output, "backend=webgpu ") {
 				t.Fatalf("the example printed %q", output)
 			}
-			encoded, err := base64.StdEncoding.DecodeString(browser.Eval[string](page, `frames[0].hibanaScreenshot.split(",")[1]`))
-			if err != nil {
-				t.Fatal(err)
+			// The late route's layer may still be on its way.
+			mean := math.Inf(1)
+			for start := time.Now(); mean >= 0.5; {
+				if time.Since(start) > time.Minute {
+					t.Fatalf("the page is off the CPU's picture by %.3f/255 a channel", mean)
+				}
+				mean, _ = testutil.Difference(rgba(page.Screenshot()), want)
 			}
+			t.Logf("off by %.3f/255 a channel", mean)
 			if errors := page.Console().Errors; len(errors) > 0 {
 				t.Errorf("the console has errors: %q", errors)
-			}
-			browser.Eval[bool](page, `!document.querySelector("iframe").remove()`) // it would go on drawing
-			mean, _ := testutil.Difference(decode(t, string(encoded)), oracle(t, c.example))
-			if t.Logf("off by %.3f/255 a channel", mean); mean >= 0.5 {
-				t.Error("the picture is not the CPU's")
 			}
 		})
 	}

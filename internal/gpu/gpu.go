@@ -24,7 +24,8 @@ var (
 	ErrLost        = errors.New("the GPU device was lost")
 )
 
-// Timeout bounds every wait on the device. A wait that passes it loses the device.
+// Timeout bounds every wait on the device, except that a browser has two minutes
+// to compile a pipeline. A wait that passes its bound loses the device.
 const Timeout = 20 * time.Second
 
 // Info describes an open device.

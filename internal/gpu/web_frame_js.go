@@ -102,7 +102,7 @@ func (w *web) mapped(buffer *raw, size int, wait bool) ([]byte, error) {
 	if !wait && buffer.mapping.pending() {
 		return nil, nil
 	}
-	if _, err := w.settle(buffer.mapping); err != nil {
+	if _, err := w.settle(buffer.mapping, w.timeout); err != nil {
 		return nil, err
 	}
 	buffer.bytes = slices.Grow(buffer.bytes[:0], size)[:size]

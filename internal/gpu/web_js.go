@@ -129,15 +129,15 @@ func describe(adapter js.Value) (name string, hardware bool) {
 }
 
 // settle waits for an outcome. Running out of time loses the device.
-func (w *web) settle(o outcome) (js.Value, error) {
-	if !o.wait(w.timeout) {
-		w.err = cmp.Or(w.err, timedOut(w.timeout))
+func (w *web) settle(o outcome, limit time.Duration) (js.Value, error) {
+	if !o.wait(limit) {
+		w.err = cmp.Or(w.err, timedOut(limit))
 		return js.Undefined(), w.err
 	}
 	return o.result()
 }
 
-func (w *web) await(promise js.Value) (js.Value, error) { return w.settle(watch(promise)) }
+func (w *web) await(promise js.Value) (js.Value, error) { return w.settle(watch(promise), w.timeout) }
 
 func (w *web) failure() error {
 	if w.err == nil && w.reports.Length() > 0 {
@@ -257,7 +257,9 @@ func (w *web) newPipeline(shader Shader, module *raw, layouts []*raw) (*raw, err
 		descriptor["vertex"] = fields{"module": module.value, "entryPoint": shader.Vertex}
 		descriptor["fragment"] = fields{"module": module.value, "entryPoint": shader.Fragment, "targets": []any{target}}
 	}
-	pipeline, err := w.await(w.device.Call(method, descriptor))
+	// On a busy machine, compiling the step can take longer than any other wait may.
+	const patience = 6
+	pipeline, err := w.settle(watch(w.device.Call(method, descriptor)), patience*w.timeout)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func TestWithoutCanvas(t *testing.T) {
 	s := newStage(t, emitters.BackendAuto)
 	s.run("the game runs while the device is got", func(s *stage) {
 		// Its capacity makes the pool, and so all the others, worth moving to WebGPU.
-		heavy := s.play(effectOf(particles.Layer{Capacity: 1 << 18, Rate: 60, Life: particles.Fixed(particles.MaxLife), Speed: particles.Fixed(1), Direction: allRound}), -1000, 0)
+		heavy := s.play(effectOf(particles.Layer{Capacity: 1 << 19, Rate: 60, Life: particles.Fixed(particles.MaxLife), Speed: particles.Fixed(1), Direction: allRound}), -1000, 0)
 		frames := framesUntil(s.t, "the pool moving to WebGPU", func() bool {
 			s.advance(1)
 			s.fx.Draw(display, nil)

@@ -40,7 +40,8 @@ func TestChurn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	newStage(t, emitters.BackendWebGPU).byBothRoutes("one-shots", func(s *stage) {
+	s := newStage(t, emitters.BackendWebGPU)
+	s.byBothRoutes("one-shots", func(s *stage) {
 		// Every lap is the same, so what is held at the end of each should be too.
 		lap := func() {
 			for frame := range 20 {
@@ -70,4 +71,6 @@ func TestChurn(t *testing.T) {
 			s.t.Error("the heap is not flat")
 		}
 	})
+	// This ends its page, as losing the device does that of TestWebGPU.
+	s.byRoute(screen.Direct, "losing WebGL", loseWebGL)
 }

@@ -22,6 +22,7 @@ func testKernels(s *stage) {
 	s.run("ribbon", ribbon)
 	s.run("swarm", swarm)
 	s.run("compute rasteriser", computeRasteriser)
+	s.run("compute blending", computeBlending)
 	s.run("every pipeline has run", func(s *stage) {
 		unused := script(`return [...spy.unused].map(pipeline => pipeline.label).join(", ")`).String()
 		if made := script(`return spy.made`).Int(); made == 0 || unused != "" {
@@ -122,6 +123,18 @@ func computeRasteriser(s *stage) {
 	full.Filter, full.Color = particles.FilterNearest, particles.Fade(particles.Hex(0x2080ff, 0.1))
 	s.play(effectOf(plain), 55, height/2)
 	s.play(effectOf(full, particles.Layer{Bursts: burstOf(10), Color: cool}), 105, height/2)
+	s.advance(2)
+	s.expectPicture(nil)
+}
+
+// computeBlending has enough overdraw for the ordered compute rasteriser.
+func computeBlending(s *stage) {
+	painter := probe.Inspect(s.fx).Engine.GPU().(interface{ SetBlended(bool) })
+	painter.SetBlended(true)
+	defer painter.SetBlended(false)
+	s.play(effectOf(particles.Layer{
+		Bursts: burstOf(3000), Shape: particles.Shape{Kind: particles.ShapeRing, Radius: 45}, Size: particles.Fixed(36), Color: warm, AltColor: cool,
+	}), width/2, height/2)
 	s.advance(2)
 	s.expectPicture(nil)
 }

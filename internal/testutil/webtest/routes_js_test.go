@@ -194,3 +194,22 @@ func clampedColour(s *stage) {
 		s.t.Errorf("the refusal is %v, want one about pixels", refusal)
 	}
 }
+
+// loseWebGL draws between the loss of the context and Ebitengine's reloading of
+// the page, which it prevents. There must be no panic, notice or wasted painting.
+func loseWebGL(s *stage) {
+	s.play(cloud(25, particles.SpaceWorld), width/2, height/2)
+	s.advance(1)
+	s.expectPicture(nil)
+	script(`addEventListener("webglcontextlost", event => event.stopPropagation(), true);
+		document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();`)
+	before := s.layersPainted()
+	for range 3 {
+		s.advance(1)
+		s.fx.Draw(display, nil)
+		nextFrame()
+	}
+	if painted := s.layersPainted() - before; painted != 0 {
+		s.t.Errorf("%d layers were painted for a lost context", painted)
+	}
+}
