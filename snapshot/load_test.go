@@ -10,6 +10,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -214,4 +215,18 @@ func withStaleBounds(file []byte) []byte {
 	// The first word is the track's clock. Later by an hour, every birth has died.
 	binary.LittleEndian.PutUint64(body[40*(first.Count+first.Waiting):], math.Float64bits(3600))
 	return body
+}
+
+// Saving collects hits early, and the removed emitter's node is used again.
+func TestSaveGivesNoHitToALaterEmitter(t *testing.T) {
+	s := newStage(t, emitters.BackendCPU)
+	for !strings.Contains(headerOf(saved(t, s.fx)), `"pending"`) {
+		s.run(1)
+	}
+	named(t, s.fx, "gun").Remove()
+	must(s.fx.Play(oneShot, 0, 0))
+	advance(t, s.fx, 1)
+	if hits := s.fx.Hits(); len(hits) == 0 || hits[0].Emitter.Valid() {
+		t.Errorf("the hits are %v, want some with a stale emitter", hits)
+	}
 }

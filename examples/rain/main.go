@@ -22,7 +22,7 @@ func setup(d *demo.Demo) error {
 	d.FX.SetColliders(colliders)
 	wind := particles.Wind{Velocity: particles.Vec2{X: 200}, Gust: 0.9, GustFrequency: 0.6}
 	effect := downpour(float64(d.Count(4, 8)))
-	if err := cmp.Or(d.FX.SetWind(wind), d.Prepare(effect)); err != nil {
+	if err := cmp.Or(d.FX.SetWind(wind), d.FX.Prepare(effect)); err != nil {
 		return err
 	}
 	sky, err := d.FX.Play(effect, 0, 0)

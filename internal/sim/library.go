@@ -136,6 +136,12 @@ func (in *Instance) UsePool(p *pool.Pool) {
 // Release ends an instance.
 func (e *Engine) Release(in *Instance) {
 	in.AddCounts(&e.retired)
+	// Hits can arrive early, and the owner may be used again before they are taken.
+	for i := range e.Arrived {
+		if e.Arrived[i].Owner == in.Owner {
+			e.Arrived[i].Owner = nil
+		}
+	}
 	last := len(e.instances) - 1
 	moved := e.instances[last]
 	e.instances[in.index], e.serials[in.index], moved.index = moved, e.serials[last], in.index

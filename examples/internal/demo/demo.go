@@ -18,7 +18,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/particles"
 )
 
 // The size of every example's picture, in pixels.
@@ -277,6 +276,3 @@ func (d *Demo) finish(picture *image.RGBA) error {
 	fmt.Println(line)
 	return nil
 }
-
-// Prepare is that of FX.
-func (d *Demo) Prepare(effects ...*particles.Effect) error { return d.FX.Prepare(effects...) }
