@@ -118,7 +118,7 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	}
 	s.canvas = target
 	defer func() { s.canvas = nil }()
-	s.plan.begin(options, bounds)
+	s.begin(options, bounds)
 	s.gather(n)
 	s.scene = backend.Scene{Size: bounds.Size(), Depth: s.depth.pixels}
 	if s.closed {

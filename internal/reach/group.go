@@ -100,7 +100,7 @@ type bound struct {
 }
 
 func (b bound) plus(box geom.Box, radius float64) bound {
-	return bound{b.Box.Plus(box), b.radius + radius}
+	return bound{b.Plus(box), b.radius + radius}
 }
 
 func (b bound) plusDisc(radius float64) bound { return b.plus(geom.Disc(radius), radius) }

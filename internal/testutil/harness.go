@@ -17,8 +17,8 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 )
 
-// noGame says why Ebitengine is not running, or is nil while it is.
-var noGame = errors.New("the test's TestMain does not call testutil.Main")
+// errNoGame says why Ebitengine is not running, or is nil while it is.
+var errNoGame = errors.New("the test's TestMain does not call testutil.Main")
 
 // testGame waits in Update while the tests run, until they end or ask for a new frame.
 type testGame struct {
@@ -33,8 +33,8 @@ var game = testGame{pause: make(chan struct{}), resume: make(chan struct{}), don
 
 func (g *testGame) Update() error {
 	switch {
-	case noGame != nil:
-		noGame = nil
+	case errNoGame != nil:
+		errNoGame = nil
 		go func() {
 			g.code = g.run()
 			close(g.done)
@@ -63,8 +63,8 @@ func Main(m *testing.M) {
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetWindowSize(64, 64)
 	err := ebiten.RunGameWithOptions(&game, &ebiten.RunGameOptions{InitUnfocused: true})
-	if noGame != nil {
-		noGame = cmp.Or(err, noGame)
+	if errNoGame != nil {
+		errNoGame = cmp.Or(err, errNoGame)
 		os.Exit(m.Run())
 	}
 	if err != nil {
@@ -76,7 +76,7 @@ func Main(m *testing.M) {
 // NextFrame lets Ebitengine end its frame, which is when it frees what it has
 // put off. Without a game it does nothing.
 func NextFrame() {
-	if noGame != nil {
+	if errNoGame != nil {
 		return
 	}
 	defer ebiten.SetTPS(ebiten.TPS())
@@ -96,13 +96,13 @@ func Skip(t testing.TB, reason error) {
 }
 
 // GameRuns says whether Ebitengine is running.
-func GameRuns() bool { return noGame == nil }
+func GameRuns() bool { return errNoGame == nil }
 
 // NeedGame skips a test unless Ebitengine is running.
 func NeedGame(t testing.TB) {
 	t.Helper()
-	if noGame != nil {
-		Skip(t, noGame)
+	if errNoGame != nil {
+		Skip(t, errNoGame)
 	}
 }
 
@@ -149,7 +149,7 @@ func Blank(width, height int, fill color.Color) *image.RGBA {
 // draws as a game does if one is running, and otherwise with Render.
 func Picture(t testing.TB, fx *emitters.System, backdrop *image.RGBA, options *emitters.DrawOptions) *image.RGBA {
 	t.Helper()
-	if noGame != nil {
+	if errNoGame != nil {
 		return Rendering(t, fx, backdrop, options)
 	}
 	target := ebiten.NewImageWithOptions(backdrop.Rect, &ebiten.NewImageOptions{Unmanaged: true})

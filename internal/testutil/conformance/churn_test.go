@@ -5,11 +5,9 @@ import (
 	"image"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -57,21 +55,21 @@ func (c *churn) play() {
 	testutil.NextFrame()
 }
 
-// keepCollecting forces collections until the test ends, so that they fall in
-// the middle of native calls.
-func keepCollecting(t *testing.T) {
-	percent, done := debug.SetGCPercent(10), make(chan struct{})
+// collector returns a function that starts a collection on another goroutine,
+// so that it falls in the middle of the next frames' native calls.
+func collector(t *testing.T) (start func()) {
+	requests, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		for t.Context().Err() == nil {
+		for range requests {
 			runtime.GC()
-			time.Sleep(50 * time.Millisecond)
 		}
 	}()
 	t.Cleanup(func() {
+		close(requests)
 		<-done
-		debug.SetGCPercent(percent)
 	})
+	return func() { requests <- struct{}{} }
 }
 
 func TestMemoryStaysFlatThroughChurn(t *testing.T) {
@@ -82,11 +80,13 @@ func TestMemoryStaysFlatThroughChurn(t *testing.T) {
 			c.screen = ebiten.NewImage(64, 64)
 			defer c.screen.Deallocate()
 		}
-		keepCollecting(t)
+		collect := collector(t)
 		var heap, storage, objects []int64
 		for range samples {
 			for range max(*churnFrames/samples/period, 1) * period {
-				c.play()
+				if c.play(); c.frame%20 == 1 {
+					collect()
+				}
 			}
 			census := s.census()
 			heap, storage = append(heap, heapInUse()), append(storage, census.Bytes)

@@ -72,7 +72,7 @@ type randomScene struct {
 	containers []emitters.Container
 	emitters   []emitters.Emitter
 	tilts      map[emitters.Emitter][2]float64
-	obstacles    obstacles
+	obstacles  obstacles
 	restless   bool // the colliders move
 	corners    int
 }
