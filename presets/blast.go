@@ -5,7 +5,8 @@ import "github.com/hibana-go/hibana/particles"
 // Explosion is a one-shot: a fireball about 220 pixels across that turns to
 // soot, and is gone in under 3 seconds. Its layers are shockwave, flash, smoke,
 // fireball, debris, streamers and sparks. The shockwave is a heat haze, which
-// costs a pass: leave it out where many go off together.
+// costs a pass: leave it out where many go off together. No layer meets
+// colliders.
 func Explosion() *particles.Effect {
 	puff := puffs()
 	ball := func(radius float64) particles.Shape {

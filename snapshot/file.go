@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// ReadFile is [Read] from a path.
+// ReadFile is [Read] from a path. It fails in a browser, which has no files.
 func ReadFile(path string) (State, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -26,7 +26,8 @@ func ReadFile(path string) (State, error) {
 
 // WriteFile is [Write] to a path. The new file takes the old one's place, and
 // its permissions, only once it is whole and on the disk: a crash or a full disk
-// keeps the old one. A symbolic link to a file is followed.
+// keeps the old one. A symbolic link to a file is followed. It fails in a
+// browser, which has no files.
 func WriteFile(path string, state State) error {
 	if err := replace(path, state); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
