@@ -30,7 +30,8 @@ type Source struct {
 // takes only the shapes that have at least one of them. A nil space is empty.
 //
 // Shapes count wherever they are, outside the space's cells too. A polygon that
-// is not Closed is a chain of lines.
+// is not Closed is a chain of lines. A type of the game's own that embeds a
+// polygon always counts as closed, and costs an allocation each tick.
 func FromSpace(space *resolv.Space, tags ...resolv.Tags) *Source {
 	s := &Source{space: space, all: len(tags) == 0}
 	for _, tag := range tags {

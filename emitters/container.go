@@ -4,29 +4,15 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-
-	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/hibana-go/hibana/particles"
 )
 
 // A Container is a node that holds others. Its settings apply to all of them.
 type Container struct{ Node }
 
-// A Child is a [Node], a [Container] or an [Emitter].
+// A Child is a [Node], a [Container], an [Emitter] or a [Sprite].
 type Child interface{ asNode() Node }
 
 func (h Node) asNode() Node { return h }
-
-// A Drawable is a game's own sprite, which takes its turn among the particles.
-type Drawable interface {
-	// Bounds covers all that Draw touches, before geoM. When the answer
-	// changes, call [Node.UpdateBounds].
-	Bounds() Bounds
-	// Draw draws on dst. geoM and tint include the node's, its ancestors' and
-	// the camera's.
-	Draw(dst *ebiten.Image, geoM ebiten.GeoM, tint ebiten.ColorScale)
-}
 
 // links is a node's place in the tree.
 type links struct {
@@ -66,19 +52,19 @@ func (c Container) NewContainer() (Container, error) {
 	return Container{n.handle(c.system)}, nil
 }
 
-// NewSprite adds a node that draws one of the game's own things.
-func (c Container) NewSprite(drawable Drawable) (Node, error) {
-	parent, err := c.open()
-	if err != nil {
-		return Node{}, err
+// Children returns the nodes in the container, in the order of drawing. Each is
+// a [Container], an [Emitter] or a [Sprite].
+func (c Container) Children() []Child {
+	parent := c.live()
+	if parent == nil {
+		return nil
 	}
-	if drawable == nil {
-		return Node{}, &particles.FieldError{Field: "drawable", Reason: "is nil"}
+	var children []Child
+	for _, n := range slices.SortedFunc(slices.Values(parent.children), drawOrder) {
+		h := n.handle(c.system)
+		children = append(children, [...]Child{containerKind: Container{h}, emitterKind: Emitter{h}, spriteKind: Sprite{h}}[n.kind])
 	}
-	n := c.system.newNode(spriteKind)
-	n.drawable = drawable
-	n.attach(parent)
-	return n.handle(c.system), nil
+	return children
 }
 
 // Add puts a detached node in the container. Its emitters jump to their new

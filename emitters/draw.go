@@ -53,6 +53,8 @@ type drawing struct {
 	raster  raster.Canvas
 	builder mesh.Builder
 	scene   backend.Scene
+	// layersFrom is the backend that painted the screen's kept layers.
+	layersFrom backend.Backend
 	plan
 }
 

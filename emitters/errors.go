@@ -28,7 +28,7 @@ var (
 
 	// ErrUnavailable means that a forced backend cannot be used here.
 	ErrUnavailable = sim.ErrUnavailable
-	// ErrTooLarge means that an effect is past a backend's limit, which the
+	// ErrTooLarge means that an effect or a target is past a backend's limit, which the
 	// message gives.
 	ErrTooLarge = backend.ErrTooLarge
 	// ErrOutOfMemory means that the GPU has no room for an effect.

@@ -176,7 +176,7 @@ func (h Node) SetVisible(visible bool) {
 func (h Node) Tint() particles.Color { return h.get().tint }
 
 // SetTint multiplies the colour of the node and all inside it, particles already
-// born included.
+// born included. The zero colour makes them invisible.
 func (h Node) SetTint(tint particles.Color) error {
 	n, err := h.live(), world.Number("tint", min(tint.R, tint.G, tint.B, tint.A), 0)
 	if err = cmp.Or(err, world.Numbers("tint", tint.R, tint.G, tint.B, tint.A)); n != nil && err == nil {

@@ -173,21 +173,3 @@ func (s *System) restoreEvents(events *scene.Events, nodes []*node) {
 		e.Arrived = append(e.Arrived, pending)
 	}
 }
-
-// Sprite finds the first sprite made that has a name, anywhere in the tree.
-// After [System.Load] it has its old settings and its old place in the order,
-// and draws nothing until [Node.SetDrawable].
-func (s *System) Sprite(name string) (sprite Node, found bool) {
-	h := s.find(spriteKind, name)
-	return h, h.Valid()
-}
-
-// SetDrawable changes what a sprite draws. Nil is nothing. On any other kind of
-// node it does nothing.
-func (h Node) SetDrawable(drawable Drawable) {
-	if n := h.live(); n != nil && n.kind == spriteKind {
-		n.drawable = drawable
-		n.markDirty()
-		n.reshow()
-	}
-}

@@ -38,7 +38,8 @@ type Options struct {
 	OnNotice func(error)
 }
 
-// A System holds a tree of emitters, and steps and draws their particles.
+// A System holds a tree of emitters, and steps and draws their particles. Make
+// one with [NewSystem].
 type System struct {
 	engine *sim.Engine
 	root   *node
@@ -93,6 +94,7 @@ func NewSystem(options *Options) (*System, error) {
 		return nil, err
 	}
 	s.builder.Team, s.raster.Team = &s.engine.Team, &s.engine.Team
+	s.layersFrom = s.engine.GPU()
 	s.root = s.newNode(containerKind)
 	return s, nil
 }
@@ -207,6 +209,10 @@ func (s *System) step(dt float64) {
 		s.engine.Queue(n.instance, to, dt*min(pace, fastestTime))
 	}
 	s.engine.Tick(dt * min(s.root.pace(), fastestTime))
+	if gpu := s.engine.GPU(); gpu != s.layersFrom {
+		s.screen.DropLayers()
+		s.layersFrom = gpu
+	}
 	s.screen.NewTick()
 	s.stir, s.stirred = false, s.stir
 

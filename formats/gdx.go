@@ -246,7 +246,7 @@ func (e *gdxEmitter) color() {
 	alpha, e.layer.AlphaOverLife = e.factor(transparency)
 	gradient := func(alpha float64) (stops particles.Gradient) {
 		for i, at := range moments {
-			stops = append(stops, particles.Stop{At: at, Color: particles.Color{R: channels[3*i], G: channels[3*i+1], B: channels[3*i+2], A: alpha}})
+			stops = append(stops, particles.ColorKey{At: at, Color: particles.Color{R: channels[3*i], G: channels[3*i+1], B: channels[3*i+2], A: alpha}})
 		}
 		return stops
 	}

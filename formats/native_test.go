@@ -48,7 +48,7 @@ func everyField() *particles.Effect {
 		StartJitter: particles.Color{R: 0.1}, EndJitter: particles.Color{G: 0.2}, AlphaOverLife: ramp(0.9),
 		Blend: particles.BlendAdditive, AdditiveOverLife: ramp(0.5), Softness: 11, Order: particles.OrderDepth,
 	}, {
-		Parent:    &particles.Parent{Layer: "body", On: particles.OnCollision, Count: 3, InheritColor: true},
+		Parent:    &particles.Parent{Layer: "body", On: particles.TriggerCollision, Count: 3, InheritColor: true},
 		Shape:     particles.Shape{Kind: particles.ShapeImage, Width: 40, Height: 30, Image: mask, Tinted: true},
 		EndRadius: &particles.Range{}, Stretch: 0.05, Distortion: 4,
 	}, {

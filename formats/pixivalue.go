@@ -101,14 +101,14 @@ func (e *pixiEmitter) curve(n *document.Node) (curve particles.Curve) {
 func (e *pixiEmitter) gradient(n *document.Node) (gradient particles.Gradient) {
 	keys, eased := e.keys(n)
 	for _, key := range keys {
-		gradient = append(gradient, particles.Stop{At: key.at, Color: pixiColor(key.value)})
+		gradient = append(gradient, particles.ColorKey{At: key.at, Color: pixiColor(key.value)})
 	}
 	if eased == nil {
 		return gradient
 	}
 	plain, gradient := slices.Clone(gradient), nil
 	for _, key := range sample(eased) {
-		gradient = append(gradient, particles.Stop{At: key.At, Color: plain.At(key.Value)})
+		gradient = append(gradient, particles.ColorKey{At: key.At, Color: plain.At(key.Value)})
 	}
 	return gradient
 }

@@ -62,7 +62,7 @@ func (e *Effect) capacity(l *Layer) float64 {
 
 // brood is the slots that a sub-emitter has for each slot of its parent.
 func brood(l, parent *Layer) float64 {
-	if l.Parent.On == OnTrail {
+	if l.Parent.On == TriggerTrail {
 		return math.Ceil(l.Rate*min(longestLife(l), longestLife(parent))) + 2
 	}
 	return float64(max(l.Parent.Count, 1))

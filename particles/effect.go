@@ -25,6 +25,16 @@ type Effect struct {
 	Layers []Layer `json:"layers"`
 }
 
+// Layer returns the first layer with a name, to change, or nil if there is none.
+func (e *Effect) Layer(name string) *Layer {
+	for i := 0; e != nil && i < len(e.Layers); i++ {
+		if e.Layers[i].Name == name {
+			return &e.Layers[i]
+		}
+	}
+	return nil
+}
+
 // A Layer is one kind of particle: when and where it is born, how it moves and
 // how it looks. Every field may be left zero.
 type Layer struct {

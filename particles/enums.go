@@ -64,13 +64,13 @@ func (s *ShapeKind) UnmarshalText(text []byte) error {
 type Trigger int
 
 const (
-	// OnDeath fires when the parent dies, from any cause.
-	OnDeath Trigger = iota
-	// OnCollision fires at an impact, unless the children of the parent's last
+	// TriggerDeath fires when the parent dies, from any cause.
+	TriggerDeath Trigger = iota
+	// TriggerCollision fires at an impact, unless the children of the parent's last
 	// impact still live. Direction is measured from the surface's normal.
-	OnCollision
-	// OnTrail fires along the parent's way, at the sub-emitter's Rate.
-	OnTrail
+	TriggerCollision
+	// TriggerTrail fires along the parent's way, at the sub-emitter's Rate.
+	TriggerTrail
 )
 
 var triggerNames = names{"death", "collision", "trail"}
@@ -244,5 +244,11 @@ func (n names) unmarshal(text []byte, value *int) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%q is not one of %s", text, strings.Join(n, ", "))
+	return unknownName(fmt.Sprintf("%q is not one of %s", text, strings.Join(n, ", ")))
 }
+
+// unknownName matches [ErrInvalid]. It has no field, which only its reader knows.
+type unknownName string
+
+func (e unknownName) Error() string { return string(e) }
+func (unknownName) Unwrap() error   { return ErrInvalid }

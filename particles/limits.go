@@ -15,7 +15,7 @@ const (
 	MaxLayers = 64
 	// MaxGenerations is the longest chain of a layer and its sub-emitters.
 	MaxGenerations = 4
-	// MaxKeys is the most keys in a curve, stops in a gradient or bursts in a layer.
+	// MaxKeys is the most keys in a curve, keys in a gradient or bursts in a layer.
 	MaxKeys = 1024
 	// MaxLife is the longest life, in seconds.
 	MaxLife = 3600
@@ -39,7 +39,8 @@ const (
 // ErrInvalid matches every [FieldError].
 var ErrInvalid = errors.New("invalid value")
 
-// A FieldError says which field or argument was refused, and why.
+// A FieldError says which field or argument was refused, and why. It is always
+// returned as a pointer.
 type FieldError struct {
 	// Field is a path in the words of effect files, such as "layers[1].life.max".
 	Field string

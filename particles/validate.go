@@ -268,13 +268,13 @@ func (e *Effect) checkParent(l *Layer) error {
 			return invalid("parent.layer", fmt.Sprintf("makes a cycle, or a chain of more than %d layers", MaxGenerations))
 		}
 	}
-	parent, trail := e.parentOf(l), l.Parent.On == OnTrail
+	parent, trail := e.parentOf(l), l.Parent.On == TriggerTrail
 	switch {
 	case parent.Swarm != nil:
 		return invalid("parent.layer", "is a swarm, which has no sub-emitters")
 	case parent.Space != l.Space:
 		return invalid("space", "must be the same as the parent's")
-	case l.Parent.On == OnCollision && parent.Collision.Response == ResponseNone:
+	case l.Parent.On == TriggerCollision && parent.Collision.Response == ResponseNone:
 		return invalid("parent.on", "is collision, but the parent does not collide")
 	case l.Capacity != 0:
 		return invalid("capacity", "follows from the parent's for a sub-emitter")

@@ -104,10 +104,10 @@ func (c Color) RGBA() (r, g, b, a uint32) {
 
 // A Gradient is a colour that changes over life, as a [Curve] does. An empty
 // gradient is opaque white.
-type Gradient []Stop
+type Gradient []ColorKey
 
-// A Stop is one point of a [Gradient].
-type Stop struct {
+// A ColorKey is one point of a [Gradient].
+type ColorKey struct {
 	// At is from 0, birth, to 1, death.
 	At float64 `json:"at"`
 	// Color is the gradient's colour there.
@@ -118,7 +118,7 @@ type Stop struct {
 func Fade(colors ...Color) Gradient {
 	gradient := make(Gradient, len(colors))
 	for i, c := range colors {
-		gradient[i] = Stop{evenly(i, len(colors)), c}
+		gradient[i] = ColorKey{evenly(i, len(colors)), c}
 	}
 	return gradient
 }

@@ -56,7 +56,7 @@ func Explosion() *particles.Effect {
 			Color: cooling(),
 		},
 		{
-			Name: "streamers", Parent: &particles.Parent{Layer: "debris", On: particles.OnTrail}, Rate: 40, Life: particles.Fixed(0.35),
+			Name: "streamers", Parent: &particles.Parent{Layer: "debris", On: particles.TriggerTrail}, Rate: 40, Life: particles.Fixed(0.35),
 			Sprite: band(), Ribbon: true, Size: particles.Fixed(6), SizeOverLife: particles.Ramp(0.7, 1, 1.4),
 			Color: particles.Fade(bright(2, 1, 0.25, 0.8), bright(1, 0.3, 0.08, 0.45), particles.Hex(0x504846, 0)), AdditiveOverLife: particles.Ramp(0.3, 0),
 		},
@@ -96,7 +96,7 @@ func Sparks() *particles.Effect {
 // stars, trails, heart and glitter. The trails take their colour from the stars.
 func Fireworks() *particles.Effect {
 	burst := func(count int) *particles.Parent {
-		return &particles.Parent{Layer: "shell", On: particles.OnDeath, Count: count}
+		return &particles.Parent{Layer: "shell", On: particles.TriggerDeath, Count: count}
 	}
 	return &particles.Effect{Name: "fireworks", Layers: []particles.Layer{
 		{
@@ -105,7 +105,7 @@ func Fireworks() *particles.Effect {
 			Size: particles.Fixed(5), Stretch: 2 * tick, Color: particles.Fade(bright(3, 2.4, 1.4, 1), bright(2, 1.1, 0.4, 0.7)), AdditiveOverLife: particles.Ramp(0.6),
 		},
 		{
-			Name: "wake", Parent: &particles.Parent{Layer: "shell", On: particles.OnTrail}, Rate: 140, Life: particles.Between(0.25, 0.8),
+			Name: "wake", Parent: &particles.Parent{Layer: "shell", On: particles.TriggerTrail}, Rate: 140, Life: particles.Between(0.25, 0.8),
 			Speed: particles.Between(4, 34), Direction: anyAngle(), Gravity: particles.Vec3{Y: 60}, Wind: 2,
 			Sprite: bead(), Size: particles.Between(1.5, 3),
 			Color: cooling(), AdditiveOverLife: particles.Ramp(0.2),
@@ -122,7 +122,7 @@ func Fireworks() *particles.Effect {
 			AlphaOverLife: swell(0.02, 0.75), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "trails", Parent: &particles.Parent{Layer: "stars", On: particles.OnTrail, InheritColor: true}, Rate: 30, Life: particles.Fixed(0.8),
+			Name: "trails", Parent: &particles.Parent{Layer: "stars", On: particles.TriggerTrail, InheritColor: true}, Rate: 30, Life: particles.Fixed(0.8),
 			Gravity: particles.Vec3{Y: 14}, Wind: 0.5, Sprite: band(), Ribbon: true, Size: particles.Fixed(3.6), SizeOverLife: particles.Ramp(1, 0.5),
 			Color: particles.Fade(bright(1.3, 1.2, 1.2, 1), bright(1.3, 1, 0.7, 0.6), bright(1.2, 0.6, 0.25, 0)), AdditiveOverLife: particles.Ramp(0.3),
 		},
@@ -133,7 +133,7 @@ func Fireworks() *particles.Effect {
 			Color: particles.Fade(bright(2, 2, 2, 1), bright(0.5, 1.3, 2.6, 1), bright(0.3, 0.8, 2.4, 1)), AlphaOverLife: swell(0.02, 0.65), AdditiveOverLife: particles.Ramp(0.2),
 		},
 		{
-			Name: "glitter", Parent: &particles.Parent{Layer: "stars", On: particles.OnDeath, Count: 3}, Life: particles.Between(0.3, 0.9),
+			Name: "glitter", Parent: &particles.Parent{Layer: "stars", On: particles.TriggerDeath, Count: 3}, Life: particles.Between(0.3, 0.9),
 			Speed: particles.Between(8, 44), Direction: anyAngle(), Gravity: particles.Vec3{Y: 50}, Wind: 2,
 			Sprite: glint(), Size: particles.Between(6, 13),
 			Color: particles.Fade(bright(2, 1.7, 1.1, 1), bright(2, 1.1, 0.4, 1)), AlphaOverLife: particles.Ramp(0, 1, 0.1, 1, 0.1, 0.8, 0.05, 0.5, 0),

@@ -28,7 +28,7 @@ func Magic() *particles.Effect {
 			AltColor: particles.Fade(bright(1.2, 0.1, 2.4, 1), bright(0.9, 0.4, 2.4, 1)), AdditiveOverLife: particles.Ramp(0.3),
 		},
 		{
-			Name: "ribbons", Parent: &particles.Parent{Layer: "wisps", On: particles.OnTrail, InheritColor: true}, Space: particles.SpaceLocal,
+			Name: "ribbons", Parent: &particles.Parent{Layer: "wisps", On: particles.TriggerTrail, InheritColor: true}, Space: particles.SpaceLocal,
 			Rate: 60, Life: particles.Fixed(0.55), Sprite: band(), Ribbon: true, Size: particles.Fixed(6), SizeOverLife: particles.Ramp(0.5, 1, 0.7, 0.4, 0.1),
 			Color: particles.Fade(bright(1.3, 1.3, 1.6, 1), bright(0.7, 0.7, 1.6, 0.6), bright(0.7, 0.2, 1.4, 0)), AdditiveOverLife: particles.Ramp(0.3),
 		},

@@ -26,7 +26,7 @@ func Rain() *particles.Effect {
 			Color: particles.Fade(particles.Hex(0x5f84b8, 0.9)), AltColor: particles.Fade(particles.Hex(0xbcd4f2, 1)), AlphaOverLife: swell(0.04, 0.95),
 		},
 		{
-			Name: "splashes", Parent: &particles.Parent{Layer: "drops", On: particles.OnCollision, Count: 4}, Life: particles.Between(0.18, 0.36),
+			Name: "splashes", Parent: &particles.Parent{Layer: "drops", On: particles.TriggerCollision, Count: 4}, Life: particles.Between(0.18, 0.36),
 			Speed: particles.Between(50, 150), Direction: particles.Around(0, 1.1), Gravity: particles.Vec3{Y: 800}, Wind: 1,
 			Size: particles.Between(1.5, 2.8), Stretch: tick,
 			Color: particles.Fade(particles.Hex(0xd6e6fa, 0.95), particles.Hex(0xa9c3e2, 0.7), particles.Hex(0x8fabd0, 0)),

@@ -104,14 +104,14 @@ func linked() *particles.Effect {
 			Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.6, Report: true},
 		},
 		{
-			Name: "trail", Parent: &particles.Parent{Layer: "shell", On: particles.OnTrail}, Rate: 25, Life: particles.Fixed(0.2),
+			Name: "trail", Parent: &particles.Parent{Layer: "shell", On: particles.TriggerTrail}, Rate: 25, Life: particles.Fixed(0.2),
 			Size: particles.Fixed(3), Ribbon: true,
 		},
 		{
-			Name: "burst", Parent: &particles.Parent{Layer: "shell", On: particles.OnDeath, Count: 5, InheritColor: true}, Life: particles.Fixed(0.4),
+			Name: "burst", Parent: &particles.Parent{Layer: "shell", On: particles.TriggerDeath, Count: 5, InheritColor: true}, Life: particles.Fixed(0.4),
 			Speed: particles.Between(20, 160), Direction: particles.Between(0, 2*math.Pi), Drag: 4, Size: particles.Fixed(3), Stretch: 0.1, Blend: particles.BlendAdditive,
 		},
-		{Name: "spark", Parent: &particles.Parent{Layer: "shell", On: particles.OnCollision, Count: 2}, Size: particles.Fixed(4)},
+		{Name: "spark", Parent: &particles.Parent{Layer: "shell", On: particles.TriggerCollision, Count: 2}, Size: particles.Fixed(4)},
 	}}
 }
 

@@ -1,6 +1,7 @@
 package wgsl
 
 import (
+	"fmt"
 	"image"
 	"time"
 	"unsafe"
@@ -65,6 +66,9 @@ func (b *device) Forget(s *sheet.Sheet) {
 }
 
 func (b *device) Paint(scene *backend.Scene, slot int) error {
+	if err := b.admitScene(scene); err != nil {
+		return err
+	}
 	l, size := &b.layers[slot], 4*scene.Crop.Dx()*scene.Crop.Dy()
 	if l.mapped {
 		b.gpu.Unmap(l.handle)
@@ -84,6 +88,24 @@ func (b *device) Pixels(slot int, wait bool) ([]byte, error) {
 	pixels, err := b.gpu.Mapped(b.layers[slot].handle, wait)
 	b.census.Waited += time.Since(start)
 	return pixels, err
+}
+
+// admitScene refuses what the device's limits rule out, before anything can fail.
+func (b *device) admitScene(scene *backend.Scene) error {
+	info, sorted := b.gpu.Info(), 0
+	if size := scene.Size; max(size.X, size.Y) > info.MaxTextureSide || 4*size.X*size.Y > info.MaxBinding {
+		return fmt.Errorf("%w: the target is %d×%d, and this GPU's limits are %d pixels a side and %d in all",
+			backend.ErrTooLarge, size.X, size.Y, info.MaxTextureSide, info.MaxBinding/4)
+	}
+	for i := range scene.Items {
+		if scene.Items[i].Layer.Sorted() {
+			sorted += sortEntries(&scene.Items[i])
+		}
+	}
+	if sorted > info.MaxBinding/entryBytes {
+		return fmt.Errorf("%w: sorting by depth needs %d entries, and this GPU's limit is %d", backend.ErrTooLarge, sorted, info.MaxBinding/entryBytes)
+	}
+	return nil
 }
 
 // recordLayer records the passes that leave a scene's crop in b.pixels.

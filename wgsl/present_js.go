@@ -14,7 +14,10 @@ func (b *device) CanvasFault() error { return b.gpu.(gpu.Presenter).CanvasFault(
 // Present draws a scene's crop at the top left of a canvas, which must be read
 // before the goroutine blocks.
 func (b *device) Present(scene *backend.Scene) (canvas js.Value, err error) {
-	if err := b.recordLayer(scene); err != nil {
+	if err = b.admitScene(scene); err == nil {
+		err = b.recordLayer(scene)
+	}
+	if err != nil {
 		return js.Undefined(), err
 	}
 	return b.presentLayer(scene.Crop.Size())

@@ -1,6 +1,7 @@
 package wgsl_test
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"math"
@@ -144,5 +145,14 @@ func TestPoolsOfManySizesAreSortedTogether(t *testing.T) {
 	oracle.play(layers...)
 	if mean, _ := testutil.Difference(oracle.picture(false), gpu.picture(false)); mean > 0.3 {
 		t.Errorf("the picture differs from Go's by %.2f", mean)
+	}
+}
+
+func TestATargetPastTheLimitIsRefusedAndCostsNoParticle(t *testing.T) {
+	gpu := newStage(t, emitters.BackendWebGPU)
+	gpu.play(scatter(100, 8, 1, particles.BlendAlpha))
+	err := gpu.fx.Render(image.NewRGBA(image.Rect(0, 0, 70_000, 100)), nil)
+	if stats := gpu.fx.Stats(); !errors.Is(err, emitters.ErrTooLarge) || stats.Live != 100 || stats.Backend != emitters.BackendWebGPU {
+		t.Errorf("got %v, and then %+v", err, stats)
 	}
 }

@@ -20,12 +20,18 @@ type sorting struct {
 
 type sortedPool struct{ item, entries int }
 
+const entryBytes = 8
+
+func sortEntries(item *backend.Item) int {
+	return max(1<<bits.Len32(uint32(item.View.Window.Count-1)), sortBlock)
+}
+
 // planSort puts every pool that needs it in order of depth.
 func (b *device) planSort(items []backend.Item) {
 	b.orderOf, b.sorted = b.orderOf[:0], b.sorted[:0]
 	for i := range items {
 		if b.orderOf = append(b.orderOf, -1); items[i].Layer.Sorted() {
-			b.sorted = append(b.sorted, sortedPool{i, max(1<<bits.Len32(uint32(items[i].View.Window.Count-1)), sortBlock)})
+			b.sorted = append(b.sorted, sortedPool{i, sortEntries(&items[i])})
 		}
 	}
 	if len(b.sorted) == 0 {
@@ -45,7 +51,7 @@ func (b *device) planSort(items []backend.Item) {
 		bind = [3]binding{{layout: b.layouts.pairToRead, page: page}, {layout: b.layouts.buffer, buffers: [3]*buffer{&b.order}}}
 		b.add(dispatch, b.pipelines.findKeys, groupsFor(tasks.total), b.set(tasks.with(tasks.total, 0)), bind)
 	}
-	b.reserve(&b.order, "order", 8*total, gpu.Storage)
+	b.reserve(&b.order, "order", entryBytes*total, gpu.Storage)
 
 	pass := func(pipeline gpu.Pipeline, setting int) {
 		b.add(dispatch, pipeline, total/sortBlock, b.set(taskList{}.with(total, setting)), bind)

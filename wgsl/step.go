@@ -1,10 +1,8 @@
 package wgsl
 
 import (
-	"encoding/binary"
 	"image"
 	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -97,26 +95,6 @@ func (b *device) Step(batch *backend.Batch) error {
 		b.timing = true
 	}
 	return err
-}
-
-const timerBytes = 16
-
-// readTimer takes the latest time if it has come, and says whether the timer is free.
-func (b *device) readTimer() bool {
-	if !b.gpu.Info().Timestamps {
-		return false
-	}
-	if b.reserve(&b.timer, "timer", timerBytes, gpu.Readback); !b.timing {
-		return b.failure == nil
-	}
-	times, _ := b.gpu.Mapped(b.timer.handle, false) // the submission meets any error
-	if times == nil {
-		return false
-	}
-	b.census.GPUTime = max(time.Duration(binary.LittleEndian.Uint64(times[8:])-binary.LittleEndian.Uint64(times)), 0)
-	b.gpu.Unmap(b.timer.handle)
-	b.timing = false
-	return true
 }
 
 // planBins readies bins.wgsl for some particles.

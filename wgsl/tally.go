@@ -100,9 +100,12 @@ func (b *device) Impacts(dst []backend.Impact, wait bool) (impacts []backend.Imp
 }
 
 func (b *device) Live(spans []backend.Span, wait bool) (int, error) {
-	wait = wait || waitsAreCheap
-	if err := b.receiveLive(wait); err != nil || b.counting {
+	if err := b.receiveLive(wait || waitsAreCheap); err != nil || b.counting {
 		return b.lastLive, err
+	}
+	if wait {
+		// This count is of other pools than those that lastLive stands for.
+		defer func(kept int) { b.lastLive = kept }(b.lastLive)
 	}
 	b.begin()
 	b.reserve(&b.counts, "counts", 4, gpu.Storage)
@@ -125,7 +128,7 @@ func (b *device) Live(spans []backend.Span, wait bool) (int, error) {
 		return 0, err
 	}
 	b.counting = true
-	err := b.receiveLive(wait)
+	err := b.receiveLive(wait || waitsAreCheap)
 	return b.lastLive, err
 }
 

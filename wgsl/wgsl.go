@@ -31,6 +31,7 @@ type device struct {
 }
 
 func open(config backend.Config) (backend.Backend, error) {
+	gpu.TryCanvas(config.NeedHardware)
 	adapter, err := gpu.Open()
 	if err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func downpour(heaviness float64) *particles.Effect {
 	drizzle.Life, drops.Life = particles.Fixed(1.5), particles.Fixed(1)
 	drops.Collision.Report, splashes.Collision.Response = true, particles.ResponseDie
 	effect.Layers = append(effect.Layers, particles.Layer{
-		Name: "runoff", Parent: &particles.Parent{Layer: drops.Name, On: particles.OnCollision},
+		Name: "runoff", Parent: &particles.Parent{Layer: drops.Name, On: particles.TriggerCollision},
 		Life: particles.Between(0.2, 1.5), Gravity: particles.Vec3{Y: 800}, Drag: 1,
 		Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.15, Friction: 0.12},
 		Size:      particles.Between(2, 3.4), Stretch: 1.0 / 40,

@@ -14,9 +14,9 @@ import (
 	"github.com/hibana-go/hibana/internal/team"
 )
 
-// ErrTooLarge means that a pool is past a backend's limit. The error that wraps
+// ErrTooLarge means that a pool or a drawing is past a backend's limit. The error that wraps
 // it gives the limit.
-var ErrTooLarge = errors.New("too many particles for the backend")
+var ErrTooLarge = errors.New("too large for the backend")
 
 // Kind names a backend.
 type Kind int
@@ -96,8 +96,8 @@ type Census struct {
 }
 
 // Backend stores and steps particles. It is also a Painter or a Locator. After
-// any method but Admit and Alloc has failed with anything but sheet.ErrNoGame,
-// only Close is called.
+// any method but Admit and Alloc has failed with anything but sheet.ErrNoGame or
+// ErrTooLarge, only Close is called.
 type Backend interface {
 	// Name describes the device.
 	Name() string

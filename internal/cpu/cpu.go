@@ -3,7 +3,9 @@
 package cpu
 
 import (
+	"fmt"
 	"image"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -29,11 +31,26 @@ type Backend struct {
 // New returns an empty backend.
 func New(workers *team.Team) *Backend { return &Backend{team: workers} }
 
-func (b *Backend) Name() string                { return "CPU" }
-func (b *Backend) Admit(*program.Effect) error { return nil }
-func (b *Backend) Forget(*sheet.Sheet)         {}
-func (b *Backend) Census() backend.Census      { return b.census }
-func (b *Backend) Close()                      { *b = Backend{} }
+func (b *Backend) Name() string           { return "CPU" }
+func (b *Backend) Forget(*sheet.Sheet)    {}
+func (b *Backend) Census() backend.Census { return b.census }
+func (b *Backend) Close()                 { *b = Backend{} }
+
+// mostSlots keeps an effect and its quads, about 600 bytes a particle with
+// Ebitengine's copies, from using up the process's memory.
+func mostSlots() int {
+	if runtime.GOARCH == "wasm" {
+		return 1 << 21
+	}
+	return 1 << 23
+}
+
+func (b *Backend) Admit(effect *program.Effect) error {
+	if effect.Slots > mostSlots() {
+		return fmt.Errorf("%w: the effect needs %d slots, and the CPU's limit is %d", backend.ErrTooLarge, effect.Slots, mostSlots())
+	}
+	return nil
+}
 
 const slotBytes = int64(unsafe.Sizeof(rules.Staged{}))
 

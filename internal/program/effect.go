@@ -198,7 +198,7 @@ func asHaze(l particles.Layer) particles.Layer {
 	for _, gradient := range []*particles.Gradient{&l.Color, &l.AltColor} {
 		white := make(particles.Gradient, len(*gradient))
 		for i, stop := range *gradient {
-			white[i] = particles.Stop{At: stop.At, Color: particles.Hex(0xffffff, stop.Color.A)}
+			white[i] = particles.ColorKey{At: stop.At, Color: particles.Hex(0xffffff, stop.Color.A)}
 		}
 		*gradient = white
 	}

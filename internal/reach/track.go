@@ -260,7 +260,7 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 		g := &groups[i]
 		earliest, oldest := 0.0, min(parent.clock-g.first, g.life)
 		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie
-		if m.layer.Parent.On == particles.OnDeath && diesOfAge && !g.placed {
+		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.placed {
 			earliest = max(min(source.Life.Min-slack, g.life), 0)
 		}
 		if oldest < earliest {

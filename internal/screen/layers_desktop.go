@@ -17,6 +17,14 @@ type layers struct {
 // few images.
 func (l *layers) NewTick() { l.next = 0 }
 
+// DropLayers frees the kept layers, whose painter is gone.
+func (l *layers) DropLayers() {
+	for i := range l.kept {
+		deallocate(l.kept[i].image)
+	}
+	*l = layers{}
+}
+
 // Behind says that the latest drawing showed an older layer than it was asked
 // for, so the game should draw again. That happens only in browsers.
 func (*layers) Behind() bool { return false }

@@ -87,6 +87,9 @@ func (c *Canvas) tryDirect(scene *backend.Scene) error {
 	return c.drawDirect(source, scene)
 }
 
+// DropLayers frees the kept layers, whose painter is gone.
+func (l *layers) DropLayers() { l.startOver(nil, "") }
+
 func (l *layers) startOver(painter backend.Painter, route Route) {
 	for _, kept := range l.kept {
 		deallocate(kept.image)

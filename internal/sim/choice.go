@@ -11,7 +11,7 @@ import (
 // Errors about backends.
 var (
 	ErrUnavailable = errors.New("the backend is unavailable")
-	ErrFellBack    = errors.New("the backend failed, and another has taken over")
+	ErrFellBack    = errors.New("using the next backend")
 	ErrPoolFailed  = errors.New("an emitter has stopped")
 )
 

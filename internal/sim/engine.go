@@ -235,7 +235,7 @@ func (e *Engine) ready(in *Instance, l *program.Layer) {
 
 // Check returns a backend's error, having given the backend up if it is broken.
 func (e *Engine) Check(home backend.Backend, err error) error {
-	if err != nil && home == e.gpu && !errors.Is(err, sheet.ErrNoGame) {
+	if err != nil && home == e.gpu && !errors.Is(err, sheet.ErrNoGame) && !errors.Is(err, backend.ErrTooLarge) {
 		e.abandon(err)
 	}
 	return err

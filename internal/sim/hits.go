@@ -24,7 +24,6 @@ type Hits struct {
 
 	most    int
 	flights []flight // oldest first; those past the length keep their memory
-	impacts []backend.Impact
 }
 
 // mostFlights is how many ticks late a hit can be. Past it, the engine waits.
@@ -45,6 +44,17 @@ type flight struct {
 	reporters []reporter
 	origins   []particles.Vec2
 	ids       []int
+
+	arrived bool
+	impacts []backend.Impact
+	total   int // before the limit
+}
+
+func (f *flight) ask(wait bool) (err error) {
+	if !f.arrived {
+		f.impacts, f.total, f.arrived, err = f.home.Impacts(f.impacts[:0], wait)
+	}
+	return err
 }
 
 func (e *Engine) expect(home backend.Backend, b *batch) {
@@ -56,21 +66,23 @@ func (e *Engine) expect(home backend.Backend, b *batch) {
 		p := r.instance.layers[r.layer].pool
 		f.origins = append(f.origins, particles.Vec2{X: p.OriginX, Y: p.OriginY})
 	}
+	if f.arrived = false; home == backend.Backend(e.cpu) {
+		_ = f.ask(true) // it never fails, but keeps only its latest, which may wait behind the GPU's
+	}
 }
 
 // Collect adds to Arrived the impacts that have come, or all if told to wait.
 func (e *Engine) Collect(wait bool) {
 	for len(e.flights) > 0 {
 		f := e.flights[0]
-		impacts, total, arrived, err := f.home.Impacts(e.impacts[:0], wait || len(e.flights) >= mostFlights-1)
-		if err == nil && !arrived {
+		err := f.ask(wait || len(e.flights) >= mostFlights-1)
+		if err == nil && !f.arrived {
 			return
 		}
 		last := copy(e.flights, e.flights[1:])
 		e.flights[last], e.flights = f, e.flights[:last]
 		if e.Check(f.home, err) == nil {
-			e.impacts = impacts
-			e.Lost += int64(total - len(impacts))
+			e.Lost += int64(f.total - len(f.impacts))
 			e.deliver(&f)
 		}
 		clear(f.reporters)
@@ -79,7 +91,7 @@ func (e *Engine) Collect(wait bool) {
 
 func (e *Engine) deliver(f *flight) {
 	next := 0
-	for _, impact := range e.impacts {
+	for _, impact := range f.impacts {
 		for next < len(f.reporters)-1 && f.reporters[next].job < int(impact.Job) {
 			next++
 		}

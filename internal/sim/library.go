@@ -20,6 +20,8 @@ const (
 	// An instance with more slots gets its storage at once, so that a refusal
 	// reaches the caller, and gives it back when released.
 	largeSlots = 1 << 17
+	// One with more than this waits for WebGPU to open, rather than start on the CPU.
+	hugeSlots = 1 << 20
 	// What goes unused for sweepTicks is freed, or sooner if sweepEntries
 	// effects have been compiled meanwhile.
 	sweepTicks   = 3600
@@ -102,6 +104,9 @@ func (e *Engine) Play(effect *particles.Effect, seed uint64, owner Owner) (*Inst
 func (e *Engine) newInstance(n *entry) (*Instance, error) {
 	in := &Instance{engine: e}
 	in.adopt(n, nil)
+	if n.effect.Slots > hugeSlots {
+		e.Settle(true)
+	}
 	if n.effect.Slots > largeSlots || n.swarm {
 		if err := in.place(); err != nil {
 			return nil, err

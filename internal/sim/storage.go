@@ -26,7 +26,7 @@ func (in *Instance) storage(effect *program.Effect) (backend.Backend, backend.Re
 		switch refused := errors.Is(err, backend.ErrTooLarge) || errors.Is(err, gpu.ErrOutOfMemory); {
 		case err == nil:
 			return home, region, nil
-		case refused && !e.forced && (e.Kind == backend.Kage || effect.Slots <= largeSlots):
+		case refused && !e.forced && home == e.gpu && (e.Kind == backend.Kage || effect.Slots <= largeSlots):
 			in.entry.refusedBy = home
 		case refused:
 			return nil, region, err
@@ -122,12 +122,24 @@ func (in *Instance) writeAll(all []contents) error {
 
 // migrate moves the particles to the backend that the instance should be on.
 func (in *Instance) migrate() {
+	if !in.Moving() {
+		in.vacate()
+		return
+	}
+	e := in.engine
+	home, region, err := in.storage(in.Effect)
+	if err != nil {
+		// It stays where it is. A pool that the CPU refuses is never asked to leave the GPU.
+		in.entry.refusedBy = e.gpu
+		return
+	}
 	all, err := in.readAll()
 	if err != nil {
-		return // either the backend has been given up, or it can be read later
+		// Either the GPU has been given up, or it can be read later.
+		e.cpu.Free(region)
+		return
 	}
 	in.vacate()
-	if all != nil && in.settle() {
-		_ = in.writeAll(all) // a failure gives the backend up, and is reported there
-	}
+	in.home, in.region = home, region
+	_ = in.writeAll(all) // a failure gives the backend up, and is reported there
 }

@@ -1,9 +1,11 @@
 package conformance_test
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -111,5 +113,25 @@ func TestTheCPUGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 		if state, hits, pixels := play(cores); !reflect.DeepEqual(state, wantState) || !reflect.DeepEqual(hits, wantHits) || !reflect.DeepEqual(pixels, wantPixels) {
 			t.Errorf("%d cores give another result than one", cores)
 		}
+	}
+}
+
+func TestAPoolThatTheGPUHasNoRoomForStaysOnTheCPU(t *testing.T) {
+	s, _ := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true, Faults: backend.Faults{MemoryLimit: 1}})
+	s.isOn(emitters.BackendWebGPU, "adapter")
+	roomy := steady(60, 9)
+	roomy.Capacity = 150_000
+	e := s.add(0, 0, roomy)
+	s.steps(5, tick)
+	s.add(0, 0, salvo(40_000, 9, 0))
+	s.steps(5, tick)
+	near(t, "alive once a crowd has made the system heavy", s.counts(e).Live, 10, 0)
+}
+
+func TestAnEffectTooLargeForTheCPUIsRefusedWithTheLimit(t *testing.T) {
+	fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU})
+	_, err := fx.Play(effectOf(particles.Layer{Capacity: 1<<23 + 1}), 0, 0)
+	if !errors.Is(err, emitters.ErrTooLarge) || !strings.Contains(err.Error(), "8388608") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -342,3 +343,19 @@ func TestAColliderSourceMayRemoveEmittersOrClose(t *testing.T) {
 		s.steps(1, tick)
 	})
 }
+
+func TestChildrenComeInTheOrderOfDrawingWithTheirKinds(t *testing.T) {
+	fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU})
+	box, _ := fx.Root().NewContainer()
+	e, _ := fx.Play(effectOf(particles.Layer{Rate: 1}), 0, 0)
+	sprite, _ := fx.Root().NewSprite(blankDrawable{})
+	box.SetOrder(1)
+	if got, want := fx.Root().Children(), []emitters.Child{e, sprite, box}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+type blankDrawable struct{}
+
+func (blankDrawable) Bounds() emitters.Bounds                            { return emitters.Bounds{} }
+func (blankDrawable) Draw(*ebiten.Image, ebiten.GeoM, ebiten.ColorScale) {}

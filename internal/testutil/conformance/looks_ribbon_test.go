@@ -81,7 +81,7 @@ func TestEachParentHasATrailOfItsOwn(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		head := particles.Layer{Name: "head", Life: particles.Fixed(5), Color: particles.Fade(particles.Color{}), Capacity: 2}
 		tail := band(4)
-		tail.Parent, tail.Life = &particles.Parent{Layer: "head", On: particles.OnTrail}, particles.Fixed(0.255)
+		tail.Parent, tail.Life = &particles.Parent{Layer: "head", On: particles.TriggerTrail}, particles.Fixed(0.255)
 		e := s.add(0, 0, head, tail)
 		s.emitInto(e, thrown(0, 6, 120, 0), thrown(0, 26, 120, 0))
 		s.steps(1, 0.001)

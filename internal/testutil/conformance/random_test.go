@@ -158,10 +158,10 @@ func (d *dice) effect() *particles.Effect {
 		if i > 0 && effect.Layers[i-1].Swarm == nil && d.chance(0.7) {
 			parent := effect.Layers[i-1]
 			l.Space, l.Parent = parent.Space, &particles.Parent{Layer: parent.Name, On: particles.Trigger(d.IntN(3)), Count: d.IntN(3), InheritColor: d.sometimes()}
-			if l.Parent.On == particles.OnCollision && parent.Collision.Response == particles.ResponseNone {
-				l.Parent.On = particles.OnDeath
+			if l.Parent.On == particles.TriggerCollision && parent.Collision.Response == particles.ResponseNone {
+				l.Parent.On = particles.TriggerDeath
 			}
-			if l.Parent.On == particles.OnTrail {
+			if l.Parent.On == particles.TriggerTrail {
 				l.Rate = d.between(1, 6)
 			}
 		} else {

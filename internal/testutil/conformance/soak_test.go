@@ -136,7 +136,9 @@ func (k *soak) create() {
 		c, err = c.NewContainer()
 		n.kind, e.Node = modelContainer, c.Node
 	case 2:
-		e.Node, err = c.NewSprite(k.sprite())
+		var sprite emitters.Sprite
+		sprite, err = c.NewSprite(k.sprite())
+		e.Node = sprite.Node
 		n.kind = modelSprite
 	case 3, 4:
 		stopped := k.chance(0.3)
@@ -332,7 +334,7 @@ func (k *soak) saveOrLoad() {
 			n.handle = e.Node
 		case modelSprite:
 			n.handle, _ = k.fx.Sprite(n.name)
-			n.handle.SetDrawable(k.sprite())
+			emitters.Sprite{Node: n.handle.Node}.SetDrawable(k.sprite())
 		}
 		k.bind(n)
 	}

@@ -34,11 +34,11 @@ func (s *stage) brood(pool *particles.Pool, count int) []particles.Particle {
 
 func TestChildrenAreBornWhereAndWhenTheirParentDies(t *testing.T) {
 	atAllRates(t, func(t *testing.T, s *stage, hz float64) {
-		parent, heirs := rocket(0.31), childOf("rocket", particles.OnDeath, 7, 1)
+		parent, heirs := rocket(0.31), childOf("rocket", particles.TriggerDeath, 7, 1)
 		parent.Color = particles.Fade(particles.Color{R: 1, A: 1}, particles.Color{R: 0.2, G: 0.4, B: 1, A: 0})
 		heirs.InheritVelocity, heirs.Parent.InheritColor = 0.5, true
 		heirs.Speed, heirs.Direction = particles.Fixed(100), particles.Fixed(math.Pi/2)
-		e := s.add(1000, 50, parent, heirs, childOf("rocket", particles.OnDeath, 0, 1))
+		e := s.add(1000, 50, parent, heirs, childOf("rocket", particles.TriggerDeath, 0, 1))
 		s.run(1.0/6, hz)
 		s.brood(e.Pool(1), 0)
 		s.run(1.0/3, hz)
@@ -58,7 +58,7 @@ func TestEveryDeathInAStreamHasItsWholeBrood(t *testing.T) {
 	atAllRates(t, func(t *testing.T, s *stage, hz float64) {
 		// The ring of 40 goes round twice, and some lives are shorter than a step.
 		parent := particles.Layer{Name: "stream", Rate: 90, Life: particles.Fixed(0.005), Capacity: 40}
-		e := s.add(0, 0, parent, childOf("stream", particles.OnDeath, 3, 0.2))
+		e := s.add(0, 0, parent, childOf("stream", particles.TriggerDeath, 3, 0.2))
 		s.run(1, hz)
 		children := s.brood(e.Pool(1), 3*18)
 		for i, p := range children {
@@ -71,7 +71,7 @@ func TestChildrenOfACollisionLeaveAlongTheNormal(t *testing.T) {
 	atAllRates(t, func(t *testing.T, s *stage, hz float64) {
 		s.build(outline(30, 20, 70, -20))
 		for _, response := range []particles.Response{particles.ResponseBounce, particles.ResponseStick, particles.ResponseDie} {
-			parent, splash := rocket(2), childOf("rocket", particles.OnCollision, 5, 1)
+			parent, splash := rocket(2), childOf("rocket", particles.TriggerCollision, 5, 1)
 			parent.Collision = particles.Collision{Response: response, Restitution: 1}
 			splash.Speed = particles.Fixed(100 * math.Sqrt2)
 			e := s.add(0, 0, parent, splash)
@@ -89,7 +89,7 @@ func TestAParentSplashesAgainOnceItsChildrenAreGone(t *testing.T) {
 		s.build(outline(20, -9, 20, 9), outline(-20, -9, -20, 9))
 		parent := rocket(2)
 		parent.Collision = particles.Collision{Response: particles.ResponseBounce, Restitution: 1}
-		e := s.add(0, 0, parent, childOf("rocket", particles.OnCollision, 2, 0.1), childOf("rocket", particles.OnCollision, 2, 1))
+		e := s.add(0, 0, parent, childOf("rocket", particles.TriggerCollision, 2, 0.1), childOf("rocket", particles.TriggerCollision, 2, 1))
 		s.run(1.0/3, hz) // impacts at 0.1 s and 0.3 s
 		near(t, "where the brief splash is", s.brood(e.Pool(1), 2)[0].Position.X, -20, 0.03)
 		near(t, "where the lasting splash is", s.brood(e.Pool(2), 2)[0].Position.X, 20, 0.03)
@@ -98,7 +98,7 @@ func TestAParentSplashesAgainOnceItsChildrenAreGone(t *testing.T) {
 
 func TestATrailIsEvenlySpacedAndStopsWithItsParent(t *testing.T) {
 	atAllRates(t, func(t *testing.T, s *stage, hz float64) {
-		lasting, brief := childOf("rocket", particles.OnTrail, 0, 2), childOf("rocket", particles.OnTrail, 0, 0.11)
+		lasting, brief := childOf("rocket", particles.TriggerTrail, 0, 2), childOf("rocket", particles.TriggerTrail, 0, 0.11)
 		lasting.Rate, brief.Rate = 200, 60 // every birth of the second is on the edge of a 60 Hz step
 		e := s.add(0, 0, rocket(0.6025), lasting, brief)
 		s.run(0.5, hz)
@@ -117,10 +117,10 @@ func TestATrailIsEvenlySpacedAndStopsWithItsParent(t *testing.T) {
 
 func TestGrandchildrenDescendFromEachChild(t *testing.T) {
 	atAllRates(t, func(t *testing.T, s *stage, hz float64) {
-		parent, stars := rocket(0.1), childOf("rocket", particles.OnDeath, 4, 0.205)
+		parent, stars := rocket(0.1), childOf("rocket", particles.TriggerDeath, 4, 0.205)
 		parent.Bursts, parent.Color = burstOf(3), particles.Fade(particles.Color{R: 1, G: 0.5, A: 1})
 		stars.Name, stars.Speed, stars.Direction = "star", particles.Fixed(100), particles.Between(0, 2*math.Pi)
-		crackle, tail := childOf("star", particles.OnDeath, 2, 0.5), childOf("star", particles.OnTrail, 0, 0.5)
+		crackle, tail := childOf("star", particles.TriggerDeath, 2, 0.5), childOf("star", particles.TriggerTrail, 0, 0.5)
 		stars.Parent.InheritColor, crackle.Parent.InheritColor, tail.Rate = true, true, 50
 		e := s.add(0, 0, crackle, parent, tail, stars)
 		s.run(0.5, hz)
