@@ -82,7 +82,19 @@ func (d *device) closePage(number int) {
 	}
 }
 
+// transferSlots are copied at a time, which bounds the memory that a copy takes.
+const transferSlots = 1 << 16
+
 func (d *device) Read(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+	for done := 0; done < len(slots); done += transferSlots {
+		if err := d.readSome(page, first+done, slots[done:min(done+transferSlots, len(slots))], traits[min(done, len(traits)):]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *device) readSome(page, first int, slots []rules.Slot, traits []rules.Traits) error {
 	count := int32(len(slots))
 	window := rules.Window{Base: int32(first), Capacity: count, Count: count}
 	d.queries = append(d.queries[:0], query{variant: gathering, page: page, window: window, records: len(slots), words: slotWords})
@@ -100,17 +112,37 @@ func (d *device) Read(page, first int, slots []rules.Slot, traits []rules.Traits
 
 func (d *device) Write(page, first int, slots []rules.Slot, traits []rules.Traits) error {
 	d.located.forget()
-	writeCells(d.pages[page].image, stateGrid, first, backend.Bytes(slots))
-	writeCells(d.pages[page].image, traitGrid, first, backend.Bytes(traits))
+	img := d.pages[page].image
+	var pixels []byte
+	for done := 0; done < len(slots); done += transferSlots {
+		if done > 0 {
+			_ = flush(img) // before the game runs, the copies just wait
+		}
+		end := min(done+transferSlots, len(slots))
+		pixels = writeCells(img, stateGrid, first+done, backend.Bytes(slots[done:end]), pixels)
+		pixels = writeCells(img, traitGrid, first+done, backend.Bytes(traits[min(done, len(traits)):min(end, len(traits))]), pixels)
+	}
 	return nil
 }
 
-// writeCells uploads records, each as its cell's rows from the top.
-func writeCells(img *ebiten.Image, g grid, first int, records []byte) {
+// flush makes Ebitengine send the pixels that it has copied, and reuse their memory.
+func flush(img *ebiten.Image) (err error) {
+	defer catchNoGame(&err)
+	var pixel [4]byte
+	part := img.RecyclableSubImage(image.Rect(0, 0, 1, 1))
+	defer part.Recycle()
+	part.ReadPixels(pixel[:])
+	return nil
+}
+
+// writeCells uploads records, each as its cell's rows from the top. It works in
+// pixels, and returns that for the next call.
+func writeCells(img *ebiten.Image, g grid, first int, records, pixels []byte) []byte {
 	across := 4 * g.cell.X // bytes
 	for len(records) > 0 {
 		area, cells := g.block(first, len(records)/(across*g.cell.Y))
-		columns, pixels := area.Dx()/g.cell.X, make([]byte, imageBytes(area.Size()))
+		columns, size := area.Dx()/g.cell.X, int(imageBytes(area.Size()))
+		pixels = slices.Grow(pixels[:0], size)[:size]
 		for cell := range cells {
 			for line := range g.cell.Y {
 				y := cell/columns*g.cell.Y + line
@@ -120,4 +152,5 @@ func writeCells(img *ebiten.Image, g grid, first int, records []byte) {
 		writePixels(img, area, pixels)
 		first += cells
 	}
+	return pixels
 }

@@ -154,6 +154,12 @@ func playIdle(fx *emitters.System, n int) error {
 			return err
 		}
 	}
+	// The automatic choice takes two seconds to forget that they were busy.
+	for range 3 * 60 {
+		if err := fx.Update(); err != nil {
+			return err
+		}
+	}
 	return spread.play(fx, n)
 }
 

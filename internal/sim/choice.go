@@ -22,8 +22,8 @@ const (
 	// cores to spare, the CPU makes quads as fast as Ebitengine takes them.
 	webGPULoad, webGPULoadOnFewCores = 30000, 12000
 	// kageLoad is for one effect with a costly step, on one core.
-	kageLoad = 16000
-	// A system goes back to the CPU after this many seconds under half the load.
+	kageLoad = 8000
+	// A system goes back to the CPU after this many seconds under four fifths of the load.
 	lightSeconds = 2
 )
 
@@ -166,7 +166,7 @@ func (e *Engine) rebalance(dt float64) {
 	for _, m := range e.moves {
 		load += m.instance.entry.load
 	}
-	if e.LightFor += dt; load >= e.heavyLoad/2 {
+	if e.LightFor += dt; load >= e.heavyLoad*4/5 {
 		e.LightFor = 0
 	}
 	e.Heavy = load >= e.heavyLoad || (e.Heavy && e.LightFor < lightSeconds)

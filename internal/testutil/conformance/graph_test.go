@@ -58,8 +58,8 @@ func (s *stage) addTile(parent emitters.Container, x, y float64, b *tile) emitte
 	node, err := parent.NewSprite(b)
 	s.must(err)
 	s.must(node.SetPosition(x, y))
-	s.remember(node)
-	return node
+	s.remember(node.Node)
+	return node.Node
 }
 
 func boundsAre(t *testing.T, what string, got emitters.Bounds, minX, minY, maxX, maxY float64) {

@@ -333,8 +333,9 @@ func (k *soak) saveOrLoad() {
 			e, _ := k.fx.Emitter(n.name)
 			n.handle = e.Node
 		case modelSprite:
-			n.handle, _ = k.fx.Sprite(n.name)
-			emitters.Sprite{Node: n.handle.Node}.SetDrawable(k.sprite())
+			sprite, _ := k.fx.Sprite(n.name)
+			sprite.SetDrawable(k.sprite())
+			n.handle = sprite.Node
 		}
 		k.bind(n)
 	}
