@@ -136,7 +136,7 @@ func (s *System) Prepare(effects ...*particles.Effect) error {
 			return err
 		}
 		for _, l := range layers {
-			if _, _, err := s.screen.Preload(l); err != nil && !errors.Is(err, sheet.ErrNoGame) {
+			if err := s.screen.Preload(l); err != nil && !errors.Is(err, sheet.ErrNoGame) {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@
 package screen
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"image"
@@ -119,8 +120,35 @@ func (c *Canvas) Offset() rules.Vec2 {
 	return rules.Vec2{X: float32(corner.X), Y: float32(corner.Y)}
 }
 
-// Preload does ahead of time what drawing a layer as quads first needs.
-func (c *Canvas) Preload(l *program.Layer) (shader *ebiten.Shader, texture *ebiten.Image, err error) {
+// Preload does ahead of time what drawing a layer first needs. It draws one clear
+// pixel, because a driver finishes a shader only when it is first used.
+func (c *Canvas) Preload(l *program.Layer) error {
+	if _, _, err := c.brush(l); err != nil {
+		return err
+	}
+	pixel := image.Rect(0, 0, 1, 1)
+	target, err := uploadInGame(image.NewRGBA(pixel))
+	if err != nil {
+		return err
+	}
+	c.Target = target
+	defer func() {
+		c.Target = nil
+		target.Deallocate()
+	}()
+	if l.Distortion > 0 {
+		c.BeginHaze(pixel)
+	}
+	quad := mesh.Quad{1: {At: rules.Vec2{X: 1}}, 2: {At: rules.Vec2{Y: 1}}, 3: {At: rules.Vec2{X: 1, Y: 1}}}
+	err = c.Quads(&backend.Scene{Depth: c.depthPixels}, []mesh.Strip{{Item: &backend.Item{Layer: l}, Quads: []mesh.Quad{quad}}})
+	if l.Distortion > 0 {
+		err = cmp.Or(err, c.EndHaze(pixel, 1))
+	}
+	return err
+}
+
+// brush is what a layer's quads are drawn with.
+func (c *Canvas) brush(l *program.Layer) (shader *ebiten.Shader, texture *ebiten.Image, err error) {
 	if c.sheets == nil {
 		u := &c.uniforms
 		c.sheets, c.options.Uniforms = map[*sheet.Sheet]*ebiten.Image{}, map[string]any{
@@ -137,11 +165,6 @@ func (c *Canvas) Preload(l *program.Layer) (shader *ebiten.Shader, texture *ebit
 			return nil, nil, err
 		}
 		c.sheets[l.Sheet] = texture
-	}
-	if l.Distortion > 0 {
-		if _, err := hazeShader(); err != nil {
-			return nil, nil, err
-		}
 	}
 	if l.Plain() {
 		shader, err = plainShader()
@@ -162,7 +185,7 @@ func (c *Canvas) Quads(scene *backend.Scene, strips []mesh.Strip) error {
 	}
 	for _, strip := range strips {
 		p, view := &strip.Item.Layer.Rules, &strip.Item.View
-		shader, texture, err := c.Preload(strip.Item.Layer)
+		shader, texture, err := c.brush(strip.Item.Layer)
 		if err != nil {
 			return err
 		}

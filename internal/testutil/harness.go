@@ -52,7 +52,13 @@ func (g *testGame) Update() error {
 		return ebiten.Termination
 	}
 }
-func (g *testGame) Draw(*ebiten.Image)                { g.drawn = true }
+
+// Draw changes the screen, because Ebitengine sleeps after a frame that does not.
+func (g *testGame) Draw(screen *ebiten.Image) {
+	screen.Fill(color.Black)
+	g.drawn = true
+}
+
 func (*testGame) Layout(_, _ int) (width, height int) { return 64, 64 }
 
 // Main runs a package's tests inside a game's Update, or without one if there
@@ -62,7 +68,7 @@ func Main(m *testing.M) {
 	game.run = m.Run
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetWindowSize(64, 64)
-	err := ebiten.RunGameWithOptions(&game, &ebiten.RunGameOptions{InitUnfocused: true})
+	err := ebiten.RunGame(&game)
 	if errNoGame != nil {
 		errNoGame = cmp.Or(err, errNoGame)
 		os.Exit(m.Run())

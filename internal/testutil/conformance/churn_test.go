@@ -17,10 +17,7 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-var (
-	churnFrames = flag.Int("frames", 400, "frames that the churn runs on each backend, from 400 times the novelty up")
-	novelty     = flag.Int("novelty", 1, "frames between the churn's new effects; a driver can take 10 ms to make a texture")
-)
+var churnFrames = flag.Int("frames", 400, "frames that the churn runs on each backend, from 400 up")
 
 // churn plays what a long game would: one-shots, effects and sprites that are
 // never seen again, large pools that come and go, and a window that is resized.
@@ -32,32 +29,23 @@ type churn struct {
 }
 
 func (c *churn) play() {
-	if c.update(); c.frame%*novelty == 0 {
-		c.replace(c.frame / *novelty)
-	}
-	c.show()
-}
-
-func (c *churn) replace(round int) {
-	passing := &c.passing[round%len(c.passing)]
+	c.update()
+	passing := &c.passing[c.frame%len(c.passing)]
 	passing.Remove()
-	layer := salvo(10+round%50, 1, 20)
+	layer := salvo(10+c.frame%50, 1, 20)
 	layer.Sprite, layer.Size = whiteSquare.SubImage(whiteSquare.Rect), particles.Fixed(2)
 	var err error
 	*passing, err = c.Play(effectOf(layer), 16, 16)
 	c.must(err)
-	if round%10 == 0 {
+	if c.frame%10 == 0 {
 		c.read(*passing, 0)
 		c.Stats()
 	}
-	if round%50 == 1 {
+	if c.frame%50 == 1 {
 		c.large.Remove()
 		c.large, err = c.Play(effectOf(particles.Layer{Capacity: 140_000, Rate: 60}), 16, 16)
 		c.must(err)
 	}
-}
-
-func (c *churn) show() {
 	side := 32 + 8*(c.frame%5)
 	if c.screen == nil {
 		c.must(c.Render(image.NewRGBA(image.Rect(0, 0, side, side)), nil))
@@ -85,8 +73,7 @@ func collector(t *testing.T) (start func()) {
 }
 
 func TestMemoryStaysFlatThroughChurn(t *testing.T) {
-	const samples = 8
-	period := 50 * *novelty // each sample is at the same point of the large pools' period
+	const samples, period = 8, 50 // each sample is at the same point of the large pools' period
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		c := &churn{busyGame: newBusyGame(s)}
 		if testutil.GameRuns() {

@@ -27,6 +27,8 @@ func BenchmarkFirstBurst(b *testing.B) {
 			slices.Sort(extra)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(extra[len(extra)/2], "median-extra-ms")
+			within, _ := slices.BinarySearch(extra, 2)
+			b.ReportMetric(float64(len(extra)-within), "over-2-ms")
 			b.ReportMetric(extra[len(extra)-1], "worst-extra-ms")
 		})
 	}
@@ -51,6 +53,7 @@ func firstBursts(b *testing.B, backend emitters.Backend) (extra []float64) {
 		fx.Draw(screen, nil)
 		screen.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).ReadPixels(make([]byte, 4)) // waits for the GPU
 	}
+	screen.Clear() // the driver makes it now, as a game's screen is made already
 	frame()
 	for _, effect := range effects {
 		var took [10]time.Duration
