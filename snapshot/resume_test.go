@@ -29,7 +29,6 @@ func hitsOf(fx *emitters.System) (hits []string) {
 	return hits
 }
 
-// Case 33.
 func TestResumeKeepsLinksBirthsAndEvents(t *testing.T) {
 	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
 		games := [2]*stage{{TB: t, fx: newSystem(t, backend)}}
