@@ -117,6 +117,7 @@ func TestTheCPUGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestAPoolThatTheGPUHasNoRoomForStaysOnTheCPU(t *testing.T) {
+	needWebGPU(t)
 	s, _ := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true, Faults: backend.Faults{MemoryLimit: 1}})
 	s.isOn(emitters.BackendWebGPU, "adapter")
 	roomy := steady(60, 9)
