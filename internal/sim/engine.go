@@ -35,7 +35,6 @@ type Engine struct {
 	library
 	cpu       *cpu.Backend
 	instances []*Instance
-	serials   []uint64         // for each instance, the revision at which it was made
 	retired   particles.Counts // of instances that are gone
 	revision  uint64
 	moves     []move
@@ -90,7 +89,7 @@ func (e *Engine) Close() {
 
 // Queue asks for an instance to be at a transform dt seconds on, in the next Tick.
 func (e *Engine) Queue(in *Instance, to geom.Affine, dt float64) {
-	e.moves = append(e.moves, move{in, e.serials[in.index], to, dt, dt})
+	e.moves = append(e.moves, move{in, in.serial, to, dt, dt})
 }
 
 // longestLag is the most seconds that a drawing goes back along velocities.
@@ -132,9 +131,7 @@ func (e *Engine) forecast() {
 		}
 		e.collidersRefused = err != nil
 		// The source is the game's own code, and may have removed emitters.
-		e.moves = slices.DeleteFunc(e.moves, func(m move) bool {
-			return m.instance.index < 0 || e.serials[m.instance.index] != m.serial
-		})
+		e.moves = slices.DeleteFunc(e.moves, func(m move) bool { return m.instance.serial != m.serial })
 	} else {
 		w.SkipColliders()
 	}

@@ -108,7 +108,7 @@ func (e *Engine) deliver(f *flight) {
 		} else {
 			hit.Ground, hit.Normal.Z, hit.Velocity.Z = true, 1, float64(event.Z)
 		}
-		if index := r.instance.index; index >= 0 && e.serials[index] == r.serial {
+		if r.instance.serial == r.serial {
 			hit.Owner = r.owner
 		}
 		e.Arrived = append(e.Arrived, hit)

@@ -43,7 +43,8 @@ type Instance struct {
 
 	engine   *Engine
 	entry    *entry
-	index    int // in engine.instances
+	index    int    // in engine.instances
+	serial   uint64 // tells this playing from any other of the same instance; 0 once released
 	layers   []layer
 	home     backend.Backend // nil until it has storage
 	region   backend.Region

@@ -97,7 +97,7 @@ func (e *Engine) Play(effect *particles.Effect, seed uint64, owner Owner) (*Inst
 	n.users++
 	in.Owner, in.index = owner, len(e.instances)
 	in.start(seed)
-	e.instances, e.serials = append(e.instances, in), append(e.serials, in.revision)
+	e.instances, in.serial = append(e.instances, in), in.revision
 	return in, nil
 }
 
@@ -149,8 +149,8 @@ func (e *Engine) Release(in *Instance) {
 	}
 	last := len(e.instances) - 1
 	moved := e.instances[last]
-	e.instances[in.index], e.serials[in.index], moved.index = moved, e.serials[last], in.index
-	e.instances[last], e.instances, e.serials = nil, e.instances[:last], e.serials[:last]
+	e.instances[in.index], moved.index = moved, in.index
+	e.instances[last], e.instances, in.serial = nil, e.instances[:last], 0
 	in.Clear()
 	in.Owner, in.index, in.entry.used = nil, -1, true
 	in.entry.users--

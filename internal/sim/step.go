@@ -108,7 +108,7 @@ func (in *Instance) addStep(layer int, dt float64) *rules.Step {
 	b.Steps = slices.Grow(b.Steps, 1)[:len(b.Steps)+1]
 	b.Jobs = append(b.Jobs, backend.Job{Page: in.region.Page, Layer: l})
 	if l.Collision.Report {
-		b.reporters = append(b.reporters, reporter{len(b.Jobs) - 1, in, in.Owner, layer, in.engine.serials[in.index]})
+		b.reporters = append(b.reporters, reporter{len(b.Jobs) - 1, in, in.Owner, layer, in.serial})
 	}
 	s := &b.Steps[len(b.Steps)-1]
 	*s = rules.Step{Dt: float32(dt), Strand: in.Strand}
