@@ -1,18 +1,18 @@
 package emitters
 
 import (
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/backend/cpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/kage"
+	"github.com/hibana-go/hibana/wgsl"
+
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/sim"
-	_ "github.com/hibana-go/hibana/kage" // registers the backend
 	"github.com/hibana-go/hibana/particles"
-	_ "github.com/hibana-go/hibana/wgsl" // registers the backend
 )
 
 // A Backend is a way to step and draw particles. Every effect looks the same on each.
@@ -54,6 +54,13 @@ func (b *Backend) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// openers are the backends that a game's systems choose from.
+var openers = backend.Openers{
+	CPU:    cpu.Open,
+	Kage:   kage.Open,
+	WebGPU: func(config backend.Config) (backend.Backend, error) { return wgsl.Open(config, webgpu.Open) },
+}
+
 func forcedBackend(asked Backend) (forced Backend, err error) {
 	const variable = "HIBANA_BACKEND"
 	if name := os.Getenv(variable); strings.TrimSpace(name) != "" {
@@ -69,8 +76,8 @@ func forcedBackend(asked Backend) (forced Backend, err error) {
 // Backend returns the backend in use, and the reason in words. It waits for
 // the automatic choice, if that is still being made.
 func (s *System) Backend() (chosen Backend, reason string) {
-	s.engine.Settle(true)
-	return Backend(s.engine.Kind), s.engine.Reason
+	s.engine.Backends.Settle(true)
+	return Backend(s.engine.Backends.Kind), s.engine.Backends.Reason
 }
 
 // Budget is roughly how many small particles the backend in use keeps at 60
@@ -81,46 +88,4 @@ func (s *System) Budget() int {
 		return 1_000_000
 	}
 	return 30_000
-}
-
-// Stats is a system's figures.
-type Stats struct {
-	// Counts covers every emitter that the system has had.
-	particles.Counts
-	// Backend is the one in use, or the CPU while the choice is being made.
-	Backend Backend
-	// Pools is how many pools are moving.
-	Pools int
-	// CPUPools is how many of those the CPU serves.
-	CPUPools int
-	// LostHits counts the hits past [Options.MaxHits].
-	LostHits int64
-	// GPUTime is what a recent step took on the GPU. It is zero unless the
-	// backend is WebGPU and the device has timestamps.
-	GPUTime time.Duration
-}
-
-// Stats returns the system's figures. The live count is made on the GPU, and
-// waited for; in a browser, WebGPU gives that of an earlier call instead.
-func (s *System) Stats() Stats {
-	if s.closed {
-		return Stats{}
-	}
-	stats := Stats{LostHits: s.engine.Lost}
-	stats.Counts, stats.Pools, stats.CPUPools = s.engine.Counts()
-	stats.Backend, stats.GPUTime = Backend(s.engine.Kind), s.engine.Census().GPUTime
-	return stats
-}
-
-func init() {
-	probe.Inspect = func(system io.Closer) probe.System {
-		s := system.(*System)
-		return probe.System{Engine: s.engine, Nodes: s.nodes, Images: s.screen.Images(), Recomputations: s.recomputations, Drawn: s.drawn}
-	}
-	probe.Instance = func(emitter probe.Named) *sim.Instance {
-		if n := emitter.(Emitter).live(); n != nil {
-			return n.instance
-		}
-		return nil
-	}
 }

@@ -212,3 +212,6 @@ func (n *node) list(listed bool) {
 	parent.markDirty()
 	parent.reshow()
 }
+
+// shownInOrder is the children that have something to draw, in the order of drawing.
+func (n *node) shownInOrder() []*node { return n.shown }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -46,7 +46,7 @@ type run struct {
 
 	sprite    Node
 	transform geom.Affine
-	tint      rules.Vec4
+	tint      kernel.Vec4
 }
 
 type frame struct {
@@ -73,7 +73,7 @@ func (p *plan) nearness(box geom.Box) geom.Span {
 	if p.options.Perspective == 0 {
 		return geom.At(1)
 	}
-	enlarged := func(z float64) float64 { return 1 / max(1-z/p.options.Perspective, 0.999*float64(rules.NearestView)) }
+	enlarged := func(z float64) float64 { return 1 / max(1-z/p.options.Perspective, 0.999*float64(kernel.NearestView)) }
 	return geom.Span{Low: enlarged(box.Z.Low), High: enlarged(box.Z.High)}
 }
 
@@ -104,7 +104,7 @@ func (p *plan) area(box geom.Box, margin float64) image.Rectangle {
 
 // gather plans the drawing of a node, with what its ancestors give it.
 func (s *System) gather(n *node) {
-	tint := rules.Vec4{X: 1, Y: 1, Z: 1, W: 1}
+	tint := kernel.Vec4{X: 1, Y: 1, Z: 1, W: 1}
 	for up := n.parent; up != nil; up = up.parent {
 		if tint = up.tinted(tint); up.hidden {
 			return
@@ -115,13 +115,13 @@ func (s *System) gather(n *node) {
 	}
 }
 
-func (n *node) tinted(tint rules.Vec4) rules.Vec4 {
+func (n *node) tinted(tint kernel.Vec4) kernel.Vec4 {
 	const brightest = 1e6 // keeps any product of tints finite
 	times := func(a float32, b float64) float32 { return min(a*float32(b), brightest) }
-	return rules.Vec4{X: times(tint.X, n.tint.R), Y: times(tint.Y, n.tint.G), Z: times(tint.Z, n.tint.B), W: times(tint.W, n.tint.A)}
+	return kernel.Vec4{X: times(tint.X, n.tint.R), Y: times(tint.Y, n.tint.G), Z: times(tint.Z, n.tint.B), W: times(tint.W, n.tint.A)}
 }
 
-func (s *System) visit(n *node, parent geom.Affine, tint rules.Vec4) {
+func (s *System) visit(n *node, parent geom.Affine, tint kernel.Vec4) {
 	// The root is nearly always in view, and an emitter is culled layer by layer.
 	culled := !s.options.DisableCulling && n != s.root && n.kind != emitterKind
 	if culled || s.options.ShowBounds {
@@ -143,12 +143,12 @@ func (s *System) visit(n *node, parent geom.Affine, tint rules.Vec4) {
 	for i := 0; n.instance != nil && i < len(n.instance.Effect.Layers); i++ {
 		s.addLayer(n, i, transform, tint)
 	}
-	for i := 0; i < len(n.shown); i++ {
-		s.visit(n.shown[i], transform, tint)
+	for i := 0; i < len(n.shownInOrder()); i++ {
+		s.visit(n.shownInOrder()[i], transform, tint)
 	}
 }
 
-func (s *System) addLayer(n *node, layer int, transform geom.Affine, tint rules.Vec4) {
+func (s *System) addLayer(n *node, layer int, transform geom.Affine, tint kernel.Vec4) {
 	in, toTarget := n.instance, s.camera
 	l, box := in.Effect.Layers[layer], n.layerBox(layer)
 	if l.Space == particles.SpaceLocal {
@@ -165,17 +165,17 @@ func (s *System) addLayer(n *node, layer int, transform geom.Affine, tint rules.
 	}
 
 	list := &s.lists[onCPU]
-	if in.Home() == s.engine.GPU() {
+	if in.Backend() == s.engine.Backends.GPU() {
 		list = &s.lists[onGPU]
 	}
-	list.home, list.items = in.Home(), slices.Grow(list.items, 1)[:len(list.items)+1]
+	list.home, list.items = in.Backend(), slices.Grow(list.items, 1)[:len(list.items)+1]
 	item := &list.items[len(list.items)-1]
 	*item = backend.Item{Largest: float32(in.Extent(layer).Diagonal * toTarget.Stretch() * s.nearness(box).High)}
 	in.Item(layer, toTarget, s.options.Lag, item)
 	item.View.Tint = tint
 	if s.options.Perspective != 0 {
 		item.View.Perspective = float32(1 / s.options.Perspective)
-		item.View.Focus = rules.Vec2{X: float32(s.view.Max.X) / 2, Y: float32(s.view.Max.Y) / 2}
+		item.View.Focus = kernel.Vec2{X: float32(s.view.Max.X) / 2, Y: float32(s.view.Max.Y) / 2}
 	}
 	if n.tilted() && l.Space == particles.SpaceLocal {
 		setTilt(&item.View, n.yaw, n.pitch)
@@ -190,7 +190,7 @@ func (s *System) addLayer(n *node, layer int, transform geom.Affine, tint rules.
 		if haze == 0 {
 			return
 		}
-		item.View.Tint = rules.Vec4{X: 1, Y: 1, Z: 1, W: tint.W}
+		item.View.Tint = kernel.Vec4{X: 1, Y: 1, Z: 1, W: tint.W}
 	}
 	if last := len(s.runs) - 1; last >= 0 && s.runs[last].list == list && s.runs[last].to == len(list.items)-1 && haze == 0 && s.runs[last].haze == 0 {
 		s.runs[last].to, s.runs[last].area = len(list.items), s.runs[last].area.Union(area)
@@ -199,18 +199,18 @@ func (s *System) addLayer(n *node, layer int, transform geom.Affine, tint rules.
 	s.runs = append(s.runs, run{list: list, from: len(list.items) - 1, to: len(list.items), area: area, haze: haze})
 }
 
-func setTilt(view *rules.View, yaw, pitch float64) {
+func setTilt(view *kernel.View, yaw, pitch float64) {
 	sinYaw, cosYaw := math.Sincos(yaw)
 	sinPitch, cosPitch := math.Sincos(pitch)
-	row := func(x, y, z float64) rules.Vec3 { return rules.Vec3{X: float32(x), Y: float32(y), Z: float32(z)} }
+	row := func(x, y, z float64) kernel.Vec3 { return kernel.Vec3{X: float32(x), Y: float32(y), Z: float32(z)} }
 	view.Tilted, view.TiltX = 1, row(cosYaw, 0, sinYaw)
 	view.TiltY, view.TiltZ = row(sinPitch*sinYaw, cosPitch, -sinPitch*cosYaw), row(-cosPitch*sinYaw, sinPitch, cosPitch*cosYaw)
 }
 
-func (s *System) setSurface(view *rules.View) {
-	view.Surface = rules.Vec3{X: s.engine.World.Table.Ground, Y: float32(s.depth.Low), Z: float32(s.depth.High - s.depth.Low)}
-	view.DepthOffset = rules.Vec2{X: -1, Y: -1} // outside any image
+func (s *System) setSurface(view *kernel.View) {
+	view.Surface = kernel.Vec3{X: s.engine.World.Table.Ground, Y: float32(s.depth.Low), Z: float32(s.depth.High - s.depth.Low)}
+	view.DepthOffset = kernel.Vec2{X: -1, Y: -1} // outside any image
 	if toDepth := s.camera.Inverse().Then(s.depth.fromWorld); s.depth.pixels != nil && toDepth.Within(math.MaxFloat32, math.MaxFloat32) {
-		view.DepthAxes, view.DepthOffset = sim.Axes(toDepth), rules.Vec2{X: float32(toDepth.X), Y: float32(toDepth.Y)}
+		view.DepthAxes, view.DepthOffset = sim.Axes(toDepth), kernel.Vec2{X: float32(toDepth.X), Y: float32(toDepth.Y)}
 	}
 }

@@ -2,18 +2,21 @@ package emitters
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/mesh"
-	"github.com/hibana-go/hibana/internal/raster"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/screen"
-	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/render/mesh"
+	"github.com/hibana-go/hibana/internal/render/screen"
+	"github.com/hibana-go/hibana/internal/render/software"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -50,7 +53,7 @@ type canvas interface {
 type drawing struct {
 	canvas  canvas // nil except while drawing
 	screen  screen.Canvas
-	raster  raster.Canvas
+	raster  software.Canvas
 	builder mesh.Builder
 	scene   backend.Scene
 	// layersFrom is the backend that painted the screen's kept layers.
@@ -74,7 +77,7 @@ func (h Node) Draw(dst *ebiten.Image, options *DrawOptions) {
 		err = &particles.FieldError{Field: "dst", Reason: "is nil"}
 	}
 	if err == nil {
-		s.screen.Target, s.engine.OnScreen = dst, true
+		s.screen.Target, s.engine.Backends.OnScreen = dst, true
 		err = s.draw(n, &s.screen, dst.Bounds(), options)
 		s.screen.Target = nil
 	}
@@ -156,7 +159,7 @@ func (s *System) drawRun(r *run) error {
 		return nil
 	}
 	home := r.list.home
-	if home == nil || (r.list == &s.lists[onGPU] && home != s.engine.GPU()) {
+	if home == nil || (r.list == &s.lists[onGPU] && home != s.engine.Backends.GPU()) {
 		return nil // the backend has just failed
 	}
 	s.scene.Items, s.scene.Crop = r.list.items[r.from:r.to], r.area
@@ -172,14 +175,49 @@ func (s *System) drawRun(r *run) error {
 			err = s.builder.Stream(home, r.list.items, r.from, r.to, s.screen.Offset(), &s.scene, &s.screen)
 		} else {
 			// The Go rasteriser takes them all at once, to sum them before it rounds.
-			err = s.raster.Quads(&s.scene, s.builder.Build(home, r.list.items, r.from, r.to, rules.Vec2{}))
+			err = s.raster.Quads(&s.scene, s.builder.Build(home, r.list.items, r.from, r.to, kernel.Vec2{}))
 		}
 	}
 	if r.haze > 0 {
 		err = cmp.Or(err, s.canvas.EndHaze(r.area, r.haze))
 	}
-	if err != nil && r.list == &s.lists[onGPU] && home != s.engine.GPU() {
+	if err != nil && r.list == &s.lists[onGPU] && home != s.engine.Backends.GPU() {
 		return nil // giving the backend up has made its own notice
 	}
 	return err
+}
+
+func (s *System) startDrawing() {
+	s.builder.Workers, s.raster.Workers = &s.engine.Workers, &s.engine.Workers
+	s.layersFrom = s.engine.Backends.GPU()
+}
+
+// drawingTick tells the drawing side that the particles have been stepped.
+func (s *System) drawingTick() {
+	s.forgetEvicted()
+	if gpu := s.engine.Backends.GPU(); gpu != s.layersFrom {
+		s.screen.DropLayers()
+		s.layersFrom = gpu
+	}
+	s.screen.NewTick()
+}
+
+// forgetEvicted frees the textures of atlases that the engine has let go.
+func (s *System) forgetEvicted() {
+	for _, a := range s.engine.Evicted {
+		s.screen.Forget(a)
+	}
+	s.engine.Evicted = nil
+}
+
+func (s *System) drawingBehind() bool { return s.screen.Behind() }
+
+// prepareDrawing does ahead of time what first drawing some layers would.
+func (s *System) prepareDrawing(layers []*effect.Layer) error {
+	for _, l := range layers {
+		if err := s.screen.Preload(l); err != nil && !errors.Is(err, atlas.ErrNoGame) {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hibana-go/hibana/internal/clone"
-	"github.com/hibana-go/hibana/internal/pool"
+	"github.com/hibana-go/hibana/internal/effect/clone"
 	"github.com/hibana-go/hibana/internal/sim"
-	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/internal/sim/pool"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -39,8 +39,8 @@ type emitterState struct {
 
 func (n *node) tilted() bool { return n.yaw != 0 || n.pitch != 0 }
 
-// Wake puts the emitter among those that are stepped.
-func (n *node) Wake() {
+// wake puts the emitter among those that are stepped.
+func (n *node) wake() {
 	s := n.system
 	if !n.active {
 		last := len(s.active) - 1
@@ -83,17 +83,17 @@ func (c Container) NewEmitter(effect *particles.Effect, options *EmitterOptions)
 		options = &EmitterOptions{}
 	}
 	s := c.system
-	instance, err := s.engine.Play(effect, cmp.Or(options.Seed, sim.MixSeed(s.seed, s.serial)), nil)
+	instance, err := s.engine.Play(effect, cmp.Or(options.Seed, sim.MixSeed(s.seed, s.serial)))
 	if err != nil {
 		return Emitter{}, err
 	}
 	n := s.newNode(emitterKind)
-	n.instance, instance.Owner = instance, n
+	s.own(n, instance)
 	n.attach(parent)
 	if options.Stopped {
 		instance.Emitting, instance.Prewarm, n.announced = false, 0, true
 	} else {
-		n.Wake()
+		n.wake()
 	}
 	return Emitter{n.handle(s)}, nil
 }
@@ -108,8 +108,8 @@ func (c Container) NewPoolEmitter(p *particles.Pool) (Emitter, error) {
 		return Emitter{}, &particles.FieldError{Field: "pool", Reason: "was not made by NewPool"}
 	}
 	core, layer := (*pool.Handle[*particles.Layer])(p).Open()
-	if host, ok := core.Host.(*sim.Instance); ok {
-		if host.Owner.(*node).system != c.system {
+	if core.Host != nil {
+		if !c.system.engine.Hosts(core) {
 			return Emitter{}, ErrOtherSystem
 		}
 		return Emitter{}, ErrAttached
@@ -172,14 +172,14 @@ func (e Emitter) SetEffect(effect *particles.Effect) error {
 		return err
 	}
 	previous := n.instance.Effect
-	was, err := n.instance.SetEffect(effect)
-	if was == nil {
+	oldIndex, err := n.instance.SetEffect(effect)
+	if oldIndex == nil {
 		return err
 	}
-	n.instance.HoldForDescendants(previous, was)
+	n.instance.HoldForDescendants(previous, oldIndex)
 	if old := n.pools; old != nil {
-		n.pools = make([]*particles.Pool, len(was))
-		for i, before := range was {
+		n.pools = make([]*particles.Pool, len(oldIndex))
+		for i, before := range oldIndex {
 			if before >= 0 && old[before] != nil {
 				n.pools[i] = old[before]
 				_, description := (*pool.Handle[*particles.Layer])(old[before]).Open()
@@ -187,7 +187,7 @@ func (e Emitter) SetEffect(effect *particles.Effect) error {
 			}
 		}
 	}
-	n.Wake()
+	n.wake()
 	n.particlesChanged()
 	return err
 }
@@ -206,7 +206,7 @@ func (e Emitter) SetIntensity(intensity float64) error {
 	n, err := e.live(), world.Number("intensity", intensity, 0)
 	if n != nil && err == nil && intensity != n.instance.Intensity {
 		n.instance.Intensity = intensity
-		n.Wake()
+		n.wake()
 	}
 	return err
 }
@@ -241,7 +241,7 @@ func (e Emitter) Burst(count int) error {
 	}
 	if n := e.live(); n != nil && count > 0 {
 		n.instance.Burst, n.announced = min(n.instance.Burst+count, 2*particles.MaxCapacity), false
-		n.Wake()
+		n.wake()
 	}
 	return nil
 }
@@ -250,7 +250,7 @@ func (e Emitter) Burst(count int) error {
 func (e Emitter) Stop() {
 	if n := e.live(); n != nil && n.instance.Emitting {
 		n.instance.Emitting, n.instance.Prewarm = false, 0
-		n.Wake()
+		n.wake()
 	}
 }
 
@@ -260,7 +260,7 @@ func (e Emitter) Restart() {
 	if n := e.live(); n != nil {
 		n.instance.Restart()
 		n.announced = false
-		n.Wake()
+		n.wake()
 	}
 }
 
@@ -268,7 +268,7 @@ func (e Emitter) Restart() {
 func (e Emitter) Clear() {
 	if n := e.live(); n != nil {
 		n.instance.Clear()
-		n.Wake()
+		n.wake()
 		n.particlesChanged()
 	}
 }

@@ -4,8 +4,7 @@ import (
 	"errors"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/sim"
 )
 
@@ -27,25 +26,25 @@ var (
 	ErrCycle = errors.New("a container cannot be inside itself")
 
 	// ErrUnavailable means that a forced backend cannot be used here.
-	ErrUnavailable = sim.ErrUnavailable
+	ErrUnavailable = backend.ErrUnavailable
 	// ErrTooLarge means that an effect or a target is past a backend's limit, which the
 	// message gives.
 	ErrTooLarge = backend.ErrTooLarge
 	// ErrOutOfMemory means that the GPU has no room for an effect.
-	ErrOutOfMemory = gpu.ErrOutOfMemory
+	ErrOutOfMemory = backend.ErrOutOfMemory
 	// ErrNoGame means that pixels had to be read from Ebitengine while its game
 	// was not running: those of a sprite, or the Kage backend's particles.
-	ErrNoGame = sheet.ErrNoGame
+	ErrNoGame = atlas.ErrNoGame
 	// ErrSubEmitter means that the game emitted into a sub-emitter's pool.
 	ErrSubEmitter = sim.ErrSubEmitter
 
 	// ErrFellBack is the notice that a backend is missing or has failed, and
 	// the next has taken over. Particles that were on it are lost.
-	ErrFellBack = sim.ErrFellBack
+	ErrFellBack = backend.ErrFellBack
 	// ErrShader is a cause of ErrFellBack or ErrUnavailable: a shader did not compile.
-	ErrShader = gpu.ErrShader
+	ErrShader = backend.ErrShader
 	// ErrDeviceLost is a cause of ErrFellBack: the GPU stopped answering.
-	ErrDeviceLost = gpu.ErrLost
+	ErrDeviceLost = backend.ErrLost
 	// ErrPoolFailed is the notice that one emitter has stopped for good, with
 	// the cause. What is emitted into it is counted as dropped.
 	ErrPoolFailed = sim.ErrPoolFailed

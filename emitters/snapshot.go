@@ -4,10 +4,10 @@ import (
 	"image"
 	"slices"
 
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/scene"
-	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -21,7 +21,7 @@ type twoRasterisers interface {
 	SetBlended(blended bool)
 }
 
-var kindNames = [...]string{containerKind: scene.KindContainer, emitterKind: scene.KindEmitter, spriteKind: scene.KindSprite}
+var kindNames = [...]string{containerKind: snapfile.KindContainer, emitterKind: snapfile.KindEmitter, spriteKind: snapfile.KindSprite}
 
 // Save returns the live state of the tree, for [snapshot.Write] or
 // [System.Load]. It waits for the GPU and copies every particle, and does not
@@ -35,18 +35,19 @@ func (s *System) Save() (*snapshot.Scene, error) {
 		return nil, err
 	}
 	e := s.engine
-	e.Collect(true)
-	retired := e.Retired()
+	e.CollectHits(true)
+	s.wakeChanged()
+	retired := e.Retired
 	w := saver{
-		Scene: &scene.Scene{
-			Seed: s.seed, Serial: s.serial, World: scene.WorldOf(e.World), Choice: scene.Choice{Heavy: e.Heavy, LightFor: e.LightFor},
-			Retired:      scene.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
+		Scene: &snapfile.Scene{
+			Seed: s.seed, Serial: s.serial, World: snapfile.WorldOf(e.World), Choice: snapfile.Choice{Heavy: e.Backends.Heavy, LightFor: e.Backends.LightFor},
+			Retired:      snapfile.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
 			BoundsLayout: sim.BoundsLayout(),
 		},
-		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*program.Effect]int{},
+		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*effect.Compiled]int{},
 		images: map[*image.RGBA]int{},
 	}
-	if gpu, ok := e.GPU().(twoRasterisers); ok {
+	if gpu, ok := e.Backends.GPU().(twoRasterisers); ok {
 		tiled := gpu.Tiled()
 		w.Choice.Tiled, w.Choice.Blended = &tiled, gpu.Blended()
 	}
@@ -56,29 +57,25 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	if err := w.addNode(s.root, -1); err != nil {
 		return nil, err
 	}
-	w.Events.Lost = e.Lost
+	w.Events.Lost = e.Hits.Lost
 	for _, hit := range s.hits {
-		w.Events.Given = append(w.Events.Given, scene.Hit{Hit: hit.Hit, Node: w.nodes[hit.Emitter.live()]})
+		w.Events.Given = append(w.Events.Given, snapfile.Hit{Hit: hit.Hit, Node: w.nodes[hit.Emitter.live()]})
 	}
-	for _, hit := range e.Arrived {
-		owner, _ := hit.Owner.(*node)
-		if owner != nil && owner.instance == nil {
-			owner = nil
-		}
-		w.Events.Pending = append(w.Events.Pending, scene.Hit{Hit: hit.Hit, Node: w.nodes[owner]})
+	for _, hit := range e.Hits.Arrived {
+		w.Events.Pending = append(w.Events.Pending, snapfile.Hit{Hit: hit.Hit, Node: w.nodes[s.ownerOf(hit.Instance())]})
 	}
 	if err := w.Check(); err != nil {
 		return nil, err
 	}
 	w.MendRecords()
-	return (*snapshot.Scene)(scene.NewHandle(w.Scene)), nil
+	return (*snapshot.Scene)(snapfile.NewHandle(w.Scene)), nil
 }
 
 // saver fills a scene, and remembers the numbers that it has given to things.
 type saver struct {
-	*scene.Scene
+	*snapfile.Scene
 	nodes   map[*node]int
-	effects map[*program.Effect]int
+	effects map[*effect.Compiled]int
 	images  map[*image.RGBA]int
 	// unannounced have finished in this update, and their handlers are yet to run.
 	unannounced map[*node]bool
@@ -88,7 +85,7 @@ func (w *saver) addNode(n *node, parent int) (err error) {
 	if n.kind == spriteKind && n.name == "" {
 		return nil // the game could not find it again
 	}
-	saved := scene.Node{
+	saved := snapfile.Node{
 		Kind: kindNames[n.kind], Name: n.name, Parent: parent, Serial: n.serial, Added: n.added,
 		Position: particles.Vec2{X: n.x, Y: n.y}, Rotation: n.rotation, Scale: particles.Vec2{X: n.scaleX, Y: n.scaleY},
 		Tint: n.tint, TimeScale: n.timeScale, Order: n.order, Hidden: n.hidden, Paused: n.paused,
@@ -111,7 +108,7 @@ func (w *saver) addNode(n *node, parent int) (err error) {
 	return nil
 }
 
-func (w *saver) emitter(n *node) (*scene.Emitter, error) {
+func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 	effect, err := w.addEffect(n.instance.Effect)
 	if err != nil {
 		return nil, err
@@ -124,7 +121,7 @@ func (w *saver) emitter(n *node) (*scene.Emitter, error) {
 		w.Pools = append(w.Pools, savedPool(&state.Pools[i]))
 	}
 	t := state.Transform
-	return &scene.Emitter{
+	return &snapfile.Emitter{
 		Effect: effect, Seed: state.Seed, Clock: state.Clock, Emitting: state.Emitting, Intensity: state.Intensity,
 		Burst: state.Burst, Prewarm: state.Prewarm, Transform: [6]float64{t.A, t.B, t.C, t.D, t.X, t.Y},
 		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
@@ -132,30 +129,30 @@ func (w *saver) emitter(n *node) (*scene.Emitter, error) {
 	}, nil
 }
 
-func savedPool(p *sim.PoolState) scene.Pool {
-	saved := scene.Pool{
+func savedPool(p *sim.PoolState) snapfile.Pool {
+	saved := snapfile.Pool{
 		Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
-		Counts: scene.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
+		Counts: snapfile.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
 	}
 	for _, c := range p.Cohorts {
-		saved.Cohorts = append(saved.Cohorts, scene.Cohort{float64(c.Count), c.Expires, c.Spacing})
+		saved.Cohorts = append(saved.Cohorts, snapfile.Cohort{float64(c.Count), c.Expires, c.Spacing})
 	}
 	return saved
 }
 
-func (w *saver) addEffect(effect *program.Effect) (index int, err error) {
+func (w *saver) addEffect(effect *effect.Compiled) (index int, err error) {
 	if index, known := w.effects[effect]; known {
 		return index, nil
 	}
-	saved := scene.Effect{Name: effect.Source.Name, Prewarm: effect.Source.Prewarm}
+	saved := snapfile.Effect{Name: effect.Source.Name, Prewarm: effect.Source.Prewarm}
 	for i, source := range effect.Source.Layers {
-		l, compiled := scene.Layer{Layer: source}, effect.Layers[i]
+		l, compiled := snapfile.Layer{Layer: source}, effect.Layers[i]
 		l.Sprite, l.Flipbook.Motion, l.Shape.Image = nil, nil, nil
 		// Images are saved as the particles saw them, whatever the game has drawn on them since.
 		if source.Sprite != nil {
-			sprite, motion, err := compiled.Sheet.Originals()
+			sprite, motion, err := compiled.Atlas.Originals()
 			if err != nil {
 				return 0, err
 			}
@@ -165,7 +162,7 @@ func (w *saver) addEffect(effect *program.Effect) (index int, err error) {
 			if compiled.Shape.Image != nil {
 				shape = compiled.Shape.Image
 			}
-			pixels, err := sheet.Read(shape)
+			pixels, err := atlas.Read(shape)
 			if err != nil {
 				return 0, err
 			}
@@ -182,7 +179,7 @@ func (w *saver) addEffect(effect *program.Effect) (index int, err error) {
 // apart, since layers that share one are painted together, and may round otherwise.
 func (w *saver) addImage(pixels *image.RGBA) int {
 	if pixels != nil && w.images[pixels] == 0 {
-		w.Images = append(w.Images, scene.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
+		w.Images = append(w.Images, snapfile.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
 		w.images[pixels] = len(w.Images)
 	}
 	return w.images[pixels]

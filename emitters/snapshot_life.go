@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hibana-go/hibana/internal/clone"
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/pool"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -31,8 +31,8 @@ func (e Emitter) swarm() (n *node, layer int, err error) {
 }
 
 // centreOf is where a swarm's emitter is in a Particle Life file.
-func centreOf(size particles.Vec3) rules.Vec3 {
-	return rules.Vec3{X: float32(size.X), Y: float32(size.Y), Z: float32(size.Z)}.Scale(0.5)
+func centreOf(size particles.Vec3) kernel.Vec3 {
+	return kernel.Vec3{X: float32(size.X), Y: float32(size.Y), Z: float32(size.Z)}.Scale(0.5)
 }
 
 // SaveLife returns the emitter's first swarm as a Particle Life world, which
@@ -48,9 +48,9 @@ func (e Emitter) SaveLife() (*snapshot.Life, error) {
 	life := &snapshot.Life{Size: swarm.Size, Colors: swarm.Colors, Attraction: swarm.Attraction, MinRadius: swarm.MinRadius, MaxRadius: swarm.MaxRadius}
 	centre, flat := centreOf(life.Size), life.Dimensions() == 2
 	floats := make([]float32, 0, (in.Count(layer)+in.Waiting(layer))*(2*life.Dimensions()+1))
-	err = in.ReadPieces(layer, func(slots []rules.Slot, traits []rules.Traits) {
+	err = in.ReadPieces(layer, func(slots []kernel.Slot, traits []kernel.Traits) {
 		for i := range slots {
-			at, v, species := slots[i].Place.XYZ().Add(centre), &slots[i].Motion, float32(rules.SpeciesOf(program, traits[i].Pose))
+			at, v, species := slots[i].PositionAge.XYZ().Add(centre), &slots[i].VelocityLife, float32(kernel.SpeciesOf(program, traits[i].Pose))
 			if flat {
 				floats = append(floats, at.X, at.Y, v.X, v.Y, species)
 			} else {
@@ -100,7 +100,7 @@ func (e Emitter) LoadLife(state snapshot.State) error {
 	l.Swarm.Size, l.Swarm.Colors = life.Size, life.Colors
 	l.Swarm.Attraction, l.Swarm.MinRadius, l.Swarm.MaxRadius = life.Attraction, life.MinRadius, life.MaxRadius
 
-	e.system.engine.Settle(true)
+	e.system.engine.Backends.Settle(true)
 	if err := n.instance.Refill(effect, layer, life.Count(), lifeFiller(life)); err != nil {
 		return err
 	}
@@ -108,25 +108,25 @@ func (e Emitter) LoadLife(state snapshot.State) error {
 		_, description := (*pool.Handle[*particles.Layer])(n.pools[layer]).Open()
 		*description = n.instance.Effect.Source.Layers[layer]
 	}
-	n.Wake()
+	n.wake()
 	n.particlesChanged()
 	return nil
 }
 
 // lifeFiller returns a function that converts a world's next particles at each call.
-func lifeFiller(life *snapshot.Life) func([]rules.Slot, []rules.Traits) {
+func lifeFiller(life *snapshot.Life) func([]kernel.Slot, []kernel.Traits) {
 	const white = -1 // as a packed tint
 	floats, centre, flat := life.Particles, centreOf(life.Size), life.Dimensions() == 2
-	return func(slots []rules.Slot, traits []rules.Traits) {
+	return func(slots []kernel.Slot, traits []kernel.Traits) {
 		f := floats
 		for i := range slots {
 			s := &slots[i]
 			if flat {
-				s.Place, s.Motion = rules.Vec4{X: f[0] - centre.X, Y: f[1] - centre.Y}, rules.Vec4{X: f[2], Y: f[3], W: rules.Forever}
-				traits[i], f = rules.Traits{Tint: white, Pose: int32(f[4])}, f[5:]
+				s.PositionAge, s.VelocityLife = kernel.Vec4{X: f[0] - centre.X, Y: f[1] - centre.Y}, kernel.Vec4{X: f[2], Y: f[3], W: kernel.Forever}
+				traits[i], f = kernel.Traits{Tint: white, Pose: int32(f[4])}, f[5:]
 			} else {
-				s.Place, s.Motion = rules.Vec4{X: f[0] - centre.X, Y: f[1] - centre.Y, Z: f[2] - centre.Z}, rules.Vec4{X: f[3], Y: f[4], Z: f[5], W: rules.Forever}
-				traits[i], f = rules.Traits{Tint: white, Pose: int32(f[6])}, f[7:]
+				s.PositionAge, s.VelocityLife = kernel.Vec4{X: f[0] - centre.X, Y: f[1] - centre.Y, Z: f[2] - centre.Z}, kernel.Vec4{X: f[3], Y: f[4], Z: f[5], W: kernel.Forever}
+				traits[i], f = kernel.Traits{Tint: white, Pose: int32(f[6])}, f[7:]
 			}
 		}
 		floats = f

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/scene"
 	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/sim/pool"
+	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -30,19 +30,20 @@ func (s *System) Load(state snapshot.State) error {
 		return fmt.Errorf("%w: it is a Particle Life world, not a scene", snapshot.ErrKind)
 	}
 	handle, _ := state.(*snapshot.Scene)
-	saved := (*scene.Handle)(handle).Open()
+	saved := (*snapfile.Handle)(handle).Open()
 	if saved == nil {
 		return &particles.FieldError{Field: "state", Reason: "is nil, or was neither saved nor read"}
 	}
-	s.engine.Settle(true)
+	s.engine.Backends.Settle(true)
+	s.wakeChanged()
 	instances, err := s.rebuild(saved)
 	if err != nil {
 		return err
 	}
 	s.restoreEvents(&saved.Events, s.replaceTree(saved, instances))
 	s.seed, s.serial, s.stir = saved.Seed, saved.Serial, true
-	*s.engine.Retired() = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
-	if gpu, ok := s.engine.GPU().(twoRasterisers); ok && saved.Choice.Tiled != nil {
+	s.engine.Retired = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
+	if gpu, ok := s.engine.Backends.GPU().(twoRasterisers); ok && saved.Choice.Tiled != nil {
 		gpu.SetTiled(*saved.Choice.Tiled)
 		gpu.SetBlended(saved.Choice.Blended)
 	}
@@ -51,13 +52,13 @@ func (s *System) Load(state snapshot.State) error {
 
 // rebuild is the part of loading that can fail. It puts the saved world in
 // place, and returns each emitter node's instance, made beside the old ones.
-func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
+func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 	world, err := saved.World.Build()
 	if err != nil {
 		return nil, err
 	}
 	e, instances := s.engine, make([]*sim.Instance, len(saved.Nodes))
-	oldWorld, oldBalance, oldRetired := *e.World, e.Balance, *e.Retired()
+	oldWorld, oldBalance, oldRetired := *e.World, e.Backends.Balance, e.Retired
 	defer func() {
 		if err == nil {
 			return
@@ -67,10 +68,10 @@ func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
 				e.Release(in)
 			}
 		}
-		*e.World, e.Balance, *e.Retired() = oldWorld, oldBalance, oldRetired
+		*e.World, e.Backends.Balance, e.Retired = oldWorld, oldBalance, oldRetired
 	}()
 	world.Source, world.GridVersion = oldWorld.Source, oldWorld.GridVersion+1
-	*e.World, e.Heavy, e.LightFor = *world, saved.Choice.Heavy, saved.Choice.LightFor
+	*e.World, e.Backends.Heavy, e.Backends.LightFor = *world, saved.Choice.Heavy, saved.Choice.LightFor
 
 	effects, pools := make([]*particles.Effect, len(saved.Effects)), saved.Pools
 	for i := range effects {
@@ -82,7 +83,7 @@ func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
 			continue
 		}
 		effect := effects[n.Emitter.Effect]
-		if instances[i], err = e.Play(effect, n.Emitter.Seed, nil); err == nil {
+		if instances[i], err = e.Play(effect, n.Emitter.Seed); err == nil {
 			err = instances[i].Restore(instanceState(n.Emitter, pools[:len(effect.Layers)], saved.BoundsLayout))
 		}
 		if err != nil {
@@ -93,7 +94,7 @@ func (s *System) rebuild(saved *scene.Scene) (_ []*sim.Instance, err error) {
 	return instances, nil
 }
 
-func instanceState(e *scene.Emitter, pools []scene.Pool, boundsLayout uint32) *sim.State {
+func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint32) *sim.State {
 	t := e.Transform
 	state := &sim.State{Playhead: sim.Playhead{
 		Seed: e.Seed, Clock: e.Clock, Emitting: e.Emitting, Intensity: e.Intensity, Burst: e.Burst, Prewarm: e.Prewarm,
@@ -118,7 +119,7 @@ func instanceState(e *scene.Emitter, pools []scene.Pool, boundsLayout uint32) *s
 }
 
 // replaceTree returns the new nodes, in the scene's order.
-func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*node {
+func (s *System) replaceTree(saved *snapfile.Scene, instances []*sim.Instance) []*node {
 	// The last first, so that each leaves the end of the root's lists.
 	for _, child := range slices.Backward(slices.SortedFunc(slices.Values(s.root.children), drawOrder)) {
 		child.destroy()
@@ -144,20 +145,20 @@ func (s *System) replaceTree(saved *scene.Scene, instances []*sim.Instance) []*n
 			n.transform.B = 0 // not -0, so that it saves the same bytes as a node that was never turned
 		}
 		if e := from.Emitter; e != nil {
-			n.instance, instances[i].Owner = instances[i], n
+			s.own(n, instances[i])
 			n.yaw, n.pitch, n.oneShot, n.announced = e.Yaw, e.Pitch, e.OneShot, e.Announced
 			if n.particlesChanged(); e.Active {
-				n.Wake()
+				n.wake()
 			}
 		}
 	}
 	return nodes
 }
 
-func (s *System) restoreEvents(events *scene.Events, nodes []*node) {
+func (s *System) restoreEvents(events *snapfile.Events, nodes []*node) {
 	e := s.engine
-	e.Collect(true) // the old scene's hits must not arrive in the new one
-	e.Arrived, e.Lost, s.hits = nil, events.Lost, nil
+	e.CollectHits(true) // the old scene's hits must not arrive in the new one
+	e.Hits.Arrived, e.Hits.Lost, s.hits = nil, events.Lost, nil
 	for _, hit := range events.Given {
 		given := Hit{Hit: hit.Hit}
 		if hit.Node > 0 {
@@ -166,10 +167,6 @@ func (s *System) restoreEvents(events *scene.Events, nodes []*node) {
 		s.hits = append(s.hits, given)
 	}
 	for _, hit := range events.Pending {
-		pending := sim.Hit{Hit: hit.Hit}
-		if hit.Node > 0 {
-			pending.Owner = nodes[hit.Node]
-		}
-		e.Arrived = append(e.Arrived, pending)
+		e.Hits.Arrived = append(e.Hits.Arrived, sim.NewHit(hit.Hit, nodes[hit.Node].instance))
 	}
 }

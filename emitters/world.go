@@ -9,9 +9,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/sheet"
-	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -64,16 +64,16 @@ type Hit struct {
 func (s *System) Hits() []Hit { return s.hits }
 
 func (s *System) takeHits() {
-	s.engine.Collect(false)
+	s.engine.CollectHits(false)
 	s.hits = s.hits[:0]
-	for _, hit := range s.engine.Arrived {
+	for _, hit := range s.engine.Hits.Arrived {
 		taken := Hit{Hit: hit.Hit}
-		if n, ok := hit.Owner.(*node); ok {
+		if n := s.ownerOf(hit.Instance()); n != nil {
 			taken.Emitter = Emitter{n.handle(s)}
 		}
 		s.hits = append(s.hits, taken)
 	}
-	s.engine.Arrived = s.engine.Arrived[:0]
+	s.engine.Hits.Arrived = s.engine.Hits.Arrived[:0]
 }
 
 // Depth is the height of the scenery, which layers with Softness fade into and
@@ -128,7 +128,7 @@ func (s *System) SetDepth(depth *Depth) error {
 
 func (d *depthMap) read() (err error) {
 	if d.pixels == nil && d.Image != nil {
-		d.pixels, err = sheet.Read(d.Image)
+		d.pixels, err = atlas.Read(d.Image)
 	}
 	return err
 }

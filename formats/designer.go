@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 	"github.com/hibana-go/hibana/particles"
 )
 

@@ -13,7 +13,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 	"github.com/hibana-go/hibana/particles"
 )
 

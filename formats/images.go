@@ -20,7 +20,7 @@ import (
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 	"github.com/hibana-go/hibana/particles"
 )
 

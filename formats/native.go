@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 	"github.com/hibana-go/hibana/particles"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 )
 
 // slashes also mends a Windows path typed into JSON, where the "\f" of

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/document"
+	"github.com/hibana-go/hibana/formats/internal/document"
 	"github.com/hibana-go/hibana/particles"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -31,7 +31,7 @@ func BenchmarkStepAndLocate(b *testing.B) {
 					for i, e := range played {
 						probe.Instance(e).Item(0, geom.Identity, 0, &items[i])
 					}
-					locator := probe.Instance(played[0]).Home().(backend.Locator)
+					locator := probe.Instance(played[0]).Backend().(backend.Locator)
 					must(b, locator.Locate(items, image.Pt(640, 480)))
 					for i := range items {
 						locator.Sprites(i, 0, sprites)

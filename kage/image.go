@@ -12,15 +12,15 @@ const largestSide = 4096
 // newImage is unmanaged, so that its origin is zero and it never moves in an atlas.
 func (d *device) newImage(size image.Point) *ebiten.Image {
 	img := ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
-	d.census.Objects++
-	d.census.Bytes += imageBytes(size)
+	d.stats.Objects++
+	d.stats.Bytes += imageBytes(size)
 	return img
 }
 
 func (d *device) freeImage(img *ebiten.Image) {
 	if img != nil {
-		d.census.Objects--
-		d.census.Bytes -= imageBytes(img.Bounds().Size())
+		d.stats.Objects--
+		d.stats.Bytes -= imageBytes(img.Bounds().Size())
 		img.Deallocate()
 	}
 }

@@ -4,17 +4,17 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // Sizes of the uniform arrays, in vectors of four words. Together they stay
 // within the 224 that WebGL 2 promises.
 const (
-	programVectors = (rules.ProgramWords + 3) / 4
-	frameVectors   = (max(rules.StepWords, rules.ViewWords) + 3) / 4
-	windowWords    = int(unsafe.Sizeof(rules.Window{}) / 4)
-	worldScalars   = int(unsafe.Offsetof(rules.World{}.Zones) / 4)
+	programVectors = (kernel.ProgramWords + 3) / 4
+	frameVectors   = (max(kernel.StepWords, kernel.ViewWords) + 3) / 4
+	windowWords    = int(unsafe.Sizeof(kernel.Window{}) / 4)
+	worldScalars   = int(unsafe.Offsetof(kernel.World{}.Zones) / 4)
 	worldVectors   = (worldScalars + 3) / 4
 )
 
@@ -56,9 +56,9 @@ func (in *inputs) uniforms(v variant) map[string]any {
 	return uniforms
 }
 
-func (in *inputs) setStep(l *program.Layer, step *rules.Step) {
-	put(in.programs[0][:], &l.Rules, rules.ProgramWords)
-	put(in.frame[:], step, rules.StepWords)
+func (in *inputs) setStep(l *effect.Layer, step *kernel.Step) {
+	put(in.programs[0][:], &l.Rules, kernel.ProgramWords)
+	put(in.frame[:], step, kernel.StepWords)
 }
 
 // put copies the start of a record into a uniform.

@@ -4,8 +4,7 @@
 //
 // It holds up to 1,600,000 slots for an effect, and 4,096 particles in a swarm.
 //
-// The package exports nothing: package emitters imports it, and offers it as
-// BackendKage.
+// A game does not import this package: package emitters offers it as BackendKage.
 package kage
 
 import (
@@ -13,8 +12,8 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 )
 
 const (
@@ -24,20 +23,16 @@ const (
 	mostInSwarm = 4096
 )
 
-func init() {
-	backend.Openers[backend.Kage] = open
-}
-
 // device is the backend of one system.
 type device struct {
 	backend.ImpactLog
 	config  backend.Config
-	census  backend.Census
+	stats   backend.Stats
 	shaders map[variant]loaded
 
 	arena   backend.Arena
 	pages   []*page // nil where a number is not in use
-	stepped []*page // those whose twin is ahead
+	stepped []*page // those whose back buffer is ahead
 	tables  tables
 
 	inputs   inputs
@@ -48,7 +43,8 @@ type device struct {
 	located  located
 }
 
-func open(config backend.Config) (_ backend.Backend, err error) {
+// Open makes the backend for package emitters. A game has no use for it.
+func Open(config backend.Config) (_ backend.Backend, err error) {
 	defer catchNoGame(&err)
 	d := &device{config: config, shaders: map[variant]loaded{}, arena: backend.Arena{PageSlots: sharedPageSlots}}
 	d.freeImage(d.newImage(image.Pt(1, 1))) // fails if the game has ended, or could not start
@@ -61,17 +57,17 @@ func catchNoGame(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case string:
-		*err = fmt.Errorf("%w: %s", sheet.ErrNoGame, cause)
+		*err = fmt.Errorf("%w: %s", atlas.ErrNoGame, cause)
 	default:
 		panic(cause)
 	}
 }
 
-func (d *device) Name() string           { return "Ebitengine's shaders" }
-func (d *device) Forget(*sheet.Sheet)    {}
-func (d *device) Census() backend.Census { return d.census }
+func (d *device) Name() string         { return "Ebitengine's shaders" }
+func (d *device) Forget(*atlas.Atlas)  {}
+func (d *device) Stats() backend.Stats { return d.stats }
 
-func (d *device) Admit(effect *program.Effect) (err error) {
+func (d *device) Admit(effect *effect.Compiled) (err error) {
 	defer catchNoGame(&err)
 	if err := checkSlots(effect.Slots); err != nil {
 		return err
@@ -96,7 +92,7 @@ func (d *device) Admit(effect *program.Effect) (err error) {
 
 // population is how many particles a swarm asks for. The spare slots in a derived
 // capacity are not held against it: a game that fills them only slows the step.
-func population(effect *program.Effect, layer int) (count int) {
+func population(effect *effect.Compiled, layer int) (count int) {
 	l := effect.Layers[layer]
 	if effect.Source.Layers[layer].Capacity > 0 || l.Rate > 0 || l.RatePerPixel > 0 || l.Loop || l.Parent != nil {
 		return l.Capacity
@@ -119,7 +115,7 @@ func (d *device) Close() {
 		d.closePage(number)
 	}
 	d.dropWorkImages()
-	*d = device{census: d.census}
+	*d = device{stats: d.stats}
 }
 
 // dropWorkImages frees all but the pages. They are made again when needed.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
+	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/kage"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -31,14 +31,14 @@ func TestManyPoolsShareOneReadBackAndTheStepHasNone(t *testing.T) {
 		}
 		play(t, fx, 70, 60, cloud(4000)).SetOrder(-1) // on a page of its own
 		run(t, fx, 3)
-		if kind == emitters.BackendKage && census(fx).ReadBacks != 0 {
-			t.Errorf("stepping read back %d times", census(fx).ReadBacks)
+		if kind == emitters.BackendKage && stats(fx).ReadBacks != 0 {
+			t.Errorf("stepping read back %d times", stats(fx).ReadBacks)
 		}
 		for range 2 { // the second drawing finds nothing changed
 			pictures[i] = testutil.Picture(t, fx, testutil.Blank(140, 120, color.Black), nil)
 		}
-		if kind == emitters.BackendKage && census(fx).ReadBacks != 1 {
-			t.Errorf("drawing read back %d times, want once", census(fx).ReadBacks)
+		if kind == emitters.BackendKage && stats(fx).ReadBacks != 1 {
+			t.Errorf("drawing read back %d times, want once", stats(fx).ReadBacks)
 		}
 	}
 	blank, _ := testutil.Difference(pictures[0], testutil.Blank(140, 120, color.Black))
@@ -51,20 +51,20 @@ func TestCountingReadsBackLittle(t *testing.T) {
 	fx := newSystem(t, emitters.BackendKage)
 	play(t, fx, 0, 0, cloud(10000))
 	run(t, fx, 1)
-	if live, bytes := fx.Stats().Live, census(fx).ReadBytes; live != 10000 || bytes > 1024 {
+	if live, bytes := fx.Stats().Live, stats(fx).ReadBytes; live != 10000 || bytes > 1024 {
 		t.Errorf("counted %d of 10000, from %d bytes", live, bytes)
 	}
 }
 
-func admit(t *testing.T, faults backend.Faults, layers ...particles.Layer) (backend.Backend, error) {
+func admit(t *testing.T, layers ...particles.Layer) (backend.Backend, error) {
 	t.Helper()
 	testutil.NeedGame(t)
-	effect, err := program.Compile(effectOf(layers...), program.Sheets{})
+	compiled, err := effect.Compile(effectOf(layers...), effect.Atlases{})
 	must(t, err)
-	device, err := backend.Openers[backend.Kage](backend.Config{Programs: &program.Table{}, Faults: faults})
+	device, err := kage.Open(backend.Config{Programs: &effect.Table{}})
 	must(t, err)
 	t.Cleanup(device.Close)
-	return device, device.Admit(effect)
+	return device, device.Admit(compiled)
 }
 
 func TestLimitsAreStated(t *testing.T) {
@@ -73,38 +73,24 @@ func TestLimitsAreStated(t *testing.T) {
 		"4096":    {flock(4096), flock(4097)},
 		"is 4096": {{Capacity: 4096, Space: particles.SpaceLocal, Swarm: flock(1).Swarm}, {Capacity: 4097, Space: particles.SpaceLocal, Swarm: flock(1).Swarm}},
 	} {
-		_, err := admit(t, backend.Faults{}, layers[0])
+		_, err := admit(t, layers[0])
 		must(t, err)
-		if _, err := admit(t, backend.Faults{}, layers[1]); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), limit) {
+		if _, err := admit(t, layers[1]); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), limit) {
 			t.Errorf("past the limit of %s: got %v", limit, err)
 		}
-	}
-}
-
-func TestInjectedFaults(t *testing.T) {
-	if _, err := admit(t, backend.Faults{BreakShaders: true}, cloud(1)); !errors.Is(err, gpu.ErrShader) {
-		t.Errorf("broken shaders: got %v", err)
-	}
-	device, err := admit(t, backend.Faults{MemoryLimit: 1 << 20}, cloud(1))
-	must(t, err)
-	if _, err := device.Alloc(100_000); !errors.Is(err, gpu.ErrOutOfMemory) {
-		t.Errorf("past the memory limit: got %v", err)
-	}
-	if _, err := device.Alloc(100); err != nil {
-		t.Errorf("within the memory limit: got %v", err)
 	}
 }
 
 func TestNothingCompilesAfterPrepare(t *testing.T) {
 	fx, layers := newSystem(t, emitters.BackendKage), []particles.Layer{cloud(10), flock(10)}
 	must(t, fx.Prepare(effectOf(layers...)))
-	prepared := census(fx).Compiles
+	prepared := stats(fx).Compiles
 	e := play(t, fx, 8, 8, layers...)
 	run(t, fx, 2)
 	testutil.Picture(t, fx, testutil.Blank(16, 16, color.Black), nil)
 	_, err := e.Pool(0).Read(nil)
 	must(t, err)
-	if live, compiles := fx.Stats().Live, census(fx).Compiles; live != 20 || prepared == 0 || compiles != prepared {
+	if live, compiles := fx.Stats().Live, stats(fx).Compiles; live != 20 || prepared == 0 || compiles != prepared {
 		t.Errorf("%d of 20 are alive, with %d compilations by Prepare and %d by the end", live, prepared, compiles)
 	}
 }
@@ -113,19 +99,19 @@ func TestImagesAreFreed(t *testing.T) {
 	kage, _ := newBare(t, particles.Layer{Capacity: 100})
 	kage.step(t, kage.window(0, 100))
 	kage.read(t)
-	before := kage.Census()
+	before := kage.Stats()
 	large, err := kage.Alloc(50_000)
 	must(t, err)
-	if grown := kage.Census().Bytes - before.Bytes; grown < 50_000*40 {
+	if grown := kage.Stats().Bytes - before.Bytes; grown < 50_000*40 {
 		t.Errorf("50000 slots took %d bytes", grown)
 	}
 	kage.Free(large)
-	if after := kage.Census(); after != before {
-		t.Errorf("after freeing a page the census is %+v, want %+v", after, before)
+	if after := kage.Stats(); after != before {
+		t.Errorf("after freeing a page the stats is %+v, want %+v", after, before)
 	}
 	kage.Close()
-	if closed := kage.Census(); closed.Objects != 0 || closed.Bytes != 0 {
-		t.Errorf("after closing the census is %+v", closed)
+	if closed := kage.Stats(); closed.Objects != 0 || closed.Bytes != 0 {
+		t.Errorf("after closing the stats is %+v", closed)
 	}
 }
 

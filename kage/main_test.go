@@ -6,8 +6,8 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -45,4 +45,4 @@ func run(t testing.TB, fx *emitters.System, ticks int) {
 	}
 }
 
-func census(fx *emitters.System) backend.Census { return probe.Inspect(fx).Engine.GPU().Census() }
+func stats(fx *emitters.System) backend.Stats { return probe.Inspect(fx).Engine.Backends.GPU().Stats() }

@@ -1,15 +1,13 @@
 package kage
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 const (
@@ -29,10 +27,10 @@ var (
 )
 
 // page holds slots. A shader cannot write the image that it reads, so a step
-// goes to the twin, and what it changed is copied back.
+// goes to the back buffer, and what it changed is copied back.
 type page struct {
-	image, twin *ebiten.Image
-	changed     quads
+	image, backBuffer *ebiten.Image
+	changed           quads
 }
 
 func (d *device) Alloc(slots int) (backend.Region, error) {
@@ -45,23 +43,11 @@ func (d *device) Alloc(slots int) (backend.Region, error) {
 func (d *device) openPage(number, slots int) (err error) {
 	defer catchNoGame(&err)
 	size := image.Pt(5*slotsPerRow, 2*stateGrid.rows(slots))
-	if limit := int64(d.config.Faults.MemoryLimit); limit > 0 && d.pageBytes()+2*imageBytes(size) > limit {
-		return fmt.Errorf("%w: %d more slots do not fit in %d bytes", gpu.ErrOutOfMemory, slots, limit)
-	}
 	for number >= len(d.pages) {
 		d.pages = append(d.pages, nil)
 	}
-	d.pages[number] = &page{image: d.newImage(size), twin: d.newImage(size)}
+	d.pages[number] = &page{image: d.newImage(size), backBuffer: d.newImage(size)}
 	return nil
-}
-
-func (d *device) pageBytes() (bytes int64) {
-	for _, p := range d.pages {
-		if p != nil {
-			bytes += 2 * imageBytes(p.image.Bounds().Size())
-		}
-	}
-	return bytes
 }
 
 func (d *device) Free(region backend.Region) {
@@ -77,7 +63,7 @@ func (d *device) Free(region backend.Region) {
 func (d *device) closePage(number int) {
 	if p := d.pages[number]; p != nil {
 		d.freeImage(p.image)
-		d.freeImage(p.twin)
+		d.freeImage(p.backBuffer)
 		d.pages[number] = nil
 	}
 }
@@ -85,7 +71,7 @@ func (d *device) closePage(number int) {
 // transferSlots are copied at a time, which bounds the memory that a copy takes.
 const transferSlots = 1 << 16
 
-func (d *device) Read(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+func (d *device) Read(page, first int, slots []kernel.Slot, traits []kernel.Traits) error {
 	for done := 0; done < len(slots); done += transferSlots {
 		if err := d.readSome(page, first+done, slots[done:min(done+transferSlots, len(slots))], traits[min(done, len(traits)):]); err != nil {
 			return err
@@ -94,14 +80,14 @@ func (d *device) Read(page, first int, slots []rules.Slot, traits []rules.Traits
 	return nil
 }
 
-func (d *device) readSome(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+func (d *device) readSome(page, first int, slots []kernel.Slot, traits []kernel.Traits) error {
 	count := int32(len(slots))
-	window := rules.Window{Base: int32(first), Capacity: count, Count: count}
+	window := kernel.Window{Base: int32(first), Capacity: count, Count: count}
 	d.queries = append(d.queries[:0], query{variant: gathering, page: page, window: window, records: len(slots), words: slotWords})
 	if err := d.ask(&d.received); err != nil {
 		return err
 	}
-	for i, particle := range viewAs[rules.Staged](d.received) {
+	for i, particle := range viewAs[kernel.Staged](d.received) {
 		slots[i] = particle.Slot
 		if i < len(traits) {
 			traits[i] = particle.Traits
@@ -110,7 +96,7 @@ func (d *device) readSome(page, first int, slots []rules.Slot, traits []rules.Tr
 	return nil
 }
 
-func (d *device) Write(page, first int, slots []rules.Slot, traits []rules.Traits) error {
+func (d *device) Write(page, first int, slots []kernel.Slot, traits []kernel.Traits) error {
 	d.located.forget()
 	img := d.pages[page].image
 	var pixels []byte

@@ -7,74 +7,77 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/cpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/team"
+	"github.com/hibana-go/hibana/internal/backend/cpu"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/parallel"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/kage"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // bare is one layer on a backend, with no system above it.
 type bare struct {
 	backend.Backend
-	layer  *program.Layer
+	layer  *effect.Layer
 	region backend.Region
 }
 
 // newBare puts the same layer on Kage and on the CPU.
-func newBare(t *testing.T, layer particles.Layer) (kage, reference bare) {
+func newBare(t *testing.T, layer particles.Layer) (onKage, reference bare) {
 	t.Helper()
 	testutil.NeedGame(t)
-	effect, err := program.Compile(effectOf(layer), program.Sheets{})
+	compiled, err := effect.Compile(effectOf(layer), effect.Atlases{})
 	must(t, err)
-	var table program.Table
-	table.Add(effect)
-	device, err := backend.Openers[backend.Kage](backend.Config{Programs: &table})
+	var table effect.Table
+	table.Add(compiled)
+	device, err := kage.Open(backend.Config{Programs: &table})
 	must(t, err)
 	t.Cleanup(device.Close)
 	place := func(b backend.Backend) bare {
-		must(t, b.Admit(effect))
+		must(t, b.Admit(compiled))
 		_, err := b.Alloc(7) // so that the region does not start its page
 		must(t, err)
-		region, err := b.Alloc(effect.Slots)
+		region, err := b.Alloc(compiled.Slots)
 		must(t, err)
-		return bare{b, effect.Layers[0], region}
+		return bare{b, compiled.Layers[0], region}
 	}
-	workers := new(team.Team)
+	workers := new(parallel.Workers)
 	t.Cleanup(workers.Close)
-	return place(device), place(cpu.New(workers))
+	onCPU, err := cpu.Open(backend.Config{Workers: workers})
+	must(t, err)
+	return place(device), place(onCPU)
 }
 
-func (b bare) window(first, count int) rules.Window {
-	return rules.Window{Base: int32(b.region.Base), Capacity: int32(b.layer.Capacity), First: int32(first), Count: int32(count), Seed: 5}
+func (b bare) window(first, count int) kernel.Window {
+	return kernel.Window{Base: int32(b.region.Base), Capacity: int32(b.layer.Capacity), First: int32(first), Count: int32(count), Seed: 5}
 }
 
-func (b bare) write(t *testing.T, slots []rules.Slot, traits []rules.Traits) {
+func (b bare) write(t *testing.T, slots []kernel.Slot, traits []kernel.Traits) {
 	t.Helper()
 	must(t, b.Write(b.region.Page, b.region.Base, slots, traits))
 }
 
-func (b bare) read(t *testing.T) ([]rules.Slot, []rules.Traits) {
+func (b bare) read(t *testing.T) ([]kernel.Slot, []kernel.Traits) {
 	t.Helper()
-	slots, traits := make([]rules.Slot, b.layer.Capacity), make([]rules.Traits, b.layer.Capacity)
+	slots, traits := make([]kernel.Slot, b.layer.Capacity), make([]kernel.Traits, b.layer.Capacity)
 	must(t, b.Read(b.region.Page, b.region.Base, slots, traits))
 	return slots, traits
 }
 
 // step has no births.
-func (b bare) step(t *testing.T, window rules.Window) {
+func (b bare) step(t *testing.T, window kernel.Window) {
 	t.Helper()
 	must(t, b.Step(&backend.Batch{
-		Steps: []rules.Step{{Window: window, Dt: 0.25, Newborn: window.Count}},
-		Jobs:  []backend.Job{{Page: b.region.Page, Layer: b.layer}}, World: &rules.World{},
+		Steps: []kernel.Step{{Window: window, Dt: 0.25, Newborn: window.Count}},
+		Jobs:  []backend.Job{{Page: b.region.Page, Layer: b.layer}}, World: &kernel.World{},
 	}))
 }
 
-func randomTraits(random *rand.Rand, count int) []rules.Traits {
-	traits := make([]rules.Traits, count)
+func randomTraits(random *rand.Rand, count int) []kernel.Traits {
+	traits := make([]kernel.Traits, count)
 	for i := range traits {
-		traits[i] = rules.Traits{Tint: int32(random.Uint32()), Pose: int32(random.Uint32())}
+		traits[i] = kernel.Traits{Tint: int32(random.Uint32()), Pose: int32(random.Uint32())}
 	}
 	return traits
 }
@@ -94,10 +97,10 @@ func TestEveryNormalFloatSurvivesAStep(t *testing.T) {
 	for len(numbers) < 7*count {
 		numbers = append(numbers, math.Float32frombits(random.Uint32()&0x807fffff|(1+random.Uint32N(254))<<23))
 	}
-	slots, traits := make([]rules.Slot, count), randomTraits(random, count)
+	slots, traits := make([]kernel.Slot, count), randomTraits(random, count)
 	for i := range slots {
 		n := numbers[7*i:]
-		slots[i] = rules.Slot{Place: rules.Vec4{X: n[0], Y: n[1], Z: n[2], W: n[3]}, Motion: rules.Vec4{X: n[4], Y: n[5], Z: n[6], W: n[3]}}
+		slots[i] = kernel.Slot{PositionAge: kernel.Vec4{X: n[0], Y: n[1], Z: n[2], W: n[3]}, VelocityLife: kernel.Vec4{X: n[4], Y: n[5], Z: n[6], W: n[3]}}
 	}
 	kage, _ := newBare(t, particles.Layer{Capacity: count})
 	kage.write(t, slots, traits)
@@ -113,9 +116,9 @@ func TestEveryNormalFloatSurvivesAStep(t *testing.T) {
 func TestAStepChangesItsWindowAndNothingElse(t *testing.T) {
 	const capacity = 2500 // over three rows of a page
 	random := rand.New(rand.NewPCG(3, 4))
-	slots, traits := make([]rules.Slot, capacity), randomTraits(random, capacity)
+	slots, traits := make([]kernel.Slot, capacity), randomTraits(random, capacity)
 	for i := range slots {
-		slots[i] = rules.Slot{Place: rules.Vec4{X: float32(i)}, Motion: rules.Vec4{X: 4, Y: -8, W: float32(1 + i%4)}}
+		slots[i] = kernel.Slot{PositionAge: kernel.Vec4{X: float32(i)}, VelocityLife: kernel.Vec4{X: 4, Y: -8, W: float32(1 + i%4)}}
 	}
 	kage, reference := newBare(t, particles.Layer{Capacity: capacity})
 	kage.write(t, slots, traits)

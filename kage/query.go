@@ -8,14 +8,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // query asks a shader for some records about one pool.
 type query struct {
 	variant        variant
 	page           int
-	window         rules.Window
+	window         kernel.Window
 	records, words int // words are those of one record
 
 	// Only for sprites:
@@ -54,8 +54,8 @@ func (d *device) drawAnswers(img *ebiten.Image, queries []query) {
 		if q.item == nil {
 			put(in.frame[:], &q.window, windowWords)
 		} else {
-			put(in.frame[:], &q.item.View, rules.ViewWords)
-			put(in.programs[0][:], &q.item.Layer.Rules, rules.ProgramWords)
+			put(in.frame[:], &q.item.View, kernel.ViewWords)
+			put(in.programs[0][:], &q.item.Layer.Rules, kernel.ProgramWords)
 			in.scales = q.format.scales()
 		}
 		in.answer = [4]int32{int32(layout.perRow), int32(first), int32(q.words), int32(q.format.fields)}
@@ -72,8 +72,8 @@ func (d *device) readBack(img *ebiten.Image, answer *[]uint32, words int) {
 	*answer = slices.Grow(*answer, whole)
 	img.ReadPixels(backend.Bytes((*answer)[start : start+whole]))
 	*answer = (*answer)[:start+words]
-	d.census.ReadBacks++
-	d.census.ReadBytes += 4 * whole
+	d.stats.ReadBacks++
+	d.stats.ReadBytes += 4 * whole
 }
 
 func area(img *ebiten.Image) int { return img.Bounds().Dx() * img.Bounds().Dy() }

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // fields says which words a sprite's record has, in this order.
@@ -54,9 +54,9 @@ const (
 // format is how one item's sprites are recorded.
 type format struct {
 	fields  fields
-	corner  rules.Vec2 // where x and y are 0
-	step    float32    // of x and y, in pixels
-	longest float32    // side, before the view's axes
+	corner  kernel.Vec2 // where x and y are 0
+	step    float32     // of x and y, in pixels
+	longest float32     // side, before the view's axes
 }
 
 func formatFor(item *backend.Item, target image.Point) format {
@@ -66,7 +66,7 @@ func formatFor(item *backend.Item, target image.Point) format {
 	zoom := math.Hypot(float64(axes.XY().Length()), float64(axes.ZW().Length())) / math.Sqrt2
 	f := format{
 		fields:  packed,
-		corner:  rules.Vec2{X: float32((target.X - span) / 2), Y: float32((target.Y - span) / 2)},
+		corner:  kernel.Vec2{X: float32((target.X - span) / 2), Y: float32((target.Y - span) / 2)},
 		step:    float32(span) / (1 << positionBits),
 		longest: float32(longestPacked / max(zoom, 1e-20)),
 	}
@@ -80,7 +80,7 @@ func formatFor(item *backend.Item, target image.Point) format {
 		f.fields = exact
 	}
 	// Rounding must not move a flipbook to another frame.
-	flips := l.Rules.Book.Z > 1 && l.Rules.Flags&rules.FlagHoldFrame == 0
+	flips := l.Rules.Book.Z > 1 && l.Rules.Flags&kernel.FlagHoldFrame == 0
 	add(exactShare, flips && l.Rules.FPS <= 0)
 	add(exactAge, flips && l.Rules.FPS > 0)
 	add(exactZ, l.Sorted() || l.Softness > 0)
@@ -107,7 +107,7 @@ func (f *format) decode(words []uint32, dst []backend.Sprite) {
 		next = packedFields
 	} else {
 		for i := range dst {
-			dst[i].Traits = rules.Traits{Tint: untinted}
+			dst[i].Traits = kernel.Traits{Tint: untinted}
 		}
 	}
 	sprites := viewAs[[slotWords]uint32](dst)
@@ -134,6 +134,6 @@ func (f *format) unpack(words []uint32, stride int, dst []backend.Sprite) {
 		}
 		s.Form.X, s.Form.Y = width*width*perWidth, float32(height*max(height, -height))*perHeight
 		s.Form.Z, s.Form.W = float32(record[1]>>positionBits)*(2*math.Pi/shareSteps), 0
-		s.Traits = rules.Traits{Tint: untinted}
+		s.Traits = kernel.Traits{Tint: untinted}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -21,7 +21,7 @@ func TestRecordsAreSmallAndPrecise(t *testing.T) {
 	}{
 		"plain": {bytes: 12},
 		"zoomed": {bytes: 12, change: func(l *particles.Layer, item *backend.Item, _ *image.Point) {
-			l.Size, item.View.Axes = particles.Between(0.0001, 0.06), rules.Vec4{X: 1000, W: 1000}
+			l.Size, item.View.Axes = particles.Between(0.0001, 0.06), kernel.Vec4{X: 1000, W: 1000}
 		}},
 		"large": {bytes: 16, change: func(l *particles.Layer, item *backend.Item, _ *image.Point) {
 			l.Size, item.Largest = particles.Between(100, 700), 1000
@@ -56,7 +56,7 @@ func TestRecordsAreSmallAndPrecise(t *testing.T) {
 			layer := particles.Layer{
 				Capacity: count, Size: particles.Between(0.1, 80), Rotation: particles.Between(-9, 9), Sprite: image.NewRGBA(image.Rect(0, 0, 8, 4)), Aspect: 0.5,
 			}
-			item, target := backend.Item{Largest: 100, View: rules.View{Axes: rules.Vec4{X: 1, W: 1}}}, image.Pt(1920, 1080)
+			item, target := backend.Item{Largest: 100, View: kernel.View{Axes: kernel.Vec4{X: 1, W: 1}}}, image.Pt(1920, 1080)
 			if c.change != nil {
 				c.change(&layer, &item, &target)
 			}
@@ -64,7 +64,7 @@ func TestRecordsAreSmallAndPrecise(t *testing.T) {
 			zoom := float64(item.View.Axes.X)
 			slots, traits := scattered(count, float32(zoom))
 			got, want := kage.locate(t, item, target, slots, traits), reference.locate(t, item, target, slots, traits)
-			if bytes := kage.Census().ReadBytes; bytes > c.bytes*count*9/8 || bytes < c.bytes*count {
+			if bytes := kage.Stats().ReadBytes; bytes > c.bytes*count*9/8 || bytes < c.bytes*count {
 				t.Errorf("read back %d bytes for %d particles, want %d each", bytes, count, c.bytes)
 			}
 			drawn := 0
@@ -93,13 +93,13 @@ func TestRecordsAreSmallAndPrecise(t *testing.T) {
 }
 
 // scattered has particles on and far off a target, some dead and some mirrored.
-func scattered(count int, zoom float32) ([]rules.Slot, []rules.Traits) {
+func scattered(count int, zoom float32) ([]kernel.Slot, []kernel.Traits) {
 	random := rand.New(rand.NewPCG(5, 6))
-	slots, traits := make([]rules.Slot, count), randomTraits(random, count)
+	slots, traits := make([]kernel.Slot, count), randomTraits(random, count)
 	for i := range slots {
 		across := func() float32 { return (random.Float32()*5000 - 1700) / zoom }
-		slots[i] = rules.Slot{Place: rules.Vec4{X: across(), Y: across(), Z: across(), W: random.Float32() * 2.2}, Motion: rules.Vec4{W: 2}}
-		traits[i].Pose &= rules.PoseLabel | rules.PoseMirror
+		slots[i] = kernel.Slot{PositionAge: kernel.Vec4{X: across(), Y: across(), Z: across(), W: random.Float32() * 2.2}, VelocityLife: kernel.Vec4{W: 2}}
+		traits[i].Pose &= kernel.PoseLabel | kernel.PoseMirror
 	}
 	return slots, traits
 }
@@ -109,7 +109,7 @@ func touches(s backend.Sprite, zoom float64, target image.Point) bool {
 	return image.Pt(int(s.Spot.X), int(s.Spot.Y)).In(image.Rectangle{Max: target}.Inset(-reach))
 }
 
-func (b bare) locate(t *testing.T, item backend.Item, target image.Point, slots []rules.Slot, traits []rules.Traits) []backend.Sprite {
+func (b bare) locate(t *testing.T, item backend.Item, target image.Point, slots []kernel.Slot, traits []kernel.Traits) []backend.Sprite {
 	t.Helper()
 	b.write(t, slots, traits)
 	item.Page, item.Layer, item.View.Window = b.region.Page, b.layer, b.window(100, len(slots))

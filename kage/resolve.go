@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 var (
@@ -25,9 +25,9 @@ func (v variant) lacks(function string) bool {
 	case "parentBirth":
 		return !v.subEmitter
 	case "acceleration", "absorption":
-		return v.flags&rules.FlagForces == 0
+		return v.flags&kernel.FlagForces == 0
 	case "carry":
-		return v.flags&rules.FlagCarried == 0
+		return v.flags&kernel.FlagCarried == 0
 	}
 	return false
 }

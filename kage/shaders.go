@@ -9,10 +9,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/shaders"
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
 //go:embed *.kage
@@ -35,11 +35,11 @@ var basics = []string{"layout", "tables", "basics"}
 
 // sources lists each job's generated files, and its own besides the shared ones.
 var sources = [jobCount]struct{ rules, own []string }{
-	stepJob:   {shaders.Stepping, []string{"step"}},
-	pullJob:   {shaders.Swarming, []string{"query", "pull"}},
-	swarmJob:  {shaders.Swarming, []string{"query", "swarm"}},
+	stepJob:   {generated.Stepping, []string{"step"}},
+	pullJob:   {generated.Swarming, []string{"query", "pull"}},
+	swarmJob:  {generated.Swarming, []string{"query", "swarm"}},
 	copyJob:   {basics, []string{"copy"}},
-	locateJob: {shaders.Looking, []string{"query", "locate"}},
+	locateJob: {generated.Looking, []string{"query", "locate"}},
 	gatherJob: {basics, []string{"query", "gather"}},
 	liveJob:   {basics, []string{"query", "live"}},
 }
@@ -52,7 +52,7 @@ type variant struct {
 	flags                int32 // those of optionalFlags that it has
 }
 
-const optionalFlags = rules.FlagForces | rules.FlagCarried
+const optionalFlags = kernel.FlagForces | kernel.FlagCarried
 
 var (
 	pulling   = variant{job: pullJob}
@@ -62,13 +62,13 @@ var (
 	counting  = variant{job: liveJob}
 )
 
-func stepping(l *program.Layer) variant {
-	return variant{stepJob, l.Rules.Response != rules.Pass, l.Rules.Trigger != rules.FromEmitter, l.Rules.Flags & optionalFlags}
+func stepping(l *effect.Layer) variant {
+	return variant{stepJob, l.Rules.Response != kernel.Pass, l.Rules.Trigger != kernel.FromEmitter, l.Rules.Flags & optionalFlags}
 }
 
-func locating(l *program.Layer) variant {
+func locating(l *effect.Layer) variant {
 	// Collisions cost drawing nothing, so they are not worth another variant.
-	return variant{job: locateJob, collides: true, flags: l.Rules.Flags & rules.FlagCarried}
+	return variant{job: locateJob, collides: true, flags: l.Rules.Flags & kernel.FlagCarried}
 }
 
 // constants gives the shaders the numbers that they share with Go.
@@ -84,7 +84,7 @@ func (v variant) constants() string {
 		{"programVectors", programVectors}, {"programsLength", programs}, {"frameLength", frame}, {"worldLength", world},
 		{"slotsPerRow", slotsPerRow}, {"slotsPerCount", slotsPerCount},
 		{"tableWidth", tableWidth}, {"tableWidthBits", tableWidthBits},
-		{"tailStart", rules.ProgramWords}, {"gridStart", rules.WorldWords},
+		{"tailStart", kernel.ProgramWords}, {"gridStart", kernel.WorldWords},
 		{"fieldCount", fieldCount}, {"packedFields", packedFields}, {"positionBits", positionBits}, {"shareSteps", shareSteps},
 	} {
 		fmt.Fprintf(&text, "const %s = %d\n", c.name, c.value)
@@ -97,7 +97,7 @@ func (v variant) source() []byte {
 	for _, name := range append([]string{"words", "page", "tables"}, sources[v.job].own...) {
 		own = append(own, fileText(name))
 	}
-	return []byte(v.resolve(string(shaders.Kage(sources[v.job].rules, own...))))
+	return []byte(v.resolve(string(generated.Kage(sources[v.job].rules, own...))))
 }
 
 func fileText(name string) string {
@@ -111,7 +111,7 @@ func fileText(name string) string {
 func compile(source []byte) (*ebiten.Shader, error) {
 	shader, err := ebiten.NewShader(source)
 	if err != nil {
-		return nil, fmt.Errorf("%w: Kage: %w", gpu.ErrShader, err)
+		return nil, fmt.Errorf("%w: Kage: %w", backend.ErrShader, err)
 	}
 	return shader, nil
 }
@@ -133,16 +133,12 @@ func (d *device) load(variants ...variant) error {
 		if d.shaders[v].Shader != nil {
 			continue
 		}
-		if d.config.Faults.BreakShaders {
-			_, err := compile(append(v.source(), "broken"...))
-			return err
-		}
 		shader, fresh, err := shared(v)
 		if err != nil {
 			return err
 		}
 		d.shaders[v] = loaded{shader, d.inputs.uniforms(v)}
-		d.census.Compiles++
+		d.stats.Compiles++
 		if fresh {
 			d.warm(v)
 		}

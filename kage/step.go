@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -31,20 +31,20 @@ func (d *device) Step(batch *backend.Batch) (err error) {
 		}
 	}
 	d.copyBack()
-	d.census.Submissions++
+	d.stats.Submissions++
 	if batch.MostImpacts == 0 {
 		return nil
 	}
 	return d.gatherImpacts(batch)
 }
 
-func (d *device) stepPool(job backend.Job, step *rules.Step) {
+func (d *device) stepPool(job backend.Job, step *kernel.Step) {
 	// An emitter's particles get their traits at birth. A sub-emitter's can be
 	// born in any slot.
 	firstBorn := max(int(step.Newborn), 0)
 	if job.Parent != nil {
 		firstBorn = 0
-		put(d.inputs.programs[1][:], &job.Parent.Rules, rules.ProgramWords)
+		put(d.inputs.programs[1][:], &job.Parent.Rules, kernel.ProgramWords)
 	}
 	d.quads.reset()
 	for _, s := range backend.Stretches(&step.Window) {
@@ -52,14 +52,14 @@ func (d *device) stepPool(job backend.Job, step *rules.Step) {
 		d.quads.cover(stateGrid, s.Slot, count)
 		older := max(firstBorn-s.From, 0)
 		d.quads.cover(traitGrid, s.Slot+older, count-older)
-		if job.Layer.Rules.Flags&rules.FlagEvents != 0 {
+		if job.Layer.Rules.Flags&kernel.FlagEvents != 0 {
 			d.quads.cover(stateGrid, s.Slot+int(step.Window.Capacity), count)
 		}
 	}
-	d.drawTwin(job, step, stepping(job.Layer))
+	d.drawBackBuffer(job, step, stepping(job.Layer))
 }
 
-func (d *device) stepSwarm(job backend.Job, step rules.Step) {
+func (d *device) stepSwarm(job backend.Job, step kernel.Step) {
 	// A fragment shader cannot sort particles into cells.
 	step.CellsX, step.CellsY, step.CellsZ = 1, 1, 1
 	d.findPulls(job, &step)
@@ -68,13 +68,13 @@ func (d *device) stepSwarm(job backend.Job, step rules.Step) {
 		d.quads.cover(stateGrid, s.Slot, s.To-s.From)
 	}
 	step.Window.Count = 0
-	d.drawTwin(job, &step, swarming)
+	d.drawBackBuffer(job, &step, swarming)
 }
 
 // pullGrid is narrow, because fragments run in squares and a thin row wastes them.
 var pullGrid = grid{perRow: 64, cell: image.Pt(1, 1)}
 
-func (d *device) findPulls(job backend.Job, step *rules.Step) {
+func (d *device) findPulls(job backend.Job, step *kernel.Step) {
 	const axes = 3
 	d.fit(&d.tables.pulls, image.Pt(pullGrid.perRow, pullGrid.rows(axes*int(step.Window.Capacity))))
 	d.inputs.setStep(job.Layer, step)
@@ -84,14 +84,14 @@ func (d *device) findPulls(job backend.Job, step *rules.Step) {
 	d.draw(d.tables.pulls, d.pages[job.Page].image, &d.quads, pulling)
 }
 
-// drawTwin fills the quads in a page's twin, and notes them for copyBack.
-func (d *device) drawTwin(job backend.Job, step *rules.Step, v variant) {
+// drawBackBuffer fills the quads in a page's back buffer, and notes them for copyBack.
+func (d *device) drawBackBuffer(job backend.Job, step *kernel.Step, v variant) {
 	if len(d.quads.indices) == 0 {
 		return
 	}
 	p := d.pages[job.Page]
 	d.inputs.setStep(job.Layer, step)
-	d.draw(p.twin, p.image, &d.quads, v)
+	d.draw(p.backBuffer, p.image, &d.quads, v)
 	if len(p.changed.indices) == 0 {
 		d.stepped = append(d.stepped, p)
 	}
@@ -100,7 +100,7 @@ func (d *device) drawTwin(job backend.Job, step *rules.Step, v variant) {
 
 func (d *device) copyBack() {
 	for _, p := range d.stepped {
-		d.draw(p.image, p.twin, &p.changed, copying)
+		d.draw(p.image, p.backBuffer, &p.changed, copying)
 		p.changed.reset()
 	}
 	clear(d.stepped)
@@ -120,7 +120,7 @@ func (d *device) gatherImpacts(batch *backend.Batch) error {
 	if err := d.ask(&d.received); err != nil {
 		return err
 	}
-	events := viewAs[rules.Slot](d.received)
+	events := viewAs[kernel.Slot](d.received)
 	for i, job := range batch.Jobs {
 		if count := batch.Steps[i].Window.Count; job.Layer.Collision.Report {
 			d.Scan(i, events[:count])

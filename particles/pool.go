@@ -4,9 +4,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/hibana-go/hibana/internal/clone"
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/pool"
 )
 
 // Errors from a [Pool].
@@ -155,21 +155,21 @@ func (p *Particle) check(layer *Layer) error {
 }
 
 // staged converts all but the position's x and y, which need the pool's origin.
-func (p *Particle) staged(layer *Layer) (s rules.Staged) {
-	s.Place = rules.Vec4{Z: float32(p.Position.Z), W: float32(p.Age)}
-	s.Motion = rules.Vec4{X: float32(p.Velocity.X), Y: float32(p.Velocity.Y), Z: float32(p.Velocity.Z)}
-	s.Motion.W = float32(orDefault(p.Life, max(longestLife(layer), 0)))
+func (p *Particle) staged(layer *Layer) (s kernel.Staged) {
+	s.PositionAge = kernel.Vec4{Z: float32(p.Position.Z), W: float32(p.Age)}
+	s.VelocityLife = kernel.Vec4{X: float32(p.Velocity.X), Y: float32(p.Velocity.Y), Z: float32(p.Velocity.Z)}
+	s.VelocityLife.W = float32(orDefault(p.Life, max(longestLife(layer), 0)))
 	tint := p.Tint
 	if tint == (Color{}) {
 		tint = Color{1, 1, 1, 1}
 	}
-	s.Tint = rules.PackColor(rules.Vec4{X: float32(tint.R), Y: float32(tint.G), Z: float32(tint.B), W: float32(tint.A)})
-	s.Pose = rules.PackPose(float32(math.Mod(p.Rotation, 2*math.Pi)), float32(orDefault(p.Scale, 1)))
+	s.Tint = kernel.PackColor(kernel.Vec4{X: float32(tint.R), Y: float32(tint.G), Z: float32(tint.B), W: float32(tint.A)})
+	s.Pose = kernel.PackPose(float32(math.Mod(p.Rotation, 2*math.Pi)), float32(orDefault(p.Scale, 1)))
 	if layer.Swarm != nil || layer.Ribbon {
-		s.Pose = s.Pose&^rules.PoseLabel | int32(p.Species)
+		s.Pose = s.Pose&^kernel.PoseLabel | int32(p.Species)
 	}
 	if layer.Swarm != nil {
-		s.Place.W, s.Motion.W = 0, rules.Forever
+		s.PositionAge.W, s.VelocityLife.W = 0, kernel.Forever
 	}
 	return s
 }
@@ -187,24 +187,24 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 		return dst, err
 	}
 	for i, slot := range slots {
-		place, motion, pose := slot.Place, slot.Motion, traits[i].Pose
+		place, motion, pose := slot.PositionAge, slot.VelocityLife, traits[i].Pose
 		if place.W >= motion.W {
 			continue
 		}
-		tint := rules.UnpackColor(traits[i].Tint)
+		tint := kernel.UnpackColor(traits[i].Tint)
 		particle := Particle{
 			Position: Vec3{core.OriginX + float64(place.X), core.OriginY + float64(place.Y), float64(place.Z)},
 			Velocity: Vec3{float64(motion.X), float64(motion.Y), float64(motion.Z)},
 			Age:      float64(place.W),
 			Life:     float64(motion.W),
 			Tint:     Color{float64(tint.X), float64(tint.Y), float64(tint.Z), float64(tint.W)},
-			Scale:    float64(rules.PoseScale(pose)),
+			Scale:    float64(kernel.PoseScale(pose)),
 			Birth:    core.Birth + uint32(i),
 		}
 		if layer.Swarm != nil {
-			particle.Life, particle.Species = 0, int(pose&rules.PoseLabel)
+			particle.Life, particle.Species = 0, int(pose&kernel.PoseLabel)
 		} else if !layer.Ribbon {
-			particle.Rotation = float64(pose&rules.PoseLabel) * (2 * math.Pi / 65536)
+			particle.Rotation = float64(pose&kernel.PoseLabel) * (2 * math.Pi / 65536)
 		}
 		dst = append(dst, particle)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/mesh"
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/render/mesh"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -16,7 +16,7 @@ import (
 func trueBox(t *testing.T, fx *emitters.System, e emitters.Emitter) geom.Box {
 	t.Helper()
 	instance, box := probe.Instance(e), geom.Empty
-	locator, placed := instance.Home().(backend.Locator)
+	locator, placed := instance.Backend().(backend.Locator)
 	if !placed {
 		return box
 	}
@@ -27,7 +27,7 @@ func trueBox(t *testing.T, fx *emitters.System, e emitters.Emitter) geom.Box {
 		tint.X, tint.Y, tint.Z, tint.W = 1, 1, 1, 1
 	}
 	must(t, locator.Locate(items, image.Point{}))
-	builder := mesh.Builder{Team: &probe.Inspect(fx).Engine.Team}
+	builder := mesh.Builder{Workers: &probe.Inspect(fx).Engine.Workers}
 	for _, strip := range builder.Build(locator, items, 0, len(items), mesh.Vertex{}.At) {
 		for _, quad := range strip.Quads {
 			for _, corner := range quad {

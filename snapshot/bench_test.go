@@ -10,9 +10,9 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -29,13 +29,13 @@ func BenchmarkMillion(b *testing.B) {
 			fx := newSystem(b, kind)
 			e := must(fx.Play(&particles.Effect{Layers: []particles.Layer{{Capacity: million, Bursts: []particles.Burst{{Count: million}}}}}, 0, 0))
 			advance(b, fx, 2)
-			compare(b, fx, probe.Instance(e).Home(), func() snapshot.State { return must(fx.Save()) }, fx.Load)
+			compare(b, fx, probe.Instance(e).Backend(), func() snapshot.State { return must(fx.Save()) }, fx.Load)
 		})
 		if kind != emitters.BackendKage {
 			b.Run(kind.String()+"/life", func(b *testing.B) {
 				fx := newSystem(b, kind)
 				e := playLife(b, fx, soup(million, 2), particles.WallsWrap)
-				compare(b, fx, probe.Instance(e).Home(), func() snapshot.State { return must(e.SaveLife()) }, e.LoadLife)
+				compare(b, fx, probe.Instance(e).Backend(), func() snapshot.State { return must(e.SaveLife()) }, e.LoadLife)
 			})
 		}
 	}
@@ -59,7 +59,7 @@ func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func(
 		times, heaps []float64
 	}{
 		{name: "plain", work: func() {
-			slots, traits := make([]rules.Slot, count), make([]rules.Traits, count)
+			slots, traits := make([]kernel.Slot, count), make([]kernel.Traits, count)
 			check(b, home.Read(region.Page, region.Base, slots, traits))
 			write(plainPath, func(file *os.File) error {
 				must(file.Write(backend.Bytes(slots)))
@@ -71,7 +71,7 @@ func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func(
 		{name: "load", work: func() {
 			check(b, load(must(snapshot.ReadFile(path))))
 			// Reading one slot waits for the upload.
-			check(b, home.Read(region.Page, region.Base, make([]rules.Slot, 1), make([]rules.Traits, 1)))
+			check(b, home.Read(region.Page, region.Base, make([]kernel.Slot, 1), make([]kernel.Traits, 1)))
 		}},
 	}
 	for b.Loop() {

@@ -3,7 +3,7 @@ package snapshot
 import (
 	"errors"
 
-	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/snapfile"
 )
 
 // Errors, for use with [errors.Is]. Each comes with the details. An error from
@@ -19,17 +19,17 @@ var (
 	ErrChecksum = errors.New("the snapshot is damaged")
 	// ErrHeader means that the header is not JSON, or has a key that is missing,
 	// unknown or out of range.
-	ErrHeader = scene.ErrHeader
+	ErrHeader = snapfile.ErrHeader
 	// ErrCount means that counts disagree with one another, or that there are
 	// bytes after those counted.
-	ErrCount = scene.ErrCount
+	ErrCount = snapfile.ErrCount
 	// ErrNotFinite means that a number is infinite or NaN.
-	ErrNotFinite = scene.ErrNotFinite
+	ErrNotFinite = snapfile.ErrNotFinite
 	// ErrSpecies means that a particle's species is not one of its swarm's.
-	ErrSpecies = scene.ErrSpecies
+	ErrSpecies = snapfile.ErrSpecies
 	// ErrLimit means that a snapshot is past one of this package's limits, or
 	// of package particles'.
-	ErrLimit = scene.ErrLimit
+	ErrLimit = snapfile.ErrLimit
 	// ErrDimensions means that a 3D world was loaded into a flat swarm, or the reverse.
 	ErrDimensions = errors.New("the snapshot has the wrong number of dimensions")
 	// ErrKind means that a [Life] was given for a [Scene] or the reverse, or that
@@ -43,16 +43,16 @@ const (
 	// MaxHeader is the most bytes in the JSON header. Version 1 has up to 1 MiB.
 	MaxHeader = 1 << 26
 	// MaxNodes is the most containers, emitters and sprites.
-	MaxNodes = scene.MaxNodes
+	MaxNodes = snapfile.MaxNodes
 	// MaxDepth is the most containers that a node is inside.
-	MaxDepth = scene.MaxDepth
+	MaxDepth = snapfile.MaxDepth
 	// MaxLayers is the most layers in all of the distinct effects.
-	MaxLayers = scene.MaxLayers
+	MaxLayers = snapfile.MaxLayers
 	// MaxPools is the most layers in all of the emitters.
-	MaxPools = scene.MaxPools
+	MaxPools = snapfile.MaxPools
 	// MaxEmptySlots is the most room, in all pools and stagings together, that
 	// holds no particle. It bounds what a small file can make loading allocate.
-	MaxEmptySlots = scene.MaxEmptySlots
-	// MaxPixels is the most pixels in all sprite sheets and image shapes.
-	MaxPixels = scene.MaxPixels
+	MaxEmptySlots = snapfile.MaxEmptySlots
+	// MaxPixels is the most pixels in all sprite atlases and image shapes.
+	MaxPixels = snapfile.MaxPixels
 )

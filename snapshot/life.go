@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hibana-go/hibana/internal/clone"
-	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -69,7 +69,7 @@ func (l *Life) Validate() error {
 
 func (l *Life) checkRules() error {
 	species := len(l.Colors)
-	if err := cmp.Or(scene.Within("species", int64(species), particles.MaxSpecies), scene.Within("particles", int64(l.Count()), particles.MaxCapacity)); err != nil {
+	if err := cmp.Or(snapfile.Within("species", int64(species), particles.MaxSpecies), snapfile.Within("particles", int64(l.Count()), particles.MaxCapacity)); err != nil {
 		return err
 	}
 	numbers := []float64{l.Size.X, l.Size.Y, l.Size.Z}

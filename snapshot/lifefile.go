@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -103,7 +103,7 @@ func take[T any](k *keys, key string) (value T) {
 func (k *keys) count(key string, limit int) int {
 	n := float64(take[number](k, key))
 	if n > float64(limit) {
-		k.err = cmp.Or(k.err, fmt.Errorf("%w: %s is %.10g, and the limit is %d", scene.ErrLimit, key, n, limit))
+		k.err = cmp.Or(k.err, fmt.Errorf("%w: %s is %.10g, and the limit is %d", snapfile.ErrLimit, key, n, limit))
 	} else if n < 0 || n != float64(int(n)) {
 		k.err = cmp.Or(k.err, fmt.Errorf("%w: %s is %g, which is not a count", ErrHeader, key, n))
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -51,11 +51,10 @@ func TestLoadThatRunsOutOfMemoryChangesNothing(t *testing.T) {
 	must(source.fx.Play(&particles.Effect{Layers: []particles.Layer{{Rate: 1, Capacity: 1 << 21}}}, 0, 0))
 	state := must(source.fx.Save())
 
-	probe.Rig.MemoryLimit = 1 << 25
-	defer func() { probe.Rig.MemoryLimit = 0 }()
+	rig := probe.Rig{MemoryLimit: 1 << 25}
 	for _, backend := range []emitters.Backend{emitters.BackendKage, emitters.BackendWebGPU} {
 		t.Run(backend.String(), func(t *testing.T) {
-			s, twin := newStage(t, backend), newStage(t, backend)
+			s, twin := newRiggedStage(t, backend, rig), newRiggedStage(t, backend, rig)
 			s.run(20)
 			twin.run(20)
 			gun := named(t, s.fx, "gun")

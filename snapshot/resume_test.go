@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/presets"
 	"github.com/hibana-go/hibana/snapshot"
@@ -136,9 +136,9 @@ func TestResumeGivesEveryPresetTheSamePixels(t *testing.T) {
 func TestResumeGivesSlowedStreaksTheSamePixels(t *testing.T) {
 	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
 		unbroken, loader := newSystem(t, backend), newSystem(t, backend)
-		if gpu, ok := probe.Inspect(unbroken).Engine.GPU().(interface{ SetTiled(bool) }); ok {
+		if gpu, ok := probe.Inspect(unbroken).Engine.Backends.GPU().(interface{ SetTiled(bool) }); ok {
 			gpu.SetTiled(true)
-			probe.Inspect(loader).Engine.GPU().(interface{ SetTiled(bool) }).SetTiled(false)
+			probe.Inspect(loader).Engine.Backends.GPU().(interface{ SetTiled(bool) }).SetTiled(false)
 		}
 		must(unbroken.Play(&particles.Effect{Layers: []particles.Layer{{
 			Bursts: []particles.Burst{{Count: 17_000}}, Life: particles.Fixed(5), Speed: particles.Between(0, 3000), Direction: particles.Between(0, 2*math.Pi),
@@ -221,10 +221,9 @@ func TestResumeOnAnotherBackend(t *testing.T) {
 }
 
 func TestResumeKeepsTheAutomaticChoicesPast(t *testing.T) {
-	probe.Rig.AcceptSoftware = true
-	defer func() { probe.Rig.AcceptSoftware = false }()
+	rig := probe.Rig{AcceptSoftware: true}
 	quiet := emitters.Options{OnNotice: func(error) {}}
-	unbroken, loader := testutil.NewSystem(t, quiet), testutil.NewSystem(t, quiet)
+	unbroken, loader := testutil.NewRiggedSystem(t, quiet, rig), testutil.NewRiggedSystem(t, quiet, rig)
 	if backend, reason := unbroken.Backend(); backend != emitters.BackendWebGPU {
 		testutil.Skip(t, errors.New(reason))
 	}

@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/scene"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/snapfile"
 )
 
 // A Scene is all of a system at one moment: its tree, effects, images,
 // particles, clocks and pending events. It comes from System.Save in package
 // emitters, or from [Read]. It never changes, so it may be loaded any number of
 // times, into any system.
-type Scene scene.Handle
+type Scene snapfile.Handle
 
 func (s *Scene) encode() (version uint32, header []byte, body [][]byte, err error) {
-	saved := (*scene.Handle)(s).Open()
+	saved := (*snapfile.Handle)(s).Open()
 	if saved == nil {
 		return 0, nil, nil, errEmpty
 	}
@@ -34,7 +34,7 @@ func (s *Scene) encode() (version uint32, header []byte, body [][]byte, err erro
 }
 
 func decodeScene(header *Header) (bodyReader, error) {
-	saved, err := scene.Decode(header.JSON)
+	saved, err := snapfile.Decode(header.JSON)
 	if err != nil {
 		return nil, err
 	}
@@ -49,20 +49,20 @@ func decodeScene(header *Header) (bodyReader, error) {
 		if err := readSceneBody(in, saved); err != nil {
 			return nil, err
 		}
-		return (*Scene)(scene.NewHandle(saved)), nil
+		return (*Scene)(snapfile.NewHandle(saved)), nil
 	}, nil
 }
 
-func readSceneBody(in *source, saved *scene.Scene) (err error) {
+func readSceneBody(in *source, saved *snapfile.Scene) (err error) {
 	for i := range saved.Pools {
 		p := &saved.Pools[i]
-		if p.Slots, err = readRecords[rules.Slot](in, p.Count); err != nil {
+		if p.Slots, err = readRecords[kernel.Slot](in, p.Count); err != nil {
 			return err
 		}
-		if p.Traits, err = readRecords[rules.Traits](in, p.Count); err != nil {
+		if p.Traits, err = readRecords[kernel.Traits](in, p.Count); err != nil {
 			return err
 		}
-		if p.Staged, err = readRecords[rules.Staged](in, p.Waiting); err != nil {
+		if p.Staged, err = readRecords[kernel.Staged](in, p.Waiting); err != nil {
 			return err
 		}
 		if p.Bounds, err = readRecords[float64](in, p.BoundsWords); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -131,7 +132,12 @@ func (s *stage) Colliders() []particles.Collider {
 
 func newStage(t testing.TB, backend emitters.Backend) *stage {
 	t.Helper()
-	s := &stage{TB: t, fx: testutil.NewSystem(t, emitters.Options{Backend: backend, Seed: math.MaxUint64 - 5})}
+	return newRiggedStage(t, backend, probe.Rig{})
+}
+
+func newRiggedStage(t testing.TB, backend emitters.Backend, rig probe.Rig) *stage {
+	t.Helper()
+	s := &stage{TB: t, fx: testutil.NewRiggedSystem(t, emitters.Options{Backend: backend, Seed: math.MaxUint64 - 5}, rig)}
 	s.fx.SetColliders(s)
 	check(t, s.fx.SetGround(-5), s.fx.SetAttractors(particles.Attractor{Position: particles.Vec2{X: 80, Y: 20}, Strength: 90, Swirl: 40}),
 		s.fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: 30}, Gust: 0.8, GustFrequency: 3, Zones: []particles.Zone{{Radius: 90, Velocity: particles.Vec2{Y: -30}}}}))

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // These match blend.wgsl.
@@ -20,13 +20,13 @@ const leastBlendFill = 2 << 20
 // with the pool. Tests lower it.
 var blendBatch = 1 << 17
 
-// planBlend has the ordered compute rasteriser take a stroke, if it suits it.
-func (b *device) planBlend(scene *backend.Scene, s *stroke) bool {
+// planBlend has the ordered compute rasteriser take a drawBatch, if it suits it.
+func (b *device) planBlend(scene *backend.Scene, s *drawBatch) bool {
 	if !b.blends || s.first.Layer.Ribbon || s.fill < leastBlendFill || 8*scene.Size.X*scene.Size.Y > b.gpu.Info().MaxBinding {
 		return false
 	}
 	tiles := scene.Crop.Size().Add(image.Pt(blendTileSide-1, blendTileSide-1)).Div(blendTileSide)
-	b.reserve(&b.blended, "blended", 8*scene.Crop.Dx()*scene.Crop.Dy(), gpu.Storage)
+	b.reserve(&b.blended, "blended", 8*scene.Crop.Dx()*scene.Crop.Dy(), webgpu.Storage)
 	scratch := func(third *buffer) binding {
 		return binding{layout: b.layouts.scratch, buffers: [3]*buffer{&b.bins, &b.quads, third}}
 	}
@@ -35,8 +35,8 @@ func (b *device) planBlend(scene *backend.Scene, s *stroke) bool {
 	for first := 0; first < s.count; first += blendBatch {
 		count := min(s.count-first, blendBatch)
 		words := (count + 31) / 32
-		b.reserve(&b.quads, "quads", quadBytes*count, gpu.Storage)
-		b.reserve(&b.bins, "bins", 4*words*(tiles.X+tiles.Y), gpu.Storage)
+		b.reserve(&b.quads, "quads", quadBytes*count, webgpu.Storage)
+		b.reserve(&b.bins, "bins", 4*words*(tiles.X+tiles.Y), webgpu.Storage)
 		b.erase(&b.bins, 4*words*(tiles.X+tiles.Y))
 		s.settings.tasks[2], s.settings.tasks[3] = int32(count), int32(first)
 		s.settings.bins = [4]int32{int32(tiles.X), int32(tiles.Y), int32(words), b.pending}

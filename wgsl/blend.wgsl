@@ -66,8 +66,8 @@ var<workgroup> anyFound: array<atomic<u32>, 8>;
 fn blendTiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let tile = vec2i(groupNumber(group) % arguments.bins.x, groupNumber(group) / arguments.bins.x);
     // Each 32 threads take a block of 8×4 pixels, so that more of them agree.
-    let thread = i32(lane);
-    let pixel = tile * tileSide + vec2i((thread & 7) + ((thread >> 2u) & 8), ((thread >> 3u) & 3) + ((thread >> 4u) & 12));
+    let invocation = i32(lane);
+    let pixel = tile * tileSide + vec2i((invocation & 7) + ((invocation >> 2u) & 8), ((invocation >> 3u) & 3) + ((invocation >> 4u) & 12));
     let inside = all(pixel < arguments.crop.zw);
     let at = pixel.y * arguments.crop.z + pixel.x;
     var color = vec4f(0.0);
@@ -81,8 +81,8 @@ fn blendTiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let centre = vec2f(arguments.crop.xy + pixel) + 0.5;
     for (var firstWord = 0; firstWord < arguments.bins.z; firstWord += 256) {
         var bits = 0u;
-        if firstWord + thread < arguments.bins.z && tile.y < arguments.bins.y {
-            bits = atomicLoad(&masks[maskIndex(tile.x, firstWord + thread)]) & atomicLoad(&masks[maskIndex(arguments.bins.x + tile.y, firstWord + thread)]);
+        if firstWord + invocation < arguments.bins.z && tile.y < arguments.bins.y {
+            bits = atomicLoad(&masks[maskIndex(tile.x, firstWord + invocation)]) & atomicLoad(&masks[maskIndex(arguments.bins.x + tile.y, firstWord + invocation)]);
         }
         found[lane] = bits;
         if bits != 0u {

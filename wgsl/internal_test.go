@@ -7,13 +7,13 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/shaders"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
 func TestThePlainStepStillFindsWhatItReplaces(t *testing.T) {
-	source := shaders.WGSL(shaders.Stepping)
+	source := generated.WGSL(generated.Stepping)
 	for i := 0; i < len(plainReads); i += 2 {
 		if !strings.Contains(source, plainReads[i]) {
 			t.Errorf("the rules no longer read %s", plainReads[i])
@@ -22,22 +22,22 @@ func TestThePlainStepStillFindsWhatItReplaces(t *testing.T) {
 }
 
 func TestArgumentsFillOneSlot(t *testing.T) {
-	if size := unsafe.Sizeof(arguments{}); size != gpu.ArgumentSize {
-		t.Errorf("arguments takes %d bytes, want %d", size, gpu.ArgumentSize)
+	if size := unsafe.Sizeof(arguments{}); size != webgpu.ArgumentSize {
+		t.Errorf("arguments takes %d bytes, want %d", size, webgpu.ArgumentSize)
 	}
 }
 
-type smallDevice struct{ gpu.Device }
+type smallDevice struct{ webgpu.Device }
 
-func (smallDevice) Info() gpu.Info { return gpu.Info{MaxBinding: 32_000} }
-func (smallDevice) Err() error     { return nil }
+func (smallDevice) Info() webgpu.Info { return webgpu.Info{MaxBinding: 32_000} }
+func (smallDevice) Err() error        { return nil }
 
 func TestAnEffectPastOneBindingIsRefusedWithTheLimit(t *testing.T) {
 	b := &device{gpu: smallDevice{}}
-	if err := b.Admit(&program.Effect{Slots: 1000}); err != nil {
+	if err := b.Admit(&effect.Compiled{Slots: 1000}); err != nil {
 		t.Error(err)
 	}
-	if err := b.Admit(&program.Effect{Slots: 1001}); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), "limit is 1000") {
+	if err := b.Admit(&effect.Compiled{Slots: 1001}); !errors.Is(err, backend.ErrTooLarge) || !strings.Contains(err.Error(), "limit is 1000") {
 		t.Errorf("got %v", err)
 	}
 }

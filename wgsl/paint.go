@@ -7,20 +7,20 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 type painting struct {
-	sheets      map[*sheet.Sheet]gpu.Texture
-	blank       gpu.Texture
-	depth       gpu.Texture
+	atlases     map[*atlas.Atlas]webgpu.Texture
+	blank       webgpu.Texture
+	depth       webgpu.Texture
 	depthPixels *image.RGBA
 
 	// target covers the whole of Ebitengine's, so that a quad's pixels do not
 	// depend on the crop. Only the crop is packed and read back.
-	target     gpu.Texture
+	target     webgpu.Texture
 	targetSize image.Point
 	pixels     buffer
 	layers     [backend.PaintSlots]layer
@@ -49,20 +49,20 @@ type layer struct {
 	mapped bool
 }
 
-func (b *device) Preload(s *sheet.Sheet) error {
-	if b.sheets[s] != 0 {
+func (b *device) Preload(s *atlas.Atlas) error {
+	if b.atlases[s] != 0 {
 		return nil
 	}
 	pixels, err := s.Pixels()
 	if err == nil {
-		b.sheets[s], err = b.newImage("sprite", pixels)
+		b.atlases[s], err = b.newImage("sprite", pixels)
 	}
 	return err
 }
 
-func (b *device) Forget(s *sheet.Sheet) {
-	b.releaseTexture(b.sheets[s])
-	delete(b.sheets, s)
+func (b *device) Forget(s *atlas.Atlas) {
+	b.releaseTexture(b.atlases[s])
+	delete(b.atlases, s)
 }
 
 func (b *device) Paint(scene *backend.Scene, slot int) error {
@@ -74,7 +74,7 @@ func (b *device) Paint(scene *backend.Scene, slot int) error {
 		b.gpu.Unmap(l.handle)
 		l.mapped = false
 	}
-	b.reserve(&l.buffer, "layer", size, gpu.Readback)
+	b.reserve(&l.buffer, "layer", size, webgpu.Readback)
 	if err := b.recordLayer(scene); err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (b *device) Paint(scene *backend.Scene, slot int) error {
 func (b *device) Pixels(slot int, wait bool) ([]byte, error) {
 	start := time.Now()
 	pixels, err := b.gpu.Mapped(b.layers[slot].handle, wait)
-	b.census.Waited += time.Since(start)
+	b.stats.Waited += time.Since(start)
 	return pixels, err
 }
 
@@ -121,12 +121,12 @@ func (b *device) recordLayer(scene *backend.Scene) error {
 
 	whole := arguments{
 		crop:       [4]int32{int32(scene.Crop.Min.X), int32(scene.Crop.Min.Y), int32(scene.Crop.Dx()), int32(scene.Crop.Dy())},
-		targetSize: rules.Vec2{X: float32(scene.Size.X), Y: float32(scene.Size.Y)},
+		targetSize: kernel.Vec2{X: float32(scene.Size.X), Y: float32(scene.Size.Y)},
 	}
 	rendered := false
 	b.pending = 0
 	for from := 0; from < len(scene.Items); {
-		s := b.nextStroke(scene, from, whole)
+		s := b.nextDrawBatch(scene, from, whole)
 		if from = s.end; b.planTiles(scene, &s) || b.planBlend(scene, &s) {
 			continue
 		}
@@ -145,17 +145,17 @@ func (b *device) recordLayer(scene *backend.Scene) error {
 		target, whole.tasks[2] = b.target, 1
 	}
 	area := scene.Crop.Dx() * scene.Crop.Dy()
-	b.reserve(&b.pixels, "pixels", 4*area, gpu.Storage)
-	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels}, textures: [2]gpu.Texture{target}}
+	b.reserve(&b.pixels, "pixels", 4*area, webgpu.Storage)
+	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels}, textures: [2]webgpu.Texture{target}}
 	b.add(dispatch, b.pipelines.packLayer, groupsFor(area), b.set(whole), [3]binding{b.pendingBinding(), output})
-	b.census.Layers++
+	b.stats.Layers++
 	return b.record("draw particles", scene.Size)
 }
 
 func (b *device) preloadScene(scene *backend.Scene) (err error) {
 	for i := range scene.Items {
 		if l := scene.Items[i].Layer; i == 0 || l != scene.Items[i-1].Layer {
-			if err := b.Preload(l.Sheet); err != nil {
+			if err := b.Preload(l.Atlas); err != nil {
 				return err
 			}
 		}
@@ -175,11 +175,11 @@ func (b *device) reserveTarget(size image.Point) {
 	}
 	b.releaseTexture(b.target)
 	b.targetSize = image.Pt(max(size.X, b.targetSize.X), max(size.Y, b.targetSize.Y))
-	b.target, b.failure = b.gpu.NewTexture("layer", b.targetSize.X, b.targetSize.Y, gpu.Target)
+	b.target, b.failure = b.gpu.NewTexture("layer", b.targetSize.X, b.targetSize.Y, webgpu.Target)
 }
 
-// stroke is consecutive items that one draw or dispatch can paint.
-type stroke struct {
+// drawBatch is consecutive items that one draw or dispatch can paint.
+type drawBatch struct {
 	first    *backend.Item
 	end      int
 	count    int
@@ -191,9 +191,9 @@ type stroke struct {
 	images   binding
 }
 
-func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) stroke {
+func (b *device) nextDrawBatch(scene *backend.Scene, from int, settings arguments) drawBatch {
 	first, tasks := &scene.Items[from], b.newTasks()
-	s := stroke{first: first, end: from, additive: true}
+	s := drawBatch{first: first, end: from, additive: true}
 	// A pool that the compute rasteriser can take is kept apart from one that it cannot.
 	for ; s.end < len(scene.Items); s.end++ {
 		item := &scene.Items[s.end]
@@ -210,10 +210,10 @@ func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) 
 	settings.tasks = tasks.with(tasks.total, 0).tasks
 	settings.book, settings.cell, settings.flags, settings.softness = p.Book, p.Cell, p.Flags, p.Softness
 	settings.depthAxes, settings.depthOffset, settings.surface = view.DepthAxes, view.DepthOffset, view.Surface
-	pixels, _ := first.Layer.Sheet.Pixels() // they are there, since the sheet is loaded
-	settings.sheetPixel = rules.Vec2{X: 1 / float32(pixels.Rect.Dx()), Y: 1 / float32(pixels.Rect.Dy())}
+	pixels, _ := first.Layer.Atlas.Pixels() // they are there, since the sheet is loaded
+	settings.atlasPixel = kernel.Vec2{X: 1 / float32(pixels.Rect.Dx()), Y: 1 / float32(pixels.Rect.Dy())}
 	s.count, s.settings, s.page = tasks.total, settings, binding{layout: b.layouts.pairToRead, page: first.Page}
-	s.images = binding{layout: b.layouts.images, textures: [2]gpu.Texture{b.sheets[first.Layer.Sheet], b.blank}}
+	s.images = binding{layout: b.layouts.images, textures: [2]webgpu.Texture{b.atlases[first.Layer.Atlas], b.blank}}
 	if b.depth != 0 {
 		s.images.textures[1] = b.depth
 	}
@@ -221,9 +221,9 @@ func (b *device) nextStroke(scene *backend.Scene, from int, settings arguments) 
 }
 
 // viewOf is where an item's View is. They come first in the frame table.
-func viewOf(item int) int32 { return int32(item * rules.ViewWords) }
+func viewOf(item int) int32 { return int32(item * kernel.ViewWords) }
 
-func (b *device) planQuads(s *stroke) {
+func (b *device) planQuads(s *drawBatch) {
 	pipeline := b.pipelines.fullSprites
 	if s.first.Layer.Ribbon {
 		pipeline = b.pipelines.ribbons
@@ -232,4 +232,13 @@ func (b *device) planQuads(s *stroke) {
 	}
 	order := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.order}}
 	b.add(drawQuads, pipeline, s.count, b.set(s.settings), [3]binding{s.page, order, s.images})
+}
+
+// paintPool draws one pool on a clear target, waits, and returns the pixels row
+// by row. It is for the trials that a device goes through as it opens.
+func (b *device) paintPool(item backend.Item, size image.Point) ([]byte, error) {
+	if err := b.Paint(&backend.Scene{Size: size, Crop: image.Rectangle{Max: size}, Items: []backend.Item{item}}, 0); err != nil {
+		return nil, err
+	}
+	return b.Pixels(0, true)
 }

@@ -1,98 +1,65 @@
 package wgsl
 
 import (
-	"embed"
-	"strings"
-
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/shaders"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
-
-//go:embed *.wgsl
-var sources embed.FS
-
-// module joins some rules with some of this package's files. access is how the
-// page is bound.
-func module(rules []string, access string, files ...string) string {
-	own := make([]string, len(files))
-	for i, name := range files {
-		text, err := sources.ReadFile(name + ".wgsl")
-		if err != nil {
-			panic(err) // the names are those below
-		}
-		own[i] = strings.ReplaceAll(string(text), ", ACCESS>", ", "+access+">")
-	}
-	return shaders.WGSL(rules, own...)
-}
-
-// plainFlags are the only flags that the plain step honours.
-const plainFlags = "(FlagOutward | FlagClustered | FlagEndRadius | FlagAlignDirection | FlagRibbon | FlagSwarm)"
-
-// plainReads make constants of what a plain layer never uses. The compiler then
-// drops those rules, and the step needs few enough registers to run at the
-// speed of memory.
-var plainReads = []string{
-	"programInt(p + programFlags)", "(programInt(p + programFlags) & " + plainFlags + ")",
-	"programInt(p + programResponse)", "Pass",
-	"programInt(p + programTrigger)", "FromEmitter",
-	"programFloat(p + programAttraction)", "0.0",
-}
 
 // layouts are the shapes of the bind groups.
 type layouts struct {
-	tables, page, pairToRead, scratch, buffer, bufferToRead, images, output gpu.Layout
+	tables, page, pairToRead, scratch, buffer, bufferToRead, images, output webgpu.Layout
 }
 
 type pipelines struct {
-	step, plainStep                           gpu.Pipeline
-	countLive, countImpacts, listImpacts      gpu.Pipeline
-	findCells, startCells, listMembers, swarm gpu.Pipeline
-	findKeys, sortBlocks, mergeAcross         gpu.Pipeline
-	plainSprites, fullSprites, ribbons        gpu.Pipeline
-	findTiles, startTiles, fillTiles          gpu.Pipeline
-	sumPlainTiles, sumFullTiles               gpu.Pipeline
-	listQuads, blendTiles                     gpu.Pipeline
-	layPending, packLayer                     gpu.Pipeline
+	step, plainStep                           webgpu.Pipeline
+	countLive, countImpacts, listImpacts      webgpu.Pipeline
+	findCells, startCells, listMembers, swarm webgpu.Pipeline
+	findKeys, sortBlocks, mergeAcross         webgpu.Pipeline
+	plainSprites, fullSprites, ribbons        webgpu.Pipeline
+	findTiles, startTiles, fillTiles          webgpu.Pipeline
+	sumPlainTiles, sumFullTiles               webgpu.Pipeline
+	listQuads, blendTiles                     webgpu.Pipeline
+	layPending, packLayer                     webgpu.Pipeline
 }
 
 // compile makes every pipeline, so that none is made in the game loop.
-func (b *device) compile(broken bool) (err error) {
-	layout := func(bindings ...gpu.Binding) (l gpu.Layout) {
+func (b *device) compile() (err error) {
+	layout := func(bindings ...webgpu.Binding) (l webgpu.Layout) {
 		if err == nil {
 			l, err = b.gpu.NewLayout(bindings...)
 		}
 		return l
 	}
-	const read, write = gpu.ReadStorage, gpu.WriteStorage
+	const read, write = webgpu.ReadStorage, webgpu.WriteStorage
 	b.layouts = layouts{
-		tables: layout(read, read, read, gpu.Arguments), page: layout(write, write), pairToRead: layout(read, read),
+		tables: layout(read, read, read, webgpu.Arguments), page: layout(write, write), pairToRead: layout(read, read),
 		scratch: layout(write, write, write), buffer: layout(write), bufferToRead: layout(read),
-		images: layout(gpu.Sampled, gpu.Sampled, gpu.LinearSampler), output: layout(write, gpu.Sampled),
+		images: layout(webgpu.Sampled, webgpu.Sampled, webgpu.LinearSampler), output: layout(write, webgpu.Sampled),
 	}
 
 	var source string
-	var groups []gpu.Layout
-	use := func(text string, after ...gpu.Layout) {
-		source, groups = text, append([]gpu.Layout{b.layouts.tables}, after...)
+	var groups []webgpu.Layout
+	use := func(text string, after ...webgpu.Layout) {
+		source, groups = text, append([]webgpu.Layout{b.layouts.tables}, after...)
 	}
-	build := func(pipeline *gpu.Pipeline, shader gpu.Shader) {
-		if shader.Source, shader.Layouts = source, groups; broken {
-			shader.Source += "this is not WGSL"
-		}
+	build := func(pipeline *webgpu.Pipeline, shader webgpu.Shader) {
+		shader.Source, shader.Layouts = source, groups
 		if err == nil {
 			*pipeline, err = b.gpu.NewPipeline(shader)
-			b.census.Compiles++
+			b.stats.Compiles++
 		}
 	}
-	compute := func(pipeline *gpu.Pipeline, entry string) { build(pipeline, gpu.Shader{Label: entry, Compute: entry}) }
-	render := func(pipeline *gpu.Pipeline, vertex, fragment string) {
-		build(pipeline, gpu.Shader{Label: fragment, Vertex: vertex, Fragment: fragment})
+	compute := func(pipeline *webgpu.Pipeline, entry string) {
+		build(pipeline, webgpu.Shader{Label: entry, Compute: entry})
+	}
+	render := func(pipeline *webgpu.Pipeline, vertex, fragment string) {
+		build(pipeline, webgpu.Shader{Label: fragment, Vertex: vertex, Fragment: fragment})
 	}
 
 	l, p := &b.layouts, &b.pipelines
-	use(module(shaders.Stepping, "read_write", "tables", "page", "step"), l.page)
+	use(stepModule(), l.page)
 	compute(&p.step, "stepPools")
-	use(strings.NewReplacer(plainReads...).Replace(source), l.page)
+	use(plainStepModule(), l.page)
 	compute(&p.plainStep, "stepPools")
 
 	basics := []string{"layout", "tables", "basics"}
@@ -101,18 +68,18 @@ func (b *device) compile(broken bool) (err error) {
 	compute(&p.countImpacts, "countImpacts")
 	compute(&p.listImpacts, "listImpacts")
 
-	use(module(shaders.Swarming, "read_write", "tables", "page", "bins", "swarm"), l.page, l.scratch)
+	use(module(generated.Swarming, "read_write", "tables", "page", "bins", "swarm"), l.page, l.scratch)
 	compute(&p.findCells, "findCells")
 	compute(&p.startCells, "startBins")
 	compute(&p.listMembers, "listMembers")
 	compute(&p.swarm, "moveMembers")
 
-	use(module(shaders.Looking, "read", "tables", "page", "sort"), l.pairToRead, l.buffer)
+	use(module(generated.Looking, "read", "tables", "page", "sort"), l.pairToRead, l.buffer)
 	compute(&p.findKeys, "findKeys")
 	compute(&p.sortBlocks, "sortBlocks")
 	compute(&p.mergeAcross, "mergeAcross")
 
-	drawing := append([]string{"paint"}, shaders.Looking...)
+	drawing := append([]string{"paint"}, generated.Looking...)
 	use(module(drawing, "read", "tables", "page", "sprite", "order", "render"), l.pairToRead, l.bufferToRead, l.images)
 	render(&p.plainSprites, "spriteCorner", "plainPixel")
 	render(&p.fullSprites, "spriteCorner", "fullPixel")

@@ -4,9 +4,9 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 const (
@@ -19,27 +19,27 @@ func groupsFor(threads int) int { return (threads + groupSize - 1) / groupSize }
 // arguments is the struct Arguments of tables.wgsl.
 type arguments struct {
 	tasks, crop, bins       [4]int32
-	book                    rules.Vec4
-	cell                    rules.Vec2
+	book                    kernel.Vec4
+	cell                    kernel.Vec2
 	flags                   int32
 	softness                float32
-	depthAxes               rules.Vec4
-	depthOffset, targetSize rules.Vec2
-	surface                 rules.Vec3
+	depthAxes               kernel.Vec4
+	depthOffset, targetSize kernel.Vec2
+	surface                 kernel.Vec3
 	_                       float32
-	sheetPixel              rules.Vec2
-	_                       [gpu.ArgumentSize - 136]byte
+	atlasPixel              kernel.Vec2
+	_                       [webgpu.ArgumentSize - 136]byte
 }
 
 // tables is the buffers of bind group 0.
 type tables struct {
 	programs, frames, world, arguments buffer
 
-	programTable                *program.Table
+	programTable                *effect.Table
 	programVersion, gridVersion int
 }
 
-func (t *tables) usePrograms(table *program.Table) { t.programTable, t.programVersion = table, -1 }
+func (t *tables) usePrograms(table *effect.Table) { t.programTable, t.programVersion = table, -1 }
 
 // plan is one submission. It is listed before it is recorded, because its
 // buffers must have their final sizes before anything is bound.
@@ -54,7 +54,7 @@ type plan struct {
 // command is a dispatch, a draw, or the clearing of a buffer.
 type command struct {
 	kind      commandKind
-	pipeline  gpu.Pipeline
+	pipeline  webgpu.Pipeline
 	bind      [3]binding // groups 1 to 3
 	arguments int
 	count     int // workgroups, quads or bytes
@@ -72,10 +72,10 @@ const (
 
 // binding names a bind group whose buffers may yet grow.
 type binding struct {
-	layout   gpu.Layout
+	layout   webgpu.Layout
 	buffers  [3]*buffer
 	page     int
-	textures [2]gpu.Texture
+	textures [2]webgpu.Texture
 }
 
 func (p *plan) begin() { p.frame, p.settings, p.commands = p.frame[:0], p.settings[:0], p.commands[:0] }
@@ -112,7 +112,7 @@ func (p *plan) set(a arguments) int {
 	return len(p.settings) - 1
 }
 
-func (p *plan) add(kind commandKind, pipeline gpu.Pipeline, count, arguments int, bind [3]binding) {
+func (p *plan) add(kind commandKind, pipeline webgpu.Pipeline, count, arguments int, bind [3]binding) {
 	p.commands = append(p.commands, command{kind: kind, pipeline: pipeline, bind: bind, arguments: arguments, count: count})
 }
 

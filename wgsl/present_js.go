@@ -5,11 +5,11 @@ import (
 	"syscall/js"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // CanvasFault says why Present and PresentPixels must not be called, or is nil.
-func (b *device) CanvasFault() error { return b.gpu.(gpu.Presenter).CanvasFault() }
+func (b *device) CanvasFault() error { return b.gpu.(webgpu.Presenter).CanvasFault() }
 
 // Present draws a scene's crop at the top left of a canvas, which must be read
 // before the goroutine blocks.
@@ -25,7 +25,7 @@ func (b *device) Present(scene *backend.Scene) (canvas js.Value, err error) {
 
 // PresentPixels is Present for a known picture.
 func (b *device) PresentPixels(pixels *image.RGBA) (canvas js.Value, err error) {
-	if b.reserve(&b.pixels, "pixels", len(pixels.Pix), gpu.Storage); b.failure != nil {
+	if b.reserve(&b.pixels, "pixels", len(pixels.Pix), webgpu.Storage); b.failure != nil {
 		return js.Undefined(), b.failure
 	}
 	b.gpu.WriteBuffer(b.pixels.handle, 0, pixels.Pix)
@@ -33,6 +33,6 @@ func (b *device) PresentPixels(pixels *image.RGBA) (canvas js.Value, err error) 
 }
 
 func (b *device) presentLayer(size image.Point) (js.Value, error) {
-	canvas := b.gpu.(gpu.Presenter).Present(b.pixels.handle, size.X, size.Y)
+	canvas := b.gpu.(webgpu.Presenter).Present(b.pixels.handle, size.X, size.Y)
 	return canvas, b.submit()
 }

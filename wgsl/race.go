@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -35,35 +35,35 @@ var trialArea = image.Rect(0, 0, 1024, 512)
 // chooseRasterisers times each compute rasteriser against the render pass.
 func (b *device) chooseRasterisers() error {
 	turned := particles.Between(0, math.Pi)
-	effect, err := program.Compile(&particles.Effect{Layers: []particles.Layer{
+	trial, err := effect.Compile(&particles.Effect{Layers: []particles.Layer{
 		{Capacity: trialCount, Size: particles.Fixed(8), Rotation: turned, Blend: particles.BlendAdditive},
 		{Capacity: trialCount / 16, Size: particles.Fixed(32), Rotation: turned},
-	}}, program.Sheets{})
+	}}, effect.Atlases{})
 	if err != nil {
 		return err
 	}
-	b.usePrograms(&program.Table{})
-	b.programTable.Add(effect)
+	b.usePrograms(&effect.Table{})
+	b.programTable.Add(trial)
 	region, err := b.Alloc(trialCount)
 	if err != nil {
 		return err
 	}
 	defer b.Free(region)
-	defer b.Forget(effect.Layers[0].Sheet)
+	defer b.Forget(trial.Layers[0].Atlas)
 
-	slots, traits := make([]rules.Slot, trialCount), make([]rules.Traits, trialCount)
+	slots, traits := make([]kernel.Slot, trialCount), make([]kernel.Traits, trialCount)
 	for i := range slots {
-		bits := int(uint32(rules.Scramble(int32(i))) >> 1)
-		slots[i].Place = rules.Vec4{X: float32(bits % trialArea.Dx()), Y: float32(bits / trialArea.Dx() % trialArea.Dy())}
-		slots[i].Motion.W, traits[i].Tint = 1, -1
+		bits := int(uint32(kernel.Scramble(int32(i))) >> 1)
+		slots[i].PositionAge = kernel.Vec4{X: float32(bits % trialArea.Dx()), Y: float32(bits / trialArea.Dx() % trialArea.Dy())}
+		slots[i].VelocityLife.W, traits[i].Tint = 1, -1
 	}
 	if err := b.Write(region.Page, region.Base, slots, traits); err != nil {
 		return err
 	}
 	for i, choice := range []*bool{&b.tiled, &b.blends} {
-		l := effect.Layers[i]
-		window := rules.Window{Program: l.Address, Base: int32(region.Base), Capacity: trialCount, Count: int32(l.Capacity)}
-		view := rules.View{Window: window, Axes: rules.Vec4{X: 1, W: 1}, Tint: rules.Vec4{X: 1, Y: 1, Z: 1, W: 0.01}}
+		l := trial.Layers[i]
+		window := kernel.Window{Program: l.Address, Base: int32(region.Base), Capacity: trialCount, Count: int32(l.Capacity)}
+		view := kernel.View{Window: window, Axes: kernel.Vec4{X: 1, W: 1}, Tint: kernel.Vec4{X: 1, Y: 1, Z: 1, W: 0.01}}
 		if err := b.race(choice, backend.Item{View: view, Page: region.Page, Layer: l, Largest: float32(l.Size.Max * math.Sqrt2)}); err != nil {
 			return err
 		}
@@ -76,15 +76,11 @@ func (b *device) chooseRasterisers() error {
 // answer from run to run.
 func (b *device) race(choice *bool, item backend.Item) error {
 	const rounds, clearWin = 4, 0.8
-	scene := backend.Scene{Size: trialArea.Size(), Crop: trialArea, Items: []backend.Item{item}}
 	fastest := [2]time.Duration{math.MaxInt64, math.MaxInt64}
 	for round := range 2 * rounds {
 		*choice = round%2 == 1
 		start := time.Now()
-		if err := b.Paint(&scene, 0); err != nil {
-			return err
-		}
-		if _, err := b.Pixels(0, true); err != nil {
+		if _, err := b.paintPool(item, trialArea.Size()); err != nil {
 			return err
 		}
 		fastest[round%2] = min(fastest[round%2], time.Since(start))

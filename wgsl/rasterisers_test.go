@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/wgsl"
 )
@@ -45,7 +45,7 @@ func (s *stage) play(layers ...particles.Layer) {
 
 func (s *stage) picture(compute bool) *image.RGBA {
 	s.t.Helper()
-	if device, ok := probe.Inspect(s.fx).Engine.GPU().(rasterisers); ok {
+	if device, ok := probe.Inspect(s.fx).Engine.Backends.GPU().(rasterisers); ok {
 		device.SetTiled(compute)
 		device.SetBlended(compute)
 	}

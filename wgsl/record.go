@@ -4,42 +4,42 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
-func (b *device) resolve(bind *binding) gpu.Group {
+func (b *device) resolve(bind *binding) webgpu.Group {
 	switch {
 	case bind.layout == b.layouts.images:
-		return b.group(bind.layout, 3, [4]gpu.Resource{{Texture: bind.textures[0]}, {Texture: bind.textures[1]}})
+		return b.group(bind.layout, 3, [4]webgpu.Resource{{Texture: bind.textures[0]}, {Texture: bind.textures[1]}})
 	case bind.layout == b.layouts.output:
-		return b.group(bind.layout, 2, [4]gpu.Resource{{Buffer: bind.buffers[0].handle}, {Texture: bind.textures[0]}})
+		return b.group(bind.layout, 2, [4]webgpu.Resource{{Buffer: bind.buffers[0].handle}, {Texture: bind.textures[0]}})
 	case bind.buffers[0] == nil:
 		return b.pageGroup(bind.page, bind.layout)
 	}
-	var resources [4]gpu.Resource
+	var resources [4]webgpu.Resource
 	count := 0
 	for ; count < len(bind.buffers) && bind.buffers[count] != nil; count++ {
-		b.reserve(bind.buffers[count], "scratch", 0, gpu.Storage) // it may be bound without being used
+		b.reserve(bind.buffers[count], "scratch", 0, webgpu.Storage) // it may be bound without being used
 		resources[count].Buffer = bind.buffers[count].handle
 	}
 	return b.group(bind.layout, count, resources)
 }
 
 // upload writes the tables that the plan reads, and returns their group.
-func (b *device) upload() gpu.Group {
-	write := func(buf *buffer, label string, data []byte, usage gpu.Usage) {
+func (b *device) upload() webgpu.Group {
+	write := func(buf *buffer, label string, data []byte, usage webgpu.Usage) {
 		if b.reserve(buf, label, len(data), usage); b.failure == nil && len(data) > 0 {
 			b.gpu.WriteBuffer(buf.handle, 0, data)
 		}
 	}
 	if b.programVersion != b.programTable.Version {
 		b.programVersion = b.programTable.Version
-		write(&b.programs, "programs", backend.Bytes(b.programTable.Words), gpu.Storage)
+		write(&b.programs, "programs", backend.Bytes(b.programTable.Words), webgpu.Storage)
 	}
-	write(&b.frames, "frame", backend.Bytes(b.frame), gpu.Storage)
-	write(&b.arguments, "arguments", backend.Bytes(b.settings), gpu.Uniform)
-	b.reserve(&b.world, "world", 4*rules.WorldWords, gpu.Storage)
+	write(&b.frames, "frame", backend.Bytes(b.frame), webgpu.Storage)
+	write(&b.arguments, "arguments", backend.Bytes(b.settings), webgpu.Uniform)
+	b.reserve(&b.world, "world", 4*kernel.WorldWords, webgpu.Storage)
 	resources := buffers(b.programs.handle, b.frames.handle, b.world.handle)
 	resources[3].Buffer = b.arguments.handle
 	return b.group(b.layouts.tables, 4, resources)
@@ -47,7 +47,7 @@ func (b *device) upload() gpu.Group {
 
 func (b *device) uploadWorld(batch *backend.Batch) {
 	header, grid, edges := backend.WorldHeader(batch.World), backend.Bytes(batch.World.Grid), backend.Bytes(batch.World.Edges)
-	grown := b.reserve(&b.world, "world", len(header)+len(grid)+len(edges), gpu.Storage)
+	grown := b.reserve(&b.world, "world", len(header)+len(grid)+len(edges), webgpu.Storage)
 	if b.failure != nil {
 		return
 	}
@@ -92,9 +92,9 @@ func (b *device) record(label string, target image.Point) error {
 	return b.failure
 }
 
-func (b *device) issue(c *command, tables gpu.Group) {
+func (b *device) issue(c *command, tables webgpu.Group) {
 	b.gpu.SetPipeline(c.pipeline)
-	b.gpu.SetGroup(0, tables, c.arguments*gpu.ArgumentSize)
+	b.gpu.SetGroup(0, tables, c.arguments*webgpu.ArgumentSize)
 	for i := 0; i < len(c.bind) && c.bind[i].layout != 0; i++ {
 		if group := b.resolve(&c.bind[i]); b.failure == nil {
 			b.gpu.SetGroup(i+1, group, 0)
@@ -107,8 +107,8 @@ func (b *device) issue(c *command, tables gpu.Group) {
 	case c.kind == drawTriangle:
 		b.gpu.Draw(0, 3)
 	default:
-		for first := 0; first < c.count; first += gpu.MaxQuads {
-			b.gpu.DrawQuads(min(c.count-first, gpu.MaxQuads), first/gpu.MaxQuads)
+		for first := 0; first < c.count; first += webgpu.MaxQuads {
+			b.gpu.DrawQuads(min(c.count-first, webgpu.MaxQuads), first/webgpu.MaxQuads)
 		}
 	}
 }

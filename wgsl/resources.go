@@ -4,17 +4,17 @@ import (
 	"image"
 	"slices"
 
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // buffer is one that grows as needed. Growing loses its contents.
 type buffer struct {
-	handle gpu.Buffer
+	handle webgpu.Buffer
 	size   int
 }
 
 // reserve makes a buffer hold at least size bytes, and says whether it is new.
-func (b *device) reserve(buf *buffer, label string, size int, usage gpu.Usage) (grown bool) {
+func (b *device) reserve(buf *buffer, label string, size int, usage webgpu.Usage) (grown bool) {
 	if (buf.handle != 0 && buf.size >= size) || b.failure != nil {
 		return false
 	}
@@ -30,38 +30,38 @@ func (b *device) reserve(buf *buffer, label string, size int, usage gpu.Usage) (
 
 func (b *device) release(buf *buffer) {
 	if buf.handle != 0 {
-		b.forgetGroups(gpu.Resource{Buffer: buf.handle})
+		b.forgetGroups(webgpu.Resource{Buffer: buf.handle})
 		b.gpu.FreeBuffer(buf.handle)
 	}
 	*buf = buffer{}
 }
 
-func (b *device) newImage(label string, pixels *image.RGBA) (gpu.Texture, error) {
-	texture, err := b.gpu.NewTexture(label, pixels.Rect.Dx(), pixels.Rect.Dy(), gpu.Image)
+func (b *device) newImage(label string, pixels *image.RGBA) (webgpu.Texture, error) {
+	texture, err := b.gpu.NewTexture(label, pixels.Rect.Dx(), pixels.Rect.Dy(), webgpu.Image)
 	if err == nil {
-		b.gpu.WriteTexture(texture, pixels.Pix)
+		b.gpu.WriteTexture(texture, pixels.Rect, pixels.Pix)
 	}
 	return texture, err
 }
 
-func (b *device) releaseTexture(texture gpu.Texture) {
+func (b *device) releaseTexture(texture webgpu.Texture) {
 	if texture != 0 {
-		b.forgetGroups(gpu.Resource{Texture: texture})
+		b.forgetGroups(webgpu.Resource{Texture: texture})
 		b.gpu.FreeTexture(texture)
 	}
 }
 
 type groupKey struct {
-	layout    gpu.Layout
-	resources [4]gpu.Resource
+	layout    webgpu.Layout
+	resources [4]webgpu.Resource
 }
 
-func buffers(a, b, c gpu.Buffer) [4]gpu.Resource {
-	return [4]gpu.Resource{{Buffer: a}, {Buffer: b}, {Buffer: c}}
+func buffers(a, b, c webgpu.Buffer) [4]webgpu.Resource {
+	return [4]webgpu.Resource{{Buffer: a}, {Buffer: b}, {Buffer: c}}
 }
 
 // group returns the bind group of the first count resources, which is made once.
-func (b *device) group(layout gpu.Layout, count int, resources [4]gpu.Resource) gpu.Group {
+func (b *device) group(layout webgpu.Layout, count int, resources [4]webgpu.Resource) webgpu.Group {
 	key := groupKey{layout, resources}
 	group, known := b.groups[key]
 	if !known && b.failure == nil {
@@ -72,7 +72,7 @@ func (b *device) group(layout gpu.Layout, count int, resources [4]gpu.Resource) 
 	return group
 }
 
-func (b *device) forgetGroups(resource gpu.Resource) {
+func (b *device) forgetGroups(resource webgpu.Resource) {
 	for key, group := range b.groups {
 		if slices.Contains(key.resources[:], resource) {
 			b.gpu.FreeGroup(group)

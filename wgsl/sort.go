@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // sortBlock is the entries that one workgroup of sort.wgsl holds.
@@ -51,9 +51,9 @@ func (b *device) planSort(items []backend.Item) {
 		bind = [3]binding{{layout: b.layouts.pairToRead, page: page}, {layout: b.layouts.buffer, buffers: [3]*buffer{&b.order}}}
 		b.add(dispatch, b.pipelines.findKeys, groupsFor(tasks.total), b.set(tasks.with(tasks.total, 0)), bind)
 	}
-	b.reserve(&b.order, "order", entryBytes*total, gpu.Storage)
+	b.reserve(&b.order, "order", entryBytes*total, webgpu.Storage)
 
-	pass := func(pipeline gpu.Pipeline, setting int) {
+	pass := func(pipeline webgpu.Pipeline, setting int) {
 		b.add(dispatch, pipeline, total/sortBlock, b.set(taskList{}.with(total, setting)), bind)
 	}
 	pass(b.pipelines.sortBlocks, 1)

@@ -12,8 +12,8 @@ fn depthAt(at: vec2f) -> vec4f {
     return textureLoad(depths, vec2i(at), 0);
 }
 
-fn sheetAt(at: vec2f) -> vec4f {
-    return textureSampleLevel(sheet, bilinear, at * arguments.sheetPixel, 0.0);
+fn atlasAt(at: vec2f) -> vec4f {
+    return textureSampleLevel(sheet, bilinear, at * arguments.atlasPixel, 0.0);
 }
 
 struct Look {

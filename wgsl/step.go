@@ -6,14 +6,14 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // binBytes is the size of a bin in bins.wgsl.
 const binBytes = 32
 
-const runWords = int(unsafe.Sizeof(rules.Run{}) / 4)
+const runWords = int(unsafe.Sizeof(kernel.Run{}) / 4)
 
 type stepping struct {
 	bins, entries, members buffer
@@ -26,8 +26,8 @@ type stepping struct {
 }
 
 // plain says that the plain step covers a layer.
-func plain(p *rules.Program) bool {
-	return p.Flags&(rules.FlagEvents|rules.FlagForces|rules.FlagCarried) == 0 && p.Response == rules.Pass && p.Trigger == rules.FromEmitter
+func plain(p *kernel.Program) bool {
+	return p.Flags&(kernel.FlagEvents|kernel.FlagForces|kernel.FlagCarried) == 0 && p.Response == kernel.Pass && p.Trigger == kernel.FromEmitter
 }
 
 // Step is one dispatch for each generation, page and kind of step. For most
@@ -39,7 +39,7 @@ func (b *device) Step(batch *backend.Batch) error {
 	for i := range batch.Steps {
 		// Runs come last, and most go unused.
 		b.records = append(b.records, put(&b.plan, batch.Steps[i:i+1]))
-		b.frame = b.frame[:len(b.frame)-runWords*int(rules.MaxRuns-batch.Steps[i].RunCount)]
+		b.frame = b.frame[:len(b.frame)-runWords*int(kernel.MaxRuns-batch.Steps[i].RunCount)]
 	}
 
 	b.jobs = b.jobs[:0]
@@ -59,7 +59,7 @@ func (b *device) Step(batch *backend.Batch) error {
 			job := int(uint32(jobs[0]))
 			b.addTask(&tasks, b.records[job], groupsFor(int(batch.Steps[job].Window.Count))*groupSize, 0)
 		}
-		pipeline := [2]gpu.Pipeline{b.pipelines.plainStep, b.pipelines.step}[key&1]
+		pipeline := [2]webgpu.Pipeline{b.pipelines.plainStep, b.pipelines.step}[key&1]
 		b.add(dispatch, pipeline, groupsFor(tasks.total), b.set(tasks.with(0, 0)), [3]binding{page})
 	}
 	for i, job := range batch.Jobs {
@@ -99,15 +99,15 @@ func (b *device) Step(batch *backend.Batch) error {
 
 // planBins readies bins.wgsl for some particles.
 func (b *device) planBins(bins, particles int) {
-	b.reserve(&b.bins, "bins", (bins+1)*binBytes, gpu.Storage)
-	b.reserve(&b.entries, "entries", 8*particles, gpu.Storage)
+	b.reserve(&b.bins, "bins", (bins+1)*binBytes, webgpu.Storage)
+	b.reserve(&b.entries, "entries", 8*particles, webgpu.Storage)
 	b.erase(&b.bins, (bins+1)*binBytes)
 }
 
-func (b *device) planSwarm(page int, step *rules.Step, record int32) {
+func (b *device) planSwarm(page int, step *kernel.Step, record int32) {
 	count, cells := int(step.Window.Count), step.CellsX*step.CellsY*step.CellsZ
 	b.planBins(int(cells), count)
-	b.reserve(&b.members, "members", 16*count, gpu.Storage)
+	b.reserve(&b.members, "members", 16*count, webgpu.Storage)
 	tasks := b.newTasks()
 	b.addTask(&tasks, record, count, 0)
 	settings := tasks.with(count, 0)

@@ -1,11 +1,9 @@
 package wgsl
 
 import (
-	"fmt"
-
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 const (
@@ -18,11 +16,9 @@ const (
 )
 
 type storage struct {
-	arena       backend.Arena
-	pages       map[int]page
-	transfer    buffer
-	pageBytes   int
-	memoryLimit int
+	arena    backend.Arena
+	pages    map[int]page
+	transfer buffer
 }
 
 type page struct{ slots, traits buffer }
@@ -31,18 +27,14 @@ func (b *device) Alloc(slots int) (backend.Region, error) { return b.arena.Alloc
 
 func (b *device) openPage(number, slots int) (err error) {
 	p := page{buffer{size: slots * slotBytes}, buffer{size: slots * traitsBytes}}
-	size := p.slots.size + p.traits.size
-	if b.memoryLimit > 0 && b.pageBytes+size > b.memoryLimit {
-		return fmt.Errorf("%w: %d bytes for %d slots", gpu.ErrOutOfMemory, size, slots)
-	}
-	if p.slots.handle, err = b.gpu.NewBuffer("particles", p.slots.size, gpu.Storage); err != nil {
+	if p.slots.handle, err = b.gpu.NewBuffer("particles", p.slots.size, webgpu.Storage); err != nil {
 		return err
 	}
-	if p.traits.handle, err = b.gpu.NewBuffer("traits", p.traits.size, gpu.Storage); err != nil {
+	if p.traits.handle, err = b.gpu.NewBuffer("traits", p.traits.size, webgpu.Storage); err != nil {
 		b.release(&p.slots)
 		return err
 	}
-	b.pages[number], b.pageBytes = p, b.pageBytes+size
+	b.pages[number] = p
 	return nil
 }
 
@@ -52,7 +44,6 @@ func (b *device) Free(region backend.Region) {
 	}
 	p := b.pages[region.Page]
 	delete(b.pages, region.Page)
-	b.pageBytes -= p.slots.size + p.traits.size
 	b.release(&p.slots)
 	b.release(&p.traits)
 	if region.Slots > sharedPageSlots {
@@ -64,16 +55,16 @@ func (b *device) Free(region backend.Region) {
 	_ = b.gpu.Submit() // gives the memory back; the next step meets any error
 }
 
-func (b *device) pageGroup(number int, layout gpu.Layout) gpu.Group {
+func (b *device) pageGroup(number int, layout webgpu.Layout) webgpu.Group {
 	p := b.pages[number]
 	return b.group(layout, 2, buffers(p.slots.handle, p.traits.handle, 0))
 }
 
-func (b *device) Read(number, first int, slots []rules.Slot, traits []rules.Traits) error {
+func (b *device) Read(number, first int, slots []kernel.Slot, traits []kernel.Traits) error {
 	p := b.pages[number]
 	for done := 0; done < len(slots); done += transferSlots {
 		count := min(len(slots)-done, transferSlots)
-		if b.reserve(&b.transfer, "transfer", count*(slotBytes+traitsBytes), gpu.Readback); b.failure != nil {
+		if b.reserve(&b.transfer, "transfer", count*(slotBytes+traitsBytes), webgpu.Readback); b.failure != nil {
 			return b.failure
 		}
 		b.gpu.Copy(b.transfer.handle, 0, p.slots.handle, (first+done)*slotBytes, count*slotBytes)
@@ -92,7 +83,7 @@ func (b *device) Read(number, first int, slots []rules.Slot, traits []rules.Trai
 	return nil
 }
 
-func (b *device) Write(number, first int, slots []rules.Slot, traits []rules.Traits) error {
+func (b *device) Write(number, first int, slots []kernel.Slot, traits []kernel.Traits) error {
 	p := b.pages[number]
 	for done := 0; done < len(slots); done += transferSlots {
 		end := min(len(slots), done+transferSlots)
@@ -106,17 +97,17 @@ func (b *device) Write(number, first int, slots []rules.Slot, traits []rules.Tra
 }
 
 // submitAndMap runs what is recorded, and asks for the start of a buffer that it fills.
-func (b *device) submitAndMap(readback gpu.Buffer, size int) error {
+func (b *device) submitAndMap(readback webgpu.Buffer, size int) error {
 	if err := b.submit(); err != nil {
 		return err
 	}
 	b.gpu.Map(readback, size)
-	b.census.ReadBacks++
-	b.census.ReadBytes += size
+	b.stats.ReadBacks++
+	b.stats.ReadBytes += size
 	return nil
 }
 
 func (b *device) submit() error {
-	b.census.Submissions++
+	b.stats.Submissions++
 	return b.gpu.Submit()
 }

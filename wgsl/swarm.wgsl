@@ -9,7 +9,7 @@ fn cellStart(s: i32, cell: i32) -> i32 { return binField(cell, binStart); }
 fn findCells(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let task = taskOf(groupNumber(group) * 256 + i32(lane));
     if inWindow(task) {
-        putInBin(task.index, SwarmCell(task.record, programOf(task), placeAt(SlotOf(task.record, task.index)).xyz));
+        putInBin(task.index, SwarmCell(task.record, programOf(task), positionAgeAt(SlotOf(task.record, task.index)).xyz));
     }
 }
 
@@ -19,7 +19,7 @@ fn listMembers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let place = takePlace(task.index);
     if place >= 0 {
         let slot = SlotOf(task.record, task.index);
-        members[place] = vec4f(placeAt(slot).xyz, f32(SpeciesOf(programOf(task), poseAt(slot))));
+        members[place] = vec4f(positionAgeAt(slot).xyz, f32(SpeciesOf(programOf(task), poseAt(slot))));
     }
 }
 
@@ -29,7 +29,7 @@ fn moveMembers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let task = taskOf(groupNumber(group) * 256 + i32(lane));
     if inWindow(task) {
         let slot = SlotOf(task.record, entries[task.index]);
-        let moved = StepSwarm(task.record, programOf(task), placeAt(slot), motionAt(slot), i32(members[task.index].w));
+        let moved = StepSwarm(task.record, programOf(task), positionAgeAt(slot), velocityLifeAt(slot), i32(members[task.index].w));
         slots[2 * slot] = moved.newPlace;
         slots[2 * slot + 1] = moved.newMotion;
     }

@@ -18,7 +18,7 @@ struct Arguments {
     targetSize: vec2f,
     surface: vec4f,
     // One pixel of the sheet, as a share of its size.
-    sheetPixel: vec2f,
+    atlasPixel: vec2f,
 }
 
 @group(0) @binding(0) var<storage, read> programs: array<i32>;

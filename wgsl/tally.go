@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // tallies is the small results that the host asks the GPU for.
@@ -26,8 +26,8 @@ type tallies struct {
 
 // impact is as listImpacts writes it.
 type impact struct {
-	event rules.Slot
-	job   rules.Vec4
+	event kernel.Slot
+	job   kernel.Vec4
 }
 
 const (
@@ -61,8 +61,8 @@ func (b *device) planImpacts(batch *backend.Batch) {
 		b.add(dispatch, b.pipelines.listImpacts, c.count, c.arguments, c.bind)
 	}
 	b.commands[first-1].count = 4 * (1 + groups)
-	b.reserve(&b.counts, "counts", 4*(1+groups), gpu.Storage)
-	b.reserve(&b.impacts, "impacts", batch.MostImpacts*impactBytes, gpu.Storage)
+	b.reserve(&b.counts, "counts", 4*(1+groups), webgpu.Storage)
+	b.reserve(&b.impacts, "impacts", batch.MostImpacts*impactBytes, webgpu.Storage)
 }
 
 func (b *device) sendImpacts(most int) error {
@@ -70,7 +70,7 @@ func (b *device) sendImpacts(most int) error {
 		b.sent, b.received = 0, 0 // while none are late, one buffer serves
 	}
 	flight, size := &b.flights[b.sent%len(b.flights)], totalBytes+most*impactBytes
-	if b.reserve(flight, "impacts", size, gpu.Readback); b.failure != nil {
+	if b.reserve(flight, "impacts", size, webgpu.Readback); b.failure != nil {
 		return b.failure
 	}
 	b.gpu.Copy(flight.handle, 0, b.counts.handle, 0, 4)
@@ -108,8 +108,8 @@ func (b *device) Live(spans []backend.Span, wait bool) (int, error) {
 		defer func(kept int) { b.lastLive = kept }(b.lastLive)
 	}
 	b.begin()
-	b.reserve(&b.counts, "counts", 4, gpu.Storage)
-	b.reserve(&b.live, "live", 4, gpu.Readback)
+	b.reserve(&b.counts, "counts", 4, webgpu.Storage)
+	b.reserve(&b.live, "live", 4, webgpu.Readback)
 	b.erase(&b.counts, 4)
 	const spanWords, windowOffset = int(unsafe.Sizeof(backend.Span{}) / 4), int32(unsafe.Offsetof(backend.Span{}.Window) / 4)
 	windows := put(&b.plan, spans) + windowOffset

@@ -13,7 +13,7 @@ fn countLive(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let task = taskOf(groupNumber(group) * 256 + i32(lane));
     if inWindow(task) {
         let slot = SlotOf(task.record, task.index);
-        if placeAt(slot).w < motionAt(slot).w {
+        if positionAgeAt(slot).w < velocityLifeAt(slot).w {
             atomicAdd(&groupTotal, 1);
         }
     }
@@ -29,7 +29,7 @@ fn impactRecord(task: Task) -> i32 {
         return -1;
     }
     let record = SlotOf(task.record, task.index) + frameInt(task.record + windowCapacity);
-    return select(-1, record, (i32(motionAt(record).w) & EventImpact) != 0);
+    return select(-1, record, (i32(velocityLifeAt(record).w) & EventImpact) != 0);
 }
 
 // tasks.z is the workgroups of earlier dispatches, and tasks.w the most impacts.
@@ -67,8 +67,8 @@ fn listImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         rank += struck[i];
     }
     if rank < arguments.tasks.w {
-        impacts[3 * rank] = placeAt(record);
-        impacts[3 * rank + 1] = motionAt(record);
+        impacts[3 * rank] = positionAgeAt(record);
+        impacts[3 * rank + 1] = velocityLifeAt(record);
         impacts[3 * rank + 2] = vec4f(f32(task.extra));
     }
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // These match tiles.wgsl and bins.wgsl.
@@ -30,8 +30,8 @@ func tileable(item *backend.Item) bool {
 	return item.Layer.Additive() && !item.Layer.Ribbon && patchSide-2*margin(item.Largest) >= smallestTile
 }
 
-// planTiles has the compute rasteriser take a stroke, if it suits it.
-func (b *device) planTiles(scene *backend.Scene, s *stroke) bool {
+// planTiles has the compute rasteriser take a drawBatch, if it suits it.
+func (b *device) planTiles(scene *backend.Scene, s *drawBatch) bool {
 	margin, lightBytes := margin(s.largest), 12*scene.Crop.Dx()*scene.Crop.Dy()
 	side := patchSide - 2*margin
 	if !b.tiled || !s.additive || s.first.Layer.Ribbon || side < smallestTile || s.count < fewestTiled {
@@ -43,7 +43,7 @@ func (b *device) planTiles(scene *backend.Scene, s *stroke) bool {
 	}
 	if b.pending&pendingLight == 0 {
 		b.pending |= pendingLight
-		b.reserve(&b.light, "light", lightBytes, gpu.Storage)
+		b.reserve(&b.light, "light", lightBytes, webgpu.Storage)
 		b.erase(&b.light, lightBytes)
 	}
 	tiles := scene.Crop.Inset(-margin).Size().Add(image.Pt(side-1, side-1)).Div(side)

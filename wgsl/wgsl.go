@@ -1,6 +1,6 @@
 // Package wgsl is Hibana's WebGPU backend. It spawns, steps and draws particles
-// on the GPU, and yields one finished layer of pixels. It exports nothing:
-// package emitters imports it, and a game selects it there.
+// on the GPU, and yields one finished layer of pixels. A game does not import
+// this package: package emitters offers it as BackendWebGPU.
 package wgsl
 
 import (
@@ -8,43 +8,43 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/gpu"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/sheet"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 )
-
-func init() { backend.Openers[backend.WebGPU] = open }
 
 // device is the backend.
 type device struct {
-	gpu       gpu.Device
+	gpu       webgpu.Device
 	layouts   layouts
 	pipelines pipelines
-	census    backend.Census
+	stats     backend.Stats
 
 	storage
 	tables
 	plan
 	stepping
 	painting
-	groups map[groupKey]gpu.Group
+	groups map[groupKey]webgpu.Group
 }
 
-func open(config backend.Config) (backend.Backend, error) {
-	gpu.TryCanvas(config.NeedHardware)
-	adapter, err := gpu.Open()
+// Open makes the backend for package emitters, on the device that openDevice
+// gives. A game has no use for it.
+func Open(config backend.Config, openDevice func() (webgpu.Device, error)) (backend.Backend, error) {
+	webgpu.TryCanvas(config.NeedHardware)
+	adapter, err := openDevice()
 	if err != nil {
 		return nil, err
 	}
 	info := adapter.Info()
 	if config.NeedHardware && !info.Hardware {
 		adapter.Close()
-		return nil, fmt.Errorf("%w: the only adapter, %s, is software", gpu.ErrUnavailable, info.Name)
+		return nil, fmt.Errorf("%w: the only adapter, %s, is software", webgpu.ErrUnavailable, info.Name)
 	}
-	b := &device{gpu: adapter, groups: map[groupKey]gpu.Group{}}
-	b.sheets, b.pages = map[*sheet.Sheet]gpu.Texture{}, map[int]page{}
+	b := &device{gpu: adapter, groups: map[groupKey]webgpu.Group{}}
+	b.atlases, b.pages = map[*atlas.Atlas]webgpu.Texture{}, map[int]page{}
 	b.arena.PageSlots = sharedPageSlots
-	if err = b.compile(config.Faults.BreakShaders); err == nil {
+	if err = b.compile(); err == nil {
 		b.blank, err = b.newImage("blank", image.NewRGBA(image.Rect(0, 0, 1, 1)))
 	}
 	// Timing a software adapter would take seconds, and no game runs on one.
@@ -56,24 +56,21 @@ func open(config backend.Config) (backend.Backend, error) {
 		return nil, err
 	}
 	b.usePrograms(config.Programs)
-	b.memoryLimit, b.census = config.Faults.MemoryLimit, backend.Census{Compiles: b.census.Compiles}
+	b.stats = backend.Stats{Compiles: b.stats.Compiles}
 	return b, nil
 }
 
 func (b *device) Name() string { return b.gpu.Info().Name }
 
-// Lose fails the device as a driver reset would, for tests.
-func (b *device) Lose(cause error) { b.gpu.Lose(cause) }
-
 func (b *device) Close() { b.gpu.Close() }
 
-func (b *device) Census() backend.Census {
-	census, held := b.census, b.gpu.Census()
-	census.Objects, census.Bytes = held.Buffers+held.Textures, held.Bytes
-	return census
+func (b *device) Stats() backend.Stats {
+	stats, held := b.stats, b.gpu.Stats()
+	stats.Objects, stats.Bytes = held.Buffers+held.Textures, held.Bytes
+	return stats
 }
 
-func (b *device) Admit(effect *program.Effect) error {
+func (b *device) Admit(effect *effect.Compiled) error {
 	if limit := b.gpu.Info().MaxBinding / slotBytes; effect.Slots > limit {
 		return fmt.Errorf("%w: the effect needs %d slots, and this GPU's limit is %d", backend.ErrTooLarge, effect.Slots, limit)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 )
 
 // system is Hibana as a subject.
@@ -41,7 +41,7 @@ func (s *system) Draw(screen *ebiten.Image) {
 
 // hostTime is the time spent in Hibana so far, less that waiting for the GPU.
 func (s *system) hostTime() time.Duration {
-	return s.busy - probe.Inspect(s.System).Engine.Census().Waited
+	return s.busy - probe.Inspect(s.System).Engine.Backends.Stats().Waited
 }
 
 type tiler interface {
@@ -57,7 +57,7 @@ func (s *settings) newSystem(backend emitters.Backend, play func(*emitters.Syste
 		return nil, err
 	}
 	err = fx.Prepare()
-	if gpu, ok := probe.Inspect(fx).Engine.GPU().(tiler); ok && s.rasteriser != "timed" {
+	if gpu, ok := probe.Inspect(fx).Engine.Backends.GPU().(tiler); ok && s.rasteriser != "timed" {
 		gpu.SetTiled(s.rasteriser == "compute")
 		gpu.SetBlended(s.rasteriser == "compute")
 	}
@@ -159,8 +159,8 @@ func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings
 	}
 	allocs, failure := ownAllocations(g, fx)
 	line += fmt.Sprintf(" median_ms=%.2f p99_ms=%.2f host_ms=%.2f step_gpu_ms=%.3f allocs=%g bytes_each=%.1f heap_mb=%.0f",
-		t.median, t.p99, host, milliseconds(stats.GPUTime), allocs, float64(engine.Census().Bytes)/float64(max(stats.Live, 1)), heapMegabytes())
-	if gpu, ok := engine.GPU().(tiler); ok {
+		t.median, t.p99, host, milliseconds(stats.GPUTime), allocs, float64(engine.Backends.Stats().Bytes)/float64(max(stats.Live, 1)), heapMegabytes())
+	if gpu, ok := engine.Backends.GPU().(tiler); ok {
 		line += fmt.Sprintf(" compute_adds=%t compute_blends=%t", gpu.Tiled(), gpu.Blended())
 	}
 	if s.screenshot != "" {

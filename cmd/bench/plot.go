@@ -33,12 +33,12 @@ func (p *plot) svg() []byte {
 	write(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 660 400" font-family="sans-serif" font-size="13">`)
 	write(`<rect width="660" height="400" fill="#fff"/><text x="345" y="390" text-anchor="middle">live particles</text>`)
 	for i, label := range []string{"1k", "10k", "100k", "1M", "10M", "100M"} {
-		write(`<path d="M%.0f 30V350" stroke="#ddd"/><text x="%[1].0f" y="368" text-anchor="middle">%s</text>`, x(math.Pow10(3+i)), label)
+		write(`<path d="M%.0f 30V350" drawBatch="#ddd"/><text x="%[1].0f" y="368" text-anchor="middle">%s</text>`, x(math.Pow10(3+i)), label)
 	}
 	for _, time := range []float64{1, 10, 100, 1000} {
-		write(`<path d="M70 %.0fH620" stroke="#ddd"/><text x="62" y="%[1].0f" dy="4" text-anchor="end">%g ms</text>`, y(time), time)
+		write(`<path d="M70 %.0fH620" drawBatch="#ddd"/><text x="62" y="%[1].0f" dy="4" text-anchor="end">%g ms</text>`, y(time), time)
 	}
-	write(`<path d="M70 %.0fH620" stroke="#000" stroke-dasharray="4"/><text x="76" y="%[1].0f" dy="-5">60 fps</text>`, y(frameBudget))
+	write(`<path d="M70 %.0fH620" drawBatch="#000" drawBatch-dasharray="4"/><text x="76" y="%[1].0f" dy="-5">60 fps</text>`, y(frameBudget))
 	colors := []string{"#d9480f", "#1864ab", "#f59f00", "#74c0fc"}
 	for i, name := range p.names {
 		color, line := colors[i%len(colors)], ""
@@ -46,7 +46,7 @@ func (p *plot) svg() []byte {
 			line += fmt.Sprintf("%.1f,%.1f ", x(point[0]), y(point[1]))
 			write(`<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, x(point[0]), y(point[1]), color)
 		}
-		write(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/><text x="80" y="%d" fill="%[2]s">%[4]s</text>`, line, color, 50+18*i, name)
+		write(`<polyline points="%s" fill="none" drawBatch="%s" drawBatch-width="2"/><text x="80" y="%d" fill="%[2]s">%[4]s</text>`, line, color, 50+18*i, name)
 	}
 	write(`</svg>`)
 	return out.Bytes()

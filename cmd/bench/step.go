@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/gpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
 // stateBytes is a particle's motion state, which a step reads and writes.
@@ -66,17 +66,17 @@ fn copy(@builtin(global_invocation_id) id: vec3u) {
 
 // timeGPUCopies takes each time the faster of the driver's copy and a shader's.
 func timeGPUCopies(times []time.Duration, size int) error {
-	device, err := gpu.Open()
+	device, err := webgpu.Open()
 	if err != nil {
 		return err
 	}
 	defer device.Close()
-	from, err1 := device.NewBuffer("from", size, gpu.Storage)
-	to, err2 := device.NewBuffer("to", size, gpu.Storage)
-	timer, err3 := device.NewBuffer("timer", 16, gpu.Readback)
-	layout, err4 := device.NewLayout(gpu.ReadStorage, gpu.WriteStorage)
-	group, err5 := device.NewGroup(layout, gpu.Resource{Buffer: from}, gpu.Resource{Buffer: to})
-	pipeline, err6 := device.NewPipeline(gpu.Shader{Label: "copy", Source: copyShader, Compute: "copy", Layouts: []gpu.Layout{layout}})
+	from, err1 := device.NewBuffer("from", size, webgpu.Storage)
+	to, err2 := device.NewBuffer("to", size, webgpu.Storage)
+	timer, err3 := device.NewBuffer("timer", 16, webgpu.Readback)
+	layout, err4 := device.NewLayout(webgpu.ReadStorage, webgpu.WriteStorage)
+	group, err5 := device.NewGroup(layout, webgpu.Resource{Buffer: from}, webgpu.Resource{Buffer: to})
+	pipeline, err6 := device.NewPipeline(webgpu.Shader{Label: "copy", Source: copyShader, Compute: "copy", Layouts: []webgpu.Layout{layout}})
 	if err := errors.Join(err1, err2, err3, err4, err5, err6); err != nil {
 		return err
 	}

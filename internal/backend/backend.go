@@ -3,20 +3,15 @@
 package backend
 
 import (
-	"errors"
 	"image"
 	"time"
 	"unsafe"
 
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/sheet"
-	"github.com/hibana-go/hibana/internal/team"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/parallel"
 )
-
-// ErrTooLarge means that a pool or a drawing is past a backend's limit. The error that wraps
-// it gives the limit.
-var ErrTooLarge = errors.New("too large for the backend")
 
 // Kind names a backend.
 type Kind int
@@ -30,24 +25,11 @@ const (
 
 // Config is what a backend is opened with.
 type Config struct {
-	Programs *program.Table
-	Team     *team.Team
+	Programs *effect.Table
+	Workers  *parallel.Workers
 	// NeedHardware refuses a software adapter.
 	NeedHardware bool
-	Faults       Faults
 }
-
-// Faults are failures that tests inject.
-type Faults struct {
-	// BreakShaders spoils a shader's source.
-	BreakShaders bool
-	// MemoryLimit is the most bytes of particle storage, or zero for any.
-	MemoryLimit int
-}
-
-// Openers is filled by the backends' packages, which export nothing. An opener
-// blocks until its shaders are compiled, and may run on any goroutine.
-var Openers = map[Kind]func(Config) (Backend, error){}
 
 // Region is a row of slots in one page of a backend's storage.
 type Region struct{ Page, Base, Slots int }
@@ -55,16 +37,16 @@ type Region struct{ Page, Base, Slots int }
 // Job is what the host knows of a step besides its record.
 type Job struct {
 	Page          int
-	Layer, Parent *program.Layer
+	Layer, Parent *effect.Layer
 }
 
 // Batch is one step of every moving pool. Steps and Jobs go in pairs, and a
 // parent comes before its sub-emitters.
 type Batch struct {
-	Steps  []rules.Step
+	Steps  []kernel.Step
 	Jobs   []Job
-	Staged []rules.Staged
-	World  *rules.World
+	Staged []kernel.Staged
+	World  *kernel.World
 	// GridVersion changes whenever the world's Grid or Edges do.
 	GridVersion int
 	// MostImpacts is how many impacts to gather from the layers that report
@@ -74,18 +56,18 @@ type Batch struct {
 
 // Impact is the event record of a particle that met a surface.
 type Impact struct {
-	Event rules.Slot
+	Event kernel.Slot
 	Job   int32
 }
 
 // Span is a pool's window in a page.
 type Span struct {
 	Page   int
-	Window rules.Window
+	Window kernel.Window
 }
 
-// Census counts what a backend holds and has done.
-type Census struct {
+// Stats counts what a backend holds and has done.
+type Stats struct {
 	Objects              int // buffers, textures and images
 	Bytes                int64
 	Compiles             int
@@ -96,13 +78,13 @@ type Census struct {
 }
 
 // Backend stores and steps particles. It is also a Painter or a Locator. After
-// any method but Admit and Alloc has failed with anything but sheet.ErrNoGame or
+// any method but Admit and Alloc has failed with anything but atlas.ErrNoGame or
 // ErrTooLarge, only Close is called.
 type Backend interface {
 	// Name describes the device.
 	Name() string
 	// Admit returns ErrTooLarge if an effect cannot run here.
-	Admit(effect *program.Effect) error
+	Admit(effect *effect.Compiled) error
 	// Alloc returns slots that may hold anything.
 	Alloc(slots int) (Region, error)
 	Free(region Region)
@@ -114,23 +96,23 @@ type Backend interface {
 	Impacts(dst []Impact, wait bool) (impacts []Impact, total int, arrived bool, err error)
 
 	// Read and Write copy consecutive slots of a page, after all earlier steps.
-	Read(page, first int, slots []rules.Slot, traits []rules.Traits) error
-	Write(page, first int, slots []rules.Slot, traits []rules.Traits) error
+	Read(page, first int, slots []kernel.Slot, traits []kernel.Traits) error
+	Write(page, first int, slots []kernel.Slot, traits []kernel.Traits) error
 	// Live counts the live particles. Unless told to wait, it may return an
 	// earlier call's count.
 	Live(spans []Span, wait bool) (int, error)
 
 	// Forget drops whatever is kept for a sheet.
-	Forget(s *sheet.Sheet)
-	Census() Census
+	Forget(s *atlas.Atlas)
+	Stats() Stats
 	Close()
 }
 
 // Item is one pool to draw.
 type Item struct {
-	View  rules.View
+	View  kernel.View
 	Page  int
-	Layer *program.Layer
+	Layer *effect.Layer
 	// Wide says that particles may have tints or species of their own.
 	Wide bool
 	// Largest is the longest diagonal of any sprite, in pixels of the target.
@@ -142,7 +124,7 @@ type Item struct {
 // PaintedAs says that two items' pixels need the same texture and settings.
 func (i *Item) PaintedAs(other *Item) bool {
 	a, b := i.Layer, other.Layer
-	return a == b || (a.Sheet == b.Sheet && a.Plain() && b.Plain())
+	return a == b || (a.Atlas == b.Atlas && a.Plain() && b.Plain())
 }
 
 // Scene is items to draw in order, on a target whose corner is at zero.
@@ -162,16 +144,16 @@ type Painter interface {
 	// painted. Unless told to wait, it returns nil while they have not arrived.
 	Pixels(slot int, wait bool) ([]byte, error)
 	// Preload does ahead of time what drawing a sheet first needs.
-	Preload(s *sheet.Sheet) error
+	Preload(s *atlas.Atlas) error
 }
 
 // PaintSlots is how many layers can be on their way at once.
 const PaintSlots = 32
 
-// Sprite is a particle as rules.Locate places it.
+// Sprite is a particle as kernel.Locate places it.
 type Sprite struct {
-	Spot, Form rules.Vec4
-	rules.Traits
+	Spot, Form kernel.Vec4
+	kernel.Traits
 }
 
 // Locator is a backend that says where its particles are, for others to draw.
@@ -191,13 +173,13 @@ func Bytes[T any](records []T) []byte {
 
 // WorldHeader is the fixed part of the world's table. Its Grid follows, and
 // then its Edges.
-func WorldHeader(w *rules.World) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(w)), 4*rules.WorldWords)
+func WorldHeader(w *kernel.World) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(w)), 4*kernel.WorldWords)
 }
 
 // Stretches splits a window into the one or two rows of slots that it takes.
 // Each is a first slot, and the window indices from and to.
-func Stretches(w *rules.Window) [2]struct{ Slot, From, To int } {
+func Stretches(w *kernel.Window) [2]struct{ Slot, From, To int } {
 	unwrapped := int(min(w.Count, w.Capacity-w.First))
 	return [2]struct{ Slot, From, To int }{{int(w.Base + w.First), 0, unwrapped}, {int(w.Base), unwrapped, int(w.Count)}}
 }

@@ -1,6 +1,6 @@
 package backend
 
-import "github.com/hibana-go/hibana/internal/rules"
+import "github.com/hibana-go/hibana/internal/kernel"
 
 // ImpactLog gathers impacts for a backend that reads event records on the host.
 // Such a backend has each batch's at once, and they are taken before the next.
@@ -13,9 +13,9 @@ type ImpactLog struct {
 func (l *ImpactLog) Begin(most int) { l.impacts, l.total, l.most = l.impacts[:0], 0, most }
 
 // Scan looks through some of a job's event records.
-func (l *ImpactLog) Scan(job int, events []rules.Slot) {
+func (l *ImpactLog) Scan(job int, events []kernel.Slot) {
 	for i := range events {
-		if int32(events[i].Motion.W)&rules.EventImpact == 0 {
+		if int32(events[i].VelocityLife.W)&kernel.EventImpact == 0 {
 			continue
 		}
 		if l.total++; l.total <= l.most {

@@ -1,9 +1,9 @@
 package sim
 
 import (
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/pool"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -17,20 +17,19 @@ func (in *Instance) SetEffect(effect *particles.Effect) ([]int, error) {
 // changeEffect is SetEffect that drops the particles of one of the old layers.
 func (in *Instance) changeEffect(effect *particles.Effect, emptied int) ([]int, error) {
 	e := in.engine
-	n, err := e.entryFor(effect)
+	n, err := e.groupFor(effect)
 	if err != nil {
 		return nil, err
 	}
 	was := matchLayers(in.Effect, n.effect)
-	if n == in.entry {
+	if n == in.group {
 		return was, nil
 	}
 	old, err := in.saveExcept(emptied)
 	if err != nil {
 		return nil, err
 	}
-	trial := Instance{engine: e, entry: n, Pin: in.Pin}
-	home, region, err := trial.storage(n.effect)
+	to, region, err := e.findStorage(n.effect)
 	if err != nil {
 		return nil, err
 	}
@@ -44,28 +43,28 @@ func (in *Instance) changeEffect(effect *particles.Effect, emptied int) ([]int, 
 		count := min(len(kept.Slots), l.Capacity)
 		if l.Parent != nil {
 			parent := &state.Pools[l.ParentIndex]
-			count, kept.OriginX, kept.OriginY = len(parent.Slots)*int(l.Rules.Brood), parent.OriginX, parent.OriginY
+			count, kept.OriginX, kept.OriginY = len(parent.Slots)*int(l.Rules.ChildrenPerParent), parent.OriginX, parent.OriginY
 		}
 		kept.keepNewest(count, l.Parent == nil)
 	}
 	for _, l := range in.layers {
 		if p := l.pool; p != nil {
-			e.retired.Emitted, e.retired.Dropped, e.retired.Overwritten = e.retired.Emitted+p.Emitted, e.retired.Dropped+p.Dropped, e.retired.Overwritten+p.Overwritten
+			e.Retired.Emitted, e.Retired.Dropped, e.Retired.Overwritten = e.Retired.Emitted+p.Emitted, e.Retired.Dropped+p.Dropped, e.Retired.Overwritten+p.Overwritten
 			release(p)
 		}
 	}
-	in.vacate()
-	in.entry.users--
+	in.free()
+	in.group.users--
 	n.users++
 	in.adopt(n, pools)
-	in.home, in.region, in.failure = home, region, nil
+	in.backend, in.region, in.failure = to, region, nil
 	return was, in.Restore(&state)
 }
 
 // keepNewest cuts a window to a count, or fills an empty one with dead slots.
 func (p *PoolState) keepNewest(count int, hasRing bool) {
 	if len(p.Slots) < count {
-		p.Slots, p.Traits = make([]rules.Slot, count), make([]rules.Traits, count)
+		p.Slots, p.Traits = make([]kernel.Slot, count), make([]kernel.Traits, count)
 	}
 	if hasRing && len(p.Slots) > count {
 		ring := pool.Ring{Capacity: len(p.Slots), Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, Overwritten: p.Overwritten}
@@ -78,14 +77,14 @@ func (p *PoolState) keepNewest(count int, hasRing bool) {
 
 // matchLayers pairs layers by name, and then by index, where their particles
 // mean the same thing.
-func matchLayers(old, changed *program.Effect) []int {
+func matchLayers(old, changed *effect.Compiled) []int {
 	was, taken := make([]int, len(changed.Layers)), make([]bool, len(old.Layers))
 	for _, i := range changed.StepOrder {
 		l := changed.Layers[i]
 		fits := func(j int) bool {
 			o := old.Layers[j]
 			family := (l.Parent == nil && o.Parent == nil) ||
-				(l.Parent != nil && o.Parent != nil && was[l.ParentIndex] == o.ParentIndex && l.Rules.Brood == o.Rules.Brood)
+				(l.Parent != nil && o.Parent != nil && was[l.ParentIndex] == o.ParentIndex && l.Rules.ChildrenPerParent == o.Rules.ChildrenPerParent)
 			return !taken[j] && family && l.Space == o.Space && l.Ribbon == o.Ribbon && (l.Swarm == nil) == (o.Swarm == nil)
 		}
 		was[i] = -1
@@ -104,7 +103,7 @@ func matchLayers(old, changed *program.Effect) []int {
 	return was
 }
 
-func named(effect *program.Effect, name string) bool {
+func named(effect *effect.Compiled, name string) bool {
 	for _, l := range effect.Layers {
 		if name != "" && l.Name == name {
 			return true

@@ -5,14 +5,32 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Hit is an impact, with the owner of its instance, or nil if that is gone.
+// Hit is an impact, and the playing of an effect that it came from.
 type Hit struct {
 	particles.Hit
-	Owner Owner
+	instance *Instance
+	serial   uint64
+}
+
+// NewHit ties an impact to an instance that is playing, or to nil.
+func NewHit(hit particles.Hit, in *Instance) Hit {
+	if in == nil {
+		return Hit{Hit: hit}
+	}
+	return Hit{hit, in, in.serial}
+}
+
+// Instance is the one that the particle belonged to, or nil if that has been released.
+func (h *Hit) Instance() *Instance {
+	if h.instance == nil || h.instance.serial != h.serial {
+		return nil
+	}
+	return h.instance
 }
 
 // Hits carries impacts from the backends to the game.
@@ -22,100 +40,98 @@ type Hits struct {
 	// Lost counts the impacts past the limit for a tick.
 	Lost int64
 
-	most    int
-	flights []flight // oldest first; those past the length keep their memory
+	limit   int       // impacts a tick
+	pending []request // oldest first; those past the length keep their memory
 }
 
-// mostFlights is how many ticks late a hit can be. Past it, the engine waits.
-const mostFlights = 8
+// maxPending is how many ticks late a hit can be. Past it, the engine waits.
+const maxPending = 8
 
-// reporter is a job whose impacts the game wants.
+// reporter is a job of a batch whose impacts the game wants.
 type reporter struct {
 	job      int
 	instance *Instance
-	owner    Owner
 	layer    int
 	serial   uint64
 }
 
-// flight is what is needed to read a batch's impacts when they arrive.
-type flight struct {
-	home      backend.Backend
-	reporters []reporter
-	origins   []particles.Vec2
-	ids       []int
+// request is what is needed to read one batch's impacts when they arrive.
+type request struct {
+	backend     backend.Backend
+	reporters   []reporter
+	origins     []particles.Vec2 // of each reporter's pool, at that step
+	colliderIDs []int
 
 	arrived bool
 	impacts []backend.Impact
 	total   int // before the limit
 }
 
-func (f *flight) ask(wait bool) (err error) {
-	if !f.arrived {
-		f.impacts, f.total, f.arrived, err = f.home.Impacts(f.impacts[:0], wait)
+func (r *request) poll(wait bool) (err error) {
+	if !r.arrived {
+		r.impacts, r.total, r.arrived, err = r.backend.Impacts(r.impacts[:0], wait)
 	}
 	return err
 }
 
-func (e *Engine) expect(home backend.Backend, b *batch) {
-	e.flights = slices.Grow(e.flights, 1)[:len(e.flights)+1]
-	f := &e.flights[len(e.flights)-1]
-	f.home, f.reporters = home, append(f.reporters[:0], b.reporters...)
-	f.ids, f.origins = e.World.AppendIDs(f.ids[:0]), f.origins[:0]
-	for _, r := range f.reporters {
-		p := r.instance.layers[r.layer].pool
-		f.origins = append(f.origins, particles.Vec2{X: p.OriginX, Y: p.OriginY})
+// expect notes a batch that a backend has just stepped. The CPU keeps only its
+// latest impacts, which may have to queue behind the GPU's, so they are taken now.
+func (h *Hits) expect(from backend.Backend, reporters []reporter, w *world.World, takeNow bool) {
+	h.pending = slices.Grow(h.pending, 1)[:len(h.pending)+1]
+	r := &h.pending[len(h.pending)-1]
+	r.backend, r.reporters = from, append(r.reporters[:0], reporters...)
+	r.colliderIDs, r.origins = w.AppendIDs(r.colliderIDs[:0]), r.origins[:0]
+	for _, reporter := range reporters {
+		p := reporter.instance.layers[reporter.layer].pool
+		r.origins = append(r.origins, particles.Vec2{X: p.OriginX, Y: p.OriginY})
 	}
-	if f.arrived = false; home == backend.Backend(e.cpu) {
-		_ = f.ask(true) // it never fails, but keeps only its latest, which may wait behind the GPU's
+	if r.arrived = false; takeNow {
+		_ = r.poll(true) // the CPU never fails
 	}
 }
 
-// Collect adds to Arrived the impacts that have come, or all if told to wait.
-func (e *Engine) Collect(wait bool) {
-	for len(e.flights) > 0 {
-		f := e.flights[0]
-		err := f.ask(wait || len(e.flights) >= mostFlights-1)
-		if err == nil && !f.arrived {
+// CollectHits adds to Hits.Arrived the impacts that have come, or all if told to wait.
+func (e *Engine) CollectHits(wait bool) {
+	for h := &e.Hits; len(h.pending) > 0; {
+		r := h.pending[0]
+		err := r.poll(wait || len(h.pending) >= maxPending-1)
+		if err == nil && !r.arrived {
 			return
 		}
-		last := copy(e.flights, e.flights[1:])
-		e.flights[last], e.flights = f, e.flights[:last]
-		if e.Check(f.home, err) == nil {
-			e.Lost += int64(f.total - len(f.impacts))
-			e.deliver(&f)
+		last := copy(h.pending, h.pending[1:])
+		h.pending[last], h.pending = r, h.pending[:last]
+		if e.Check(r.backend, err) == nil {
+			h.deliver(&r)
 		}
-		clear(f.reporters)
+		clear(r.reporters)
 	}
 }
 
-func (e *Engine) deliver(f *flight) {
+func (h *Hits) deliver(r *request) {
+	h.Lost += int64(r.total - len(r.impacts))
 	next := 0
-	for _, impact := range f.impacts {
-		for next < len(f.reporters)-1 && f.reporters[next].job < int(impact.Job) {
+	for _, impact := range r.impacts {
+		for next < len(r.reporters)-1 && r.reporters[next].job < int(impact.Job) {
 			next++
 		}
-		r, origin := f.reporters[next], f.origins[next]
-		place, event := impact.Event.Place, impact.Event.Motion
-		hit := Hit{Hit: particles.Hit{
-			Position: particles.Vec3{X: origin.X + float64(place.X), Y: origin.Y + float64(place.Y), Z: float64(place.Z)},
+		from, origin := r.reporters[next], r.origins[next]
+		at, event := impact.Event.PositionAge, impact.Event.VelocityLife
+		hit := Hit{instance: from.instance, serial: from.serial, Hit: particles.Hit{
+			Position: particles.Vec3{X: origin.X + float64(at.X), Y: origin.Y + float64(at.Y), Z: float64(at.Z)},
 			Velocity: particles.Vec3{X: float64(event.X), Y: float64(event.Y)},
-			Layer:    r.layer,
+			Layer:    from.layer,
 		}}
-		if collider := int(int32(event.W) / rules.EventCollider); collider > 0 && collider <= len(f.ids) {
+		if collider := int(int32(event.W) / kernel.EventCollider); collider > 0 && collider <= len(r.colliderIDs) {
 			hit.Normal.Y, hit.Normal.X = math.Sincos(float64(event.Z))
-			hit.Collider = f.ids[collider-1]
+			hit.Collider = r.colliderIDs[collider-1]
 		} else {
 			hit.Ground, hit.Normal.Z, hit.Velocity.Z = true, 1, float64(event.Z)
 		}
-		if r.instance.serial == r.serial {
-			hit.Owner = r.owner
-		}
-		e.Arrived = append(e.Arrived, hit)
+		h.Arrived = append(h.Arrived, hit)
 	}
 }
 
-// forgetHits drops the impacts that a backend has yet to deliver.
-func (e *Engine) forgetHits(home backend.Backend) {
-	e.flights = slices.DeleteFunc(e.flights, func(f flight) bool { return f.home == home })
+// forget drops the impacts that a backend has yet to deliver.
+func (h *Hits) forget(from backend.Backend) {
+	h.pending = slices.DeleteFunc(h.pending, func(r request) bool { return r.backend == from })
 }

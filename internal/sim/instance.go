@@ -1,15 +1,13 @@
-// Package sim runs effects: it plans their births, keeps their pools on a
-// backend, and steps them all in one batch. It knows nothing of the scene graph.
 package sim
 
 import (
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/reach"
-	"github.com/hibana-go/hibana/internal/rules"
-	"github.com/hibana-go/hibana/internal/world"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
+	"github.com/hibana-go/hibana/internal/sim/pool"
+	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -30,34 +28,31 @@ type Playhead struct {
 	WorldTime  float64 // the world's clock at the last step that moved it
 }
 
-// Owner is told when an instance's particles change outside a step.
-type Owner interface{ Wake() }
-
 // Instance is one playing of an effect.
 type Instance struct {
 	Playhead
-	Effect *program.Effect
-	Owner  Owner
-	// Pin keeps the instance on the CPU whatever the choice, so that tests can mix backends.
-	Pin bool
+	Effect *effect.Compiled
+	// ID is a small number that no other playing instance of the engine has.
+	ID int
 
 	engine   *Engine
-	entry    *entry
-	index    int    // in engine.instances
+	group    *group
+	index    int    // in engine.playing
 	serial   uint64 // tells this playing from any other of the same instance; 0 once released
 	layers   []layer
-	home     backend.Backend // nil until it has storage
+	backend  backend.Backend // nil until it has storage
 	region   backend.Region
 	failure  error
 	exposed  bool // the game holds its pools, so it cannot be used again
+	woken    bool // it is in the engine's list of those woken
 	revision uint64
 	measured uint64 // the revision that the layers' extents are from
 }
 
 type layer struct {
 	pool     *pool.Pool
-	track    reach.Track
-	extent   reach.Extent
+	track    bounds.Track
+	extent   bounds.Extent
 	fraction float64
 	step     int // index in the current batch, or -1
 }
@@ -65,7 +60,6 @@ type layer struct {
 // start makes the instance as new.
 func (in *Instance) start(seed uint64) {
 	in.Playhead = Playhead{Seed: seed, Intensity: 1, Transform: geom.Identity}
-	in.Pin = false
 	for i := range in.layers {
 		l := &in.layers[i]
 		l.pool.Clear()
@@ -111,12 +105,13 @@ func (in *Instance) Restart() {
 	}
 }
 
-// HoldForDescendants follows SetEffect, which gave was for an old effect. It keeps
-// the slots of particles whose children now outlive them by more.
-func (in *Instance) HoldForDescendants(old *program.Effect, was []int) {
+// HoldForDescendants keeps the slots of particles whose children now outlive them
+// by more. Call it after SetEffect. oldIndex maps each layer to its index in the
+// old effect, or -1.
+func (in *Instance) HoldForDescendants(old *effect.Compiled, oldIndex []int) {
 	for i, l := range in.Effect.Layers {
-		if was[i] >= 0 {
-			in.layers[i].pool.Prolong(l.Descent - old.Layers[was[i]].Descent)
+		if oldIndex[i] >= 0 {
+			in.layers[i].pool.Prolong(l.Descent - old.Layers[oldIndex[i]].Descent)
 		}
 	}
 }
@@ -183,7 +178,11 @@ func (in *Instance) AddCounts(counts *particles.Counts) {
 }
 
 // Wake implements pool.Host.
-func (in *Instance) Wake() { in.Owner.Wake() }
+func (in *Instance) Wake() {
+	if !in.woken {
+		in.woken, in.engine.woken = true, append(in.engine.woken, in)
+	}
+}
 
 func (in *Instance) layerOf(p *pool.Pool) int {
 	for i := range in.layers {
@@ -195,19 +194,19 @@ func (in *Instance) layerOf(p *pool.Pool) int {
 }
 
 // Read implements pool.Host.
-func (in *Instance) Read(p *pool.Pool) ([]rules.Slot, []rules.Traits, error) {
-	slots, traits := make([]rules.Slot, p.Count), make([]rules.Traits, p.Count)
+func (in *Instance) Read(p *pool.Pool) ([]kernel.Slot, []kernel.Traits, error) {
+	slots, traits := make([]kernel.Slot, p.Count), make([]kernel.Traits, p.Count)
 	if p.Count == 0 {
 		return nil, nil, nil
 	}
-	var window rules.Window
+	var window kernel.Window
 	in.ringWindow(in.layerOf(p), &window)
 	for _, s := range backend.Stretches(&window) {
 		if s.To == s.From {
 			continue
 		}
-		if err := in.home.Read(in.region.Page, s.Slot, slots[s.From:s.To], traits[s.From:s.To]); err != nil {
-			return nil, nil, in.engine.Check(in.home, err)
+		if err := in.backend.Read(in.region.Page, s.Slot, slots[s.From:s.To], traits[s.From:s.To]); err != nil {
+			return nil, nil, in.engine.Check(in.backend, err)
 		}
 	}
 	return slots, traits, nil
@@ -221,24 +220,35 @@ func (in *Instance) Live(p *pool.Pool) (int, error) {
 	spans := append(in.engine.spans[:0], backend.Span{Page: in.region.Page})
 	in.engine.spans = spans
 	in.ringWindow(in.layerOf(p), &spans[0].Window)
-	live, err := in.home.Live(spans, true)
-	return live, in.engine.Check(in.home, err)
+	live, err := in.backend.Live(spans, true)
+	return live, in.engine.Check(in.backend, err)
+}
+
+// appendSpans appends where each layer that has particles stores them.
+func (in *Instance) appendSpans(spans []backend.Span) []backend.Span {
+	for i := range in.layers {
+		if in.layers[i].pool.Count > 0 {
+			spans = append(spans, backend.Span{Page: in.region.Page})
+			in.ringWindow(i, &spans[len(spans)-1].Window)
+		}
+	}
+	return spans
 }
 
 // ringWindow fills in where a layer's particles are stored.
-func (in *Instance) ringWindow(layer int, w *rules.Window) {
+func (in *Instance) ringWindow(layer int, w *kernel.Window) {
 	l, p := in.Effect.Layers[layer], in.layers[layer].pool
 	w.Program, w.Base, w.Capacity = l.Address, int32(in.region.Base+l.Base), int32(p.Capacity)
 	w.First, w.Count, w.Birth, w.Seed = int32(p.First), int32(p.Count), int32(p.Birth), p.Seed
 }
 
 // window fills in all of a layer's window.
-func (in *Instance) window(layer int, w *rules.Window) {
+func (in *Instance) window(layer int, w *kernel.Window) {
 	in.ringWindow(layer, w)
 	l, p := in.Effect.Layers[layer], in.layers[layer].pool
 	w.OriginX, w.OriginY = int32(int64(p.OriginX)), int32(int64(p.OriginY))
 	if l.Space == particles.SpaceWorld {
-		w.Centre = rules.Vec2{X: float32(in.Transform.X - p.OriginX), Y: float32(in.Transform.Y - p.OriginY)}
+		w.Centre = kernel.Vec2{X: float32(in.Transform.X - p.OriginX), Y: float32(in.Transform.Y - p.OriginY)}
 	}
 	if l.Rules.EddyStrength != 0 {
 		// The rules multiply by this very float32, so every origin sees one field.

@@ -3,8 +3,8 @@ package sim
 import (
 	"math"
 
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -18,32 +18,33 @@ const timeSlack = 1e-9
 type run struct {
 	count        int
 	age, spacing float64
-	where        int32 // rules.AlongPath or rules.AtPathEnd
+	where        int32 // kernel.AlongPath or kernel.AtPathEnd
 }
 
-// plan is a step's generated births, in order. One run is kept free for staged ones.
-type plan struct {
-	runs  [rules.MaxRuns - 1]run
+// births is a step's generated births, in order. One run is kept free for staged ones.
+type births struct {
+	runs  [kernel.MaxRuns - 1]run
 	count int
 }
 
-// add notes a run. When runs are short, a burst joins the one before it.
-func (p *plan) add(births, age, spacing float64, last bool) {
-	if births < 1 {
+// add notes a run of births. If the step has no run left, a burst is merged into
+// the previous run.
+func (p *births) add(amount, age, spacing float64, last bool) {
+	if amount < 1 {
 		return
 	}
-	count := int(min(births, mostBirths))
-	if !last && p.count > 0 && (p.count == len(p.runs)-1 || (p.runs[p.count-1].age == age && p.runs[p.count-1].where == rules.AlongPath)) {
+	count := int(min(amount, mostBirths))
+	if !last && p.count > 0 && (p.count == len(p.runs)-1 || (p.runs[p.count-1].age == age && p.runs[p.count-1].where == kernel.AlongPath)) {
 		p.runs[p.count-1].count = min(p.runs[p.count-1].count+count, mostBirths)
 		return
 	}
-	p.runs[p.count] = run{count, age, spacing, rules.AlongPath}
+	p.runs[p.count] = run{count, age, spacing, kernel.AlongPath}
 	p.count++
 }
 
 // schedule plans a layer's births while the playhead's clock goes on by dt and
 // the emitter travels a distance. fraction is the part of a birth that is owed.
-func (p *plan) schedule(l *program.Layer, head *Playhead, fraction *float64, dt, distance float64) {
+func (p *births) schedule(l *effect.Layer, head *Playhead, fraction *float64, dt, distance float64) {
 	begin := head.Clock - l.Delay
 	end := begin + dt
 	if len(l.Bursts) > 0 {
@@ -65,12 +66,12 @@ func (p *plan) schedule(l *program.Layer, head *Playhead, fraction *float64, dt,
 	if amount <= 0 {
 		return
 	}
-	births, spacing := math.Floor(*fraction+amount+1e-9), seconds/amount
-	p.add(births, max(dt-(from-begin)-(1-*fraction)*spacing, 0), min(spacing, dt), true)
-	*fraction = min(max(*fraction+amount-births, 0), 1)
+	whole, spacing := math.Floor(*fraction+amount+1e-9), seconds/amount
+	p.add(whole, max(dt-(from-begin)-(1-*fraction)*spacing, 0), min(spacing, dt), true)
+	*fraction = min(max(*fraction+amount-whole, 0), 1)
 }
 
-func (p *plan) addBursts(l *program.Layer, intensity, begin, end float64) {
+func (p *births) addBursts(l *effect.Layer, intensity, begin, end float64) {
 	first, last := 0.0, 0.0
 	if l.Loop {
 		first, last = max(math.Floor(begin/l.Duration)-1, 0), math.Floor(end/l.Duration)
@@ -85,7 +86,7 @@ func (p *plan) addBursts(l *program.Layer, intensity, begin, end float64) {
 }
 
 // rateIntegral is the integral of RateOverTime from the layer's start, in seconds.
-func rateIntegral(l *program.Layer, time float64) float64 {
+func rateIntegral(l *effect.Layer, time float64) float64 {
 	cycles := math.Floor(time / l.Duration)
 	return (cycles*area(l.RateOverTime, 1) + area(l.RateOverTime, time/l.Duration-cycles)) * l.Duration
 }
@@ -105,7 +106,7 @@ func area(c particles.Curve, t float64) (sum float64) {
 
 // outlook says what is left of a layer's schedule at a time. A layer is open
 // while it may yet give birth, and timed while that depends on the clock.
-func outlook(l *program.Layer, clock float64) (open, timed bool) {
+func outlook(l *effect.Layer, clock float64) (open, timed bool) {
 	if !l.Emits() {
 		return false, false
 	}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/pool"
-	"github.com/hibana-go/hibana/internal/program"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/pool"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -29,9 +29,9 @@ type PoolState struct {
 	Fraction                      float64
 	// Staging is the size of the staging array, or 0 if the game never took the pool.
 	Staging int
-	Staged  []rules.Staged
-	Slots   []rules.Slot
-	Traits  []rules.Traits
+	Staged  []kernel.Staged
+	Slots   []kernel.Slot
+	Traits  []kernel.Traits
 	// Bounds may be nil or wrong, and are then found again from the particles.
 	Bounds []float64
 }
@@ -57,7 +57,7 @@ func (in *Instance) saveExcept(emptied int) (state State, err error) {
 		}
 		saved.Birth, saved.Clock, saved.LastExpiry = p.Birth, p.Clock, p.LastExpiry
 		saved.OriginX, saved.OriginY, saved.Fraction = p.OriginX, p.OriginY, in.layers[i].fraction
-		saved.Cohorts, saved.Staged = append([]pool.Cohort(nil), p.Cohorts()...), append([]rules.Staged(nil), p.Staged...)
+		saved.Cohorts, saved.Staged = append([]pool.Cohort(nil), p.Cohorts()...), append([]kernel.Staged(nil), p.Staged...)
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
 			return State{}, err
 		}
@@ -67,7 +67,7 @@ func (in *Instance) saveExcept(emptied int) (state State, err error) {
 
 // check holds the counts that memory safety depends on. The numbers in a state
 // must already be finite.
-func (s *State) check(effect *program.Effect) error {
+func (s *State) check(effect *effect.Compiled) error {
 	if len(s.Pools) != len(effect.Layers) {
 		return fmt.Errorf("there are %d pools for %d layers", len(s.Pools), len(effect.Layers))
 	}
@@ -80,7 +80,7 @@ func (s *State) check(effect *program.Effect) error {
 			expected += cohort.Count
 		}
 		if l.Parent != nil {
-			expected = len(s.Pools[l.ParentIndex].Slots) * int(l.Rules.Brood)
+			expected = len(s.Pools[l.ParentIndex].Slots) * int(l.Rules.ChildrenPerParent)
 		}
 		switch {
 		case len(p.Slots) != expected || len(p.Traits) != expected || expected > l.Capacity:
@@ -99,8 +99,8 @@ func (in *Instance) Restore(state *State) error {
 	if err := state.check(in.Effect); err != nil {
 		return err
 	}
-	if in.home != nil && in.home != in.engine.homeFor(in) {
-		in.vacate()
+	if in.backend != nil && in.backend != in.engine.Backends.For(in.Effect) {
+		in.free()
 	}
 	in.Playhead = state.Playhead
 	in.seedPools()
@@ -113,7 +113,7 @@ func (in *Instance) Restore(state *State) error {
 		if l.Parent == nil {
 			p.SetCohorts(saved.Cohorts)
 		} else {
-			p.Follow(&in.layers[l.ParentIndex].pool.Ring, int(l.Rules.Brood))
+			p.Follow(&in.layers[l.ParentIndex].pool.Ring, int(l.Rules.ChildrenPerParent))
 		}
 		if saved.Staging > 0 {
 			in.exposed, p.Staged = true, p.Staged[:0]
@@ -127,8 +127,8 @@ func (in *Instance) Restore(state *State) error {
 	if in.touch(); empty {
 		return nil
 	}
-	if in.home == nil {
-		if err := in.place(); err != nil {
+	if in.backend == nil {
+		if err := in.allocate(); err != nil {
 			in.Clear()
 			return err
 		}

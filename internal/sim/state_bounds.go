@@ -3,14 +3,14 @@ package sim
 import (
 	"sync"
 
-	"github.com/hibana-go/hibana/internal/flat"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/reach"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
+	"github.com/hibana-go/hibana/internal/sim/flat"
 )
 
 // tracks leaves out what a Track only caches.
-var tracks = sync.OnceValue(func() *flat.Codec[reach.Track] { return flat.New[reach.Track]("Model", "derived", "steady") })
+var tracks = sync.OnceValue(func() *flat.Codec[bounds.Track] { return flat.New[bounds.Track]("Model", "derived", "steady") })
 
 // BoundsLayout identifies the meaning of a PoolState's Bounds.
 func BoundsLayout() uint32 { return tracks().Layout }
@@ -19,7 +19,7 @@ func BoundsLayout() uint32 { return tracks().Layout }
 // particles, if they hold the boxes that the particles are in. Backends choose
 // how to paint by the bounds, so others would change some pixels.
 func (in *Instance) adoptBounds(pools []PoolState, occupied []geom.Box) {
-	others := make([]reach.Track, len(pools))
+	others := make([]bounds.Track, len(pools))
 	for i := range pools {
 		if others[i].Model = in.layers[i].track.Model; !tracks().Fill(&others[i], pools[i].Bounds) {
 			return
@@ -43,7 +43,7 @@ func (in *Instance) adoptBounds(pools []PoolState, occupied []geom.Box) {
 // retrack starts a layer's bounds afresh from its particles, and returns the box
 // that they are in.
 func (in *Instance) retrack(layer int, c contents) geom.Box {
-	var found reach.Found
+	var found bounds.Found
 	box, p := include(&found, c), in.layers[layer].pool
 	if in.startTrack(layer, &found); box.IsEmpty() {
 		return box
@@ -54,25 +54,25 @@ func (in *Instance) retrack(layer int, c contents) geom.Box {
 // include is Found.Include for many particles: it finds their extremes in
 // float32, which is several times as fast, and includes those. It returns the
 // box of their places.
-func include(found *reach.Found, c contents) geom.Box {
-	var low, high rules.Slot
+func include(found *bounds.Found, c contents) geom.Box {
+	var low, high kernel.Slot
 	seen, pose := false, int32(0)
 	for i := range c.slots {
 		s := &c.slots[i]
-		if s.Place.W >= s.Motion.W {
+		if s.PositionAge.W >= s.VelocityLife.W {
 			continue
 		}
-		if !seen || (c.traits[i].Pose^pose)&^rules.PoseLabel != 0 {
+		if !seen || (c.traits[i].Pose^pose)&^kernel.PoseLabel != 0 {
 			pose = c.traits[i].Pose
 			found.Include(s, pose) // it has a scale of its own
 		}
 		if !seen {
 			seen, low, high = true, *s, *s
 		}
-		widen(&low.Place, &high.Place, &s.Place)
-		widen(&low.Motion, &high.Motion, &s.Motion)
-		if s.Motion.W > high.Motion.W {
-			high.Motion.W = s.Motion.W
+		widen(&low.PositionAge, &high.PositionAge, &s.PositionAge)
+		widen(&low.VelocityLife, &high.VelocityLife, &s.VelocityLife)
+		if s.VelocityLife.W > high.VelocityLife.W {
+			high.VelocityLife.W = s.VelocityLife.W
 		}
 	}
 	if !seen {
@@ -80,12 +80,12 @@ func include(found *reach.Found, c contents) geom.Box {
 	}
 	found.Include(&low, pose)
 	found.Include(&high, pose)
-	point := func(v rules.Vec4) geom.Box { return geom.Point(float64(v.X), float64(v.Y), float64(v.Z)) }
-	return point(low.Place).Union(point(high.Place))
+	point := func(v kernel.Vec4) geom.Box { return geom.Point(float64(v.X), float64(v.Y), float64(v.Z)) }
+	return point(low.PositionAge).Union(point(high.PositionAge))
 }
 
 // widen makes low and high cover v's x, y and z.
-func widen(low, high, v *rules.Vec4) {
+func widen(low, high, v *kernel.Vec4) {
 	if v.X < low.X {
 		low.X = v.X
 	} else if v.X > high.X {
@@ -103,12 +103,12 @@ func widen(low, high, v *rules.Vec4) {
 	}
 }
 
-func (in *Instance) startTrack(layer int, found *reach.Found) {
+func (in *Instance) startTrack(layer int, found *bounds.Found) {
 	l, centre := &in.layers[layer], in.Transform
 	if l.pool.Anchored {
 		centre.X, centre.Y = 0, 0
 	}
 	l.track.Reset()
-	l.track.Advance(&reach.Weather{Air: in.engine.World.Air, Pull: in.engine.World.Pull(), Step: in.LastStep}, centre.X, centre.Y)
+	l.track.Advance(&bounds.Forces{Air: in.engine.World.Air, Pull: in.engine.World.Pull(), Step: in.LastStep}, centre.X, centre.Y)
 	l.track.Placed(found, l.pool.OriginX, l.pool.OriginY)
 }

@@ -3,24 +3,24 @@ package sim
 import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/reach"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
 )
 
 // Extent bounds a layer's particles, in their own space. It is worked out at
 // most once a step, and only if asked for.
-func (in *Instance) Extent(layer int) reach.Extent {
+func (in *Instance) Extent(layer int) bounds.Extent {
 	if in.measured != in.revision {
 		in.measured = in.revision
 		for _, i := range in.Effect.StepOrder {
-			var parent *reach.Track
+			var parent *bounds.Track
 			if p := in.Effect.Layers[i].ParentIndex; p >= 0 {
 				parent = &in.layers[p].track
 			}
 			l := &in.layers[i]
 			l.extent = l.track.Extent(parent, in.LastStep, geom.Point(l.pool.OriginX, l.pool.OriginY, 0))
 			if l.pool.Count == 0 {
-				l.extent = reach.Extent{Box: geom.Empty}
+				l.extent = bounds.Extent{Box: geom.Empty}
 			}
 		}
 	}
@@ -28,7 +28,7 @@ func (in *Instance) Extent(layer int) reach.Extent {
 }
 
 // Item fills in what the instance knows of drawing a layer. toTarget maps the
-// layer's space to the target, and lag is the share of a step to draw behind.
+// layer's space to the target, and lag is the fraction of a step to draw behind.
 func (in *Instance) Item(layer int, toTarget geom.Affine, lag float64, item *backend.Item) {
 	l, p := in.Effect.Layers[layer], in.layers[layer].pool
 	item.Page, item.Layer, item.Revision = in.region.Page, l, in.revision
@@ -37,7 +37,7 @@ func (in *Instance) Item(layer int, toTarget geom.Affine, lag float64, item *bac
 	in.window(layer, &view.Window)
 	// The origin meets the camera in float64, so only the small sum is rounded.
 	x, y := toTarget.Apply(p.OriginX, p.OriginY)
-	view.Axes, view.Offset = Axes(toTarget), rules.Vec2{X: float32(x), Y: float32(y)}
+	view.Axes, view.Offset = Axes(toTarget), kernel.Vec2{X: float32(x), Y: float32(y)}
 	view.Lag = float32(lag * in.LastStep)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 )
 
 // errNoGame says why Ebitengine is not running, or is nil while it is.
@@ -127,13 +128,24 @@ func EachBackend(t *testing.T, test func(t *testing.T, backend emitters.Backend)
 // backend is missing. Unless the options have a handler, a notice fails the test.
 func NewSystem(t testing.TB, options emitters.Options) *emitters.System {
 	t.Helper()
+	return newSystem(t, options, emitters.NewSystem)
+}
+
+// NewRiggedSystem is NewSystem with the backends of a rig.
+func NewRiggedSystem(t testing.TB, options emitters.Options, rig probe.Rig) *emitters.System {
+	t.Helper()
+	return newSystem(t, options, rig.NewSystem)
+}
+
+func newSystem(t testing.TB, options emitters.Options, open func(*emitters.Options) (*emitters.System, error)) *emitters.System {
+	t.Helper()
 	if options.Backend == emitters.BackendKage {
 		NeedGame(t)
 	}
 	if options.OnNotice == nil {
 		options.OnNotice = func(err error) { t.Errorf("unexpected notice: %v", err) }
 	}
-	fx, err := emitters.NewSystem(&options)
+	fx, err := open(&options)
 	if errors.Is(err, emitters.ErrUnavailable) && !errors.Is(err, emitters.ErrShader) {
 		Skip(t, err)
 	}

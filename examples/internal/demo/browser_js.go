@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
 )
 
 const (

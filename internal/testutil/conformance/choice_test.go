@@ -9,17 +9,16 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // automatic is a stage whose own choice has taken WebGPU.
-func automatic(t *testing.T, faults backend.Faults) *stage {
+func automatic(t *testing.T, memoryLimit int) *stage {
 	t.Helper()
 	needWebGPU(t)
-	s, told := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true, Faults: faults})
+	s, told := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true, MemoryLimit: memoryLimit})
 	t.Cleanup(func() { near(t, "notices", len(*told), 0, 0) })
 	s.isOn(emitters.BackendWebGPU, "adapter")
 	return s
@@ -31,7 +30,7 @@ const crowd = 100_000
 func TestPoolsMoveBetweenBackendsWithoutLosingAParticle(t *testing.T) {
 	parent := particles.Layer{Name: "parent", Rate: 50, Capacity: 70, Life: particles.Fixed(0.5), Speed: particles.Between(10, 90), Direction: particles.Between(0, 6)}
 	effect := effectOf(parent, particles.Layer{Parent: &particles.Parent{Layer: "parent", Count: 2}, Life: particles.Fixed(0.51), InheritVelocity: 1})
-	s, reference := automatic(t, backend.Faults{}), onCPU(t)
+	s, reference := automatic(t, 0), onCPU(t)
 	options := &emitters.EmitterOptions{Seed: 3}
 	e, twin := s.addIn(s.Root(), 0, 0, effect, options), reference.addIn(reference.Root(), 0, 0, effect, options)
 	compare := func(when string, steps, onCPU int) {
@@ -60,7 +59,7 @@ func TestPoolsMoveBetweenBackendsWithoutLosingAParticle(t *testing.T) {
 }
 
 func TestSmallPoolsStayOnTheCPUWhenTheGPUIsFull(t *testing.T) {
-	s := automatic(t, backend.Faults{MemoryLimit: 1})
+	s := automatic(t, 1)
 	e := s.add(0, 0, steady(60, 9))
 	s.steps(5, tick)
 	s.add(0, 0, salvo(crowd, 9, 0))
@@ -70,7 +69,7 @@ func TestSmallPoolsStayOnTheCPUWhenTheGPUIsFull(t *testing.T) {
 }
 
 func TestAlternatingSmallAndLargePoolsShareOneLayer(t *testing.T) {
-	s := automatic(t, backend.Faults{})
+	s := automatic(t, 0)
 	large := salvo(crowd/5, 9, 0)
 	large.Size, large.Shape = particles.Fixed(0.1), particles.Shape{Kind: particles.ShapeRectangle, Width: 2000, Height: 2000}
 	for i := range 20 {
@@ -78,10 +77,10 @@ func TestAlternatingSmallAndLargePoolsShareOneLayer(t *testing.T) {
 		s.add(4, 4, solid(uint32(10*i), 8))
 	}
 	s.steps(1, tick)
-	before := s.census()
+	before := s.stats()
 	colorIs(t, "the top", s.picture(8, 8, nil).RGBAAt(4, 4), 190)
-	near(t, "layers", s.census().Layers-before.Layers, 1, 0)
-	near(t, "read-backs", s.census().ReadBacks-before.ReadBacks, 1, 0)
+	near(t, "layers", s.stats().Layers-before.Layers, 1, 0)
+	near(t, "read-backs", s.stats().ReadBacks-before.ReadBacks, 1, 0)
 }
 
 func TestTheCPUGivesOneResultOnAnyNumberOfCores(t *testing.T) {
@@ -118,7 +117,7 @@ func TestTheCPUGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 
 func TestAPoolThatTheGPUHasNoRoomForStaysOnTheCPU(t *testing.T) {
 	needWebGPU(t)
-	s, _ := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true, Faults: backend.Faults{MemoryLimit: 1}})
+	s, _ := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true, MemoryLimit: 1})
 	s.isOn(emitters.BackendWebGPU, "adapter")
 	roomy := steady(60, 9)
 	roomy.Capacity = 150_000

@@ -12,8 +12,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -88,10 +88,10 @@ func TestMemoryStaysFlatThroughChurn(t *testing.T) {
 					collect()
 				}
 			}
-			census := s.census()
-			heap, storage = append(heap, heapInUse()), append(storage, census.Bytes)
-			objects = append(objects, int64(census.Objects+probe.Inspect(s.System).Images))
-			t.Logf("frame=%d heap=%d storage=%d objects=%d resident_kb=%s", c.frame, heap[len(heap)-1], census.Bytes, objects[len(objects)-1], residentKB())
+			stats := s.stats()
+			heap, storage = append(heap, heapInUse()), append(storage, stats.Bytes)
+			objects = append(objects, int64(stats.Objects+probe.Inspect(s.System).Images))
+			t.Logf("frame=%d heap=%d storage=%d objects=%d resident_kb=%s", c.frame, heap[len(heap)-1], stats.Bytes, objects[len(objects)-1], residentKB())
 		}
 		// Unused effects are freed in batches of 64, so all three rise and fall a little.
 		growth := func(values []int64) int64 {

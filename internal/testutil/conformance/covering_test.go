@@ -14,9 +14,9 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -35,11 +35,11 @@ func eachCorner(s *stage, e emitters.Emitter, layer int, lag float64, visit func
 	var item backend.Item
 	in.Item(layer, geom.Identity, lag, &item)
 	window := &item.View.Window
-	memory := rules.Memory{Slots: make([]rules.Slot, window.Capacity), Traits: make([]rules.Traits, window.Capacity)}
-	s.must(in.Home().Read(item.Page, int(window.Base), memory.Slots, memory.Traits))
-	window.Base, item.View.Offset = 0, rules.Vec2{} // the origin is added below, in float64
+	memory := kernel.Memory{Slots: make([]kernel.Slot, window.Capacity), Traits: make([]kernel.Traits, window.Capacity)}
+	s.must(in.Backend().Read(item.Page, int(window.Base), memory.Slots, memory.Traits))
+	window.Base, item.View.Offset = 0, kernel.Vec2{} // the origin is added below, in float64
 	for index := range window.Count {
-		spot, form := rules.Locate(&memory, &item.View, &item.Layer.Rules, index)
+		spot, form := kernel.Locate(&memory, &item.View, &item.Layer.Rules, index)
 		if spot.W < 0 {
 			continue
 		}

@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"reflect"
@@ -10,8 +11,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -59,8 +60,17 @@ func TestTheFirstFrameDoesNotFlash(t *testing.T) {
 func TestLaterEmittersAreOnTopOnAnyMixOfBackends(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		for mix := range 4 {
-			under, over := s.add(4, 4, solid(0xff0000, 8)), s.add(4, 4, solid(0x0000ff, 8))
-			probe.Instance(under).Pin, probe.Instance(over).Pin = mix&1 != 0, mix&2 != 0
+			add := func(color uint32, onCPU bool) emitters.Emitter {
+				layer := solid(color, 8)
+				layer.Name = fmt.Sprint("on the CPU: ", onCPU)
+				e := s.add(4, 4, layer)
+				if onCPU {
+					probe.Inspect(s.System).Engine.Backends.KeepOnCPU(probe.Instance(e).Effect)
+				}
+				return e
+			}
+			under := add(0xff0000, mix&1 != 0)
+			add(0x0000ff, mix&2 != 0)
 			for range 25 {
 				s.steps(1, tick)
 				colorIs(t, "the top", s.picture(8, 8, nil).RGBAAt(4, 4), 0x0000ff)
@@ -211,13 +221,13 @@ func TestAnUnchangedSceneReusesItsLayer(t *testing.T) {
 	s.steps(1, tick)
 	e.SetPaused(true)
 	want := s.picture(16, 16, nil)
-	before := s.census()
+	before := s.stats()
 	for range 5 {
 		s.steps(1, tick)
 		samePixels(t, "the reused layer", s.picture(16, 16, nil), want)
 	}
-	if after := s.census(); after.Layers != before.Layers || after.Submissions != before.Submissions {
-		t.Errorf("the census went from %+v to %+v", before, after)
+	if after := s.stats(); after.Layers != before.Layers || after.Submissions != before.Submissions {
+		t.Errorf("the stats went from %+v to %+v", before, after)
 	}
 	for i, change := range []func(){
 		func() { s.picture(16, 16, lookingAt(1, 0, 1)) },
@@ -225,7 +235,7 @@ func TestAnUnchangedSceneReusesItsLayer(t *testing.T) {
 		func() { e.SetPaused(false); s.steps(1, tick); s.picture(16, 16, nil) },
 	} {
 		change()
-		near(t, "layers after a change", s.census().Layers, before.Layers+i+1, 0)
+		near(t, "layers after a change", s.stats().Layers, before.Layers+i+1, 0)
 	}
 }
 
@@ -234,10 +244,10 @@ func TestTheLayerIsCroppedToWhatShows(t *testing.T) {
 	s.add(100, 100, solid(0xff0000, 8))
 	s.add(9000, 100, solid(0xff0000, 8))
 	s.steps(1, tick)
-	before := s.census().ReadBytes
+	before := s.stats().ReadBytes
 	s.picture(512, 512, nil)
 	// The sprite at any angle, with a margin, is 16 px across. Rows may be padded to 256 bytes.
-	near(t, "bytes read back", s.census().ReadBytes-before, 2560, 1536)
+	near(t, "bytes read back", s.stats().ReadBytes-before, 2560, 1536)
 }
 
 func TestADrawableMayRemoveEmittersOrClose(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 

@@ -10,10 +10,9 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -21,12 +20,11 @@ import (
 type notices []error
 
 // rigged makes a stage under a rig, and keeps its notices.
-func rigged(t *testing.T, chosen emitters.Backend, rig sim.Rig) (*stage, *notices) {
+func rigged(t *testing.T, chosen emitters.Backend, rig probe.Rig) (*stage, *notices) {
 	t.Helper()
-	probe.Rig = rig
-	defer func() { probe.Rig = sim.Rig{} }()
 	told := &notices{}
-	return newStage(t, emitters.Options{Backend: chosen, OnNotice: func(err error) { *told = append(*told, err) }}), told
+	options := emitters.Options{Backend: chosen, OnNotice: func(err error) { *told = append(*told, err) }}
+	return &stage{testutil.NewRiggedSystem(t, options, rig), t, chosen}, told
 }
 
 // isOne fails the test unless there has been one notice, which matches every error.
@@ -71,12 +69,16 @@ func (s *stage) isOn(want emitters.Backend, because string) {
 func TestALostDeviceGivesOneNoticeAndTheGameGoesOn(t *testing.T) {
 	for _, foundBy := range []string{"Update", "Draw", "Stats"} {
 		t.Run(foundBy, func(t *testing.T) {
-			s, told := rigged(t, emitters.BackendWebGPU, sim.Rig{})
+			var device webgpu.Device
+			s, told := rigged(t, emitters.BackendWebGPU, probe.Rig{Opened: func(opened webgpu.Device) webgpu.Device {
+				device = opened
+				return opened
+			}})
 			stream, finished := s.add(4, 4, steady(100, 2)), 0
 			s.run(4.6, 15)
 			s.play(0, 0, salvo(10, 1, 0)).OnFinished(func(emitters.Emitter) { finished++ })
 			s.run(0.4, 15)
-			probe.Inspect(s.System).Engine.GPU().(interface{ Lose(error) }).Lose(errors.New("unplugged"))
+			device.Lose(errors.New("unplugged"))
 			switch foundBy {
 			case "Draw":
 				s.picture(8, 8, nil)
@@ -96,7 +98,7 @@ func TestALostDeviceGivesOneNoticeAndTheGameGoesOn(t *testing.T) {
 
 func TestABrokenShaderGivesOneNoticeAndTheFallback(t *testing.T) {
 	needWebGPU(t)
-	broken := sim.Rig{Faults: backend.Faults{BreakShaders: true}, AcceptSoftware: true}
+	broken := probe.Rig{BreakWGSL: true, AcceptSoftware: true}
 	s, told := rigged(t, emitters.BackendAuto, broken)
 	early := s.add(50, 50, steady(60, 9))
 	s.steps(5, tick)
@@ -105,16 +107,14 @@ func TestABrokenShaderGivesOneNoticeAndTheFallback(t *testing.T) {
 	near(t, "births while the choice was made and after", s.counts(early).Live, 8, 0)
 	told.isOne(t, emitters.ErrFellBack, emitters.ErrShader)
 
-	probe.Rig = broken
-	defer func() { probe.Rig = sim.Rig{} }()
-	if _, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendWebGPU}); !errors.Is(err, emitters.ErrUnavailable) || !errors.Is(err, emitters.ErrShader) {
+	if _, err := broken.NewSystem(&emitters.Options{Backend: emitters.BackendWebGPU}); !errors.Is(err, emitters.ErrUnavailable) || !errors.Is(err, emitters.ErrShader) {
 		t.Errorf("forcing WebGPU gave %v", err)
 	}
 }
 
 // Kage compiles a shader when an effect first needs it.
 func TestABrokenKageShaderLeavesTheCPU(t *testing.T) {
-	s, told := rigged(t, emitters.BackendKage, sim.Rig{Faults: backend.Faults{BreakShaders: true}})
+	s, told := rigged(t, emitters.BackendKage, probe.Rig{BreakKage: true})
 	stream := s.add(50, 50, steady(60, 9))
 	s.steps(5, tick)
 	s.goesOn()
@@ -147,7 +147,7 @@ func TestNoDriverGivesOneNoticeAndTheFallback(t *testing.T) {
 	if !inChild(t, "VK_ICD_FILENAMES="+nowhere, "VK_DRIVER_FILES="+nowhere) {
 		return
 	}
-	s, told := rigged(t, emitters.BackendAuto, sim.Rig{AcceptSoftware: true})
+	s, told := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true})
 	s.isOn(fallback(), "WebGPU")
 	s.goesOn()
 	told.isOne(t, emitters.ErrFellBack)
@@ -160,7 +160,7 @@ func TestASystemWorksWithNoDisplay(t *testing.T) {
 	if !inChild(t, "DISPLAY=", "WAYLAND_DISPLAY=") {
 		return
 	}
-	s, _ := rigged(t, emitters.BackendAuto, sim.Rig{})
+	s, _ := rigged(t, emitters.BackendAuto, probe.Rig{})
 	s.must(s.Prepare(effectOf(solid(0x00ff00, 8))))
 	s.goesOn()
 }
@@ -181,7 +181,7 @@ func TestTheEnvironmentOverridesTheBackend(t *testing.T) {
 func TestAPoolWithNoRoomStopsAndCountsItsDrops(t *testing.T) {
 	for _, forced := range []emitters.Backend{emitters.BackendKage, emitters.BackendWebGPU} {
 		t.Run(forced.String(), func(t *testing.T) {
-			s, told := rigged(t, forced, sim.Rig{Faults: backend.Faults{MemoryLimit: 1}})
+			s, told := rigged(t, forced, probe.Rig{MemoryLimit: 1})
 			e := s.add(4, 4, steady(60, 1))
 			s.must(e.Pool(0).Emit(particles.Particle{}))
 			s.steps(30, tick)
@@ -209,7 +209,7 @@ func TestPreparedEffectsCompileNothing(t *testing.T) {
 			effects = append(effects, d.effect())
 		}
 		s.must(s.Prepare(effects...))
-		before := s.census().Compiles
+		before := s.stats().Compiles
 		for _, effect := range effects {
 			e := s.addIn(s.Root(), 16, 16, effect, nil)
 			s.must(e.Burst(20))
@@ -217,6 +217,6 @@ func TestPreparedEffectsCompileNothing(t *testing.T) {
 			s.picture(32, 32, nil)
 			e.Remove()
 		}
-		near(t, "compiles and pipelines", s.census().Compiles, before, 0)
+		near(t, "compiles and pipelines", s.stats().Compiles, before, 0)
 	})
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/rules"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
-func (s *stage) census() backend.Census { return probe.Inspect(s.System).Engine.Census() }
+func (s *stage) stats() backend.Stats { return probe.Inspect(s.System).Engine.Backends.Stats() }
 
 // addPool attaches a pool that the game emits into.
 func (s *stage) addPool(layer particles.Layer, staging int) (emitters.Emitter, *particles.Pool) {
@@ -132,13 +132,13 @@ func TestAnIdlePoolCostsNothingAndBanksNothing(t *testing.T) {
 		near(t, "seconds stepped: a life, and one clamped step more", moved, 0.5+particles.MaxStep+tick/2, tick)
 
 		s.picture(16, 16, nil)
-		before := s.census()
+		before := s.stats()
 		for range 100 {
 			s.steps(1, tick)
 			s.picture(16, 16, nil)
 		}
-		if after := s.census(); after.Submissions != before.Submissions || after.ReadBacks != before.ReadBacks {
-			t.Errorf("an idle pool took the census from %+v to %+v", before, after)
+		if after := s.stats(); after.Submissions != before.Submissions || after.ReadBacks != before.ReadBacks {
+			t.Errorf("an idle pool took the stats from %+v to %+v", before, after)
 		}
 		s.must(p.Emit(particles.Particle{}))
 		s.steps(1, tick)
@@ -150,10 +150,10 @@ func TestSteppingReadsNothingBack(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		s.add(0, 0, steady(100, 1))
 		s.steps(1, tick)
-		before := s.census()
+		before := s.stats()
 		s.steps(30, tick)
-		near(t, "bytes read back", s.census().ReadBytes, before.ReadBytes, 0)
-		near(t, "bytes held", s.census().Bytes, before.Bytes, 0)
+		near(t, "bytes read back", s.stats().ReadBytes, before.ReadBytes, 0)
+		near(t, "bytes held", s.stats().Bytes, before.Bytes, 0)
 	})
 }
 
@@ -168,17 +168,17 @@ func TestTheDeviceKeepsSmallStepsFarAway(t *testing.T) {
 		var item backend.Item
 		in := probe.Instance(e)
 		in.Item(0, in.Transform, 0, &item)
-		marked, traits := rules.Slot{Place: rules.Vec4{X: 1, Y: 2, Z: 3, W: 0.25}, Motion: rules.Vec4{X: 5, Y: 6, Z: 7, W: 8}}, make([]rules.Traits, 4)
-		slots := []rules.Slot{marked, marked, marked, marked}
-		s.must(in.Home().Write(item.Page, int(item.View.Window.Base), slots, traits))
+		marked, traits := kernel.Slot{PositionAge: kernel.Vec4{X: 1, Y: 2, Z: 3, W: 0.25}, VelocityLife: kernel.Vec4{X: 5, Y: 6, Z: 7, W: 8}}, make([]kernel.Traits, 4)
+		slots := []kernel.Slot{marked, marked, marked, marked}
+		s.must(in.Backend().Write(item.Page, int(item.View.Window.Base), slots, traits))
 
 		s.must(p.Emit(particles.Particle{Position: particles.Vec3{X: far, Y: far}, Velocity: particles.Vec3{X: 24}, Life: 1}))
 		s.must(p.Emit(particles.Particle{Position: particles.Vec3{X: far + 3, Y: far}, Velocity: particles.Vec3{X: 24}, Age: 2, Life: 1}))
 		s.steps(1, tick)
 		near(t, "the newborn's drift", s.only(e).Position.X-far, 0.4, 1e-6)
 		near(t, "the newborn's age", s.only(e).Age, tick, 1e-8)
-		s.must(in.Home().Read(item.Page, int(item.View.Window.Base), slots, traits))
-		if want := (rules.Slot{Place: rules.Vec4{X: 3, W: 2}, Motion: rules.Vec4{X: 24, W: 1}}); slots[1] != want {
+		s.must(in.Backend().Read(item.Page, int(item.View.Window.Base), slots, traits))
+		if want := (kernel.Slot{PositionAge: kernel.Vec4{X: 3, W: 2}, VelocityLife: kernel.Vec4{X: 24, W: 1}}); slots[1] != want {
 			t.Errorf("a particle born dead is %v, want it as staged, %v", slots[1], want)
 		}
 		if slots[2] != marked || slots[3] != marked {
@@ -261,13 +261,13 @@ func TestRemovedEmittersLeaveNothingBehind(t *testing.T) {
 			s.steps(3, tick)
 		}
 		cycles(5)
-		before, census, heap := probe.Inspect(s.System), s.census(), heapInUse()
+		before, stats, heap := probe.Inspect(s.System), s.stats(), heapInUse()
 		cycles(100)
 		after := probe.Inspect(s.System)
 		near(t, "nodes", after.Nodes, 1, 0)
 		near(t, "images", after.Images, before.Images, 0)
-		near(t, "buffers", s.census().Objects, census.Objects, 0)
-		near(t, "their bytes", s.census().Bytes, census.Bytes, 0)
+		near(t, "buffers", s.stats().Objects, stats.Objects, 0)
+		near(t, "their bytes", s.stats().Bytes, stats.Bytes, 0)
 		near(t, "growth of the heap", max(heapInUse()-heap, 0), 0, 1<<20)
 	})
 }
@@ -278,10 +278,10 @@ func TestAReleasedPoolFreesItsStorage(t *testing.T) {
 		e, p := s.addPool(particles.Layer{Capacity: capacity}, 1)
 		s.must(p.Emit(particles.Particle{}))
 		s.steps(1, tick)
-		held := s.census().Bytes
+		held := s.stats().Bytes
 		e.Remove()
 		s.steps(1, tick)
-		if freed := held - s.census().Bytes; freed < capacity*motionBytes {
+		if freed := held - s.stats().Bytes; freed < capacity*motionBytes {
 			t.Errorf("%d of %d bytes were freed", freed, held)
 		}
 		if _, err := p.Read(nil); !errors.Is(err, particles.ErrReleased) || !errors.Is(p.Emit(particles.Particle{}), particles.ErrReleased) {
@@ -305,7 +305,7 @@ func TestEffectsThatAreNoLongerPlayedAreForgotten(t *testing.T) {
 				s.picture(8, 8, nil)
 			}
 			shown.Remove()
-			images[i/300], objects[i/300] = max(images[i/300], probe.Inspect(s.System).Images), max(objects[i/300], s.census().Objects)
+			images[i/300], objects[i/300] = max(images[i/300], probe.Inspect(s.System).Images), max(objects[i/300], s.stats().Objects)
 		}
 		near(t, "the most images in the second half", images[1], images[0], 2)
 		near(t, "the most buffers in the second half", objects[1], objects[0], 8)

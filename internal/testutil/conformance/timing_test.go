@@ -10,8 +10,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -131,10 +131,11 @@ func TestALongPrewarmCostsOneLife(t *testing.T) {
 		layer.Capacity = 256
 		e := s.addIn(s.Root(), 0, 0, &particles.Effect{Prewarm: 3600, Layers: []particles.Layer{layer}}, nil)
 		s.steps(1, tick)
+		steps := probe.Instance(e).Backend().Stats().Submissions
 		counts := s.counts(e)
 		near(t, "alive", counts.Live, 200, 1)
 		near(t, "lost", counts.Dropped+counts.Overwritten, 0, 0)
-		near(t, "seconds of work", probe.Inspect(s.System).Engine.Work, 2+tick, 1e-6)
+		near(t, "steps: one life at 30 a second, and the tick", steps, 2*30+1, 0)
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -48,9 +48,7 @@ func TestKage(t *testing.T) {
 // TestWithoutCanvas needs a browser where using a WebGPU canvas loses the device.
 // The page is reloaded once on the way, and a second time would fail the test.
 func TestWithoutCanvas(t *testing.T) {
-	probe.Rig.AcceptSoftware = true
-	defer func() { probe.Rig.AcceptSoftware = false }()
-	s := newStage(t, emitters.BackendAuto)
+	s := newRiggedStage(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true})
 	s.run("the game runs while the device is got", func(s *stage) {
 		// Its capacity makes the pool, and so all the others, worth moving to WebGPU.
 		heavy := s.play(effectOf(particles.Layer{Capacity: 1 << 19, Rate: 60, Life: particles.Fixed(particles.MaxLife), Speed: particles.Fixed(1), Direction: allRound}), -1000, 0)

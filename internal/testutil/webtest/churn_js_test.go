@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -30,7 +30,7 @@ func measure(fx *emitters.System) holdings {
 	inside := probe.Inspect(fx)
 	return holdings{
 		GoHeap: int(memory.HeapAlloc), PageHeap: script(`gc(); return performance.memory.usedJSHeapSize`).Int(),
-		Values: script(`return go._ids.size`).Int(), GPUObjects: inside.Engine.Census().Objects, Images: inside.Images,
+		Values: script(`return go._ids.size`).Int(), GPUObjects: inside.Engine.Backends.Stats().Objects, Images: inside.Images,
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -112,7 +112,7 @@ func swarm(s *stage) {
 // computeRasteriser has a plain pool and one that is not, under a few
 // particles that only the render pass can draw.
 func computeRasteriser(s *stage) {
-	painter := probe.Inspect(s.fx).Engine.GPU().(interface{ SetTiled(bool) })
+	painter := probe.Inspect(s.fx).Engine.Backends.GPU().(interface{ SetTiled(bool) })
 	painter.SetTiled(true)
 	defer painter.SetTiled(false)
 	plain := particles.Layer{
@@ -129,7 +129,7 @@ func computeRasteriser(s *stage) {
 
 // computeBlending has enough overdraw for the ordered compute rasteriser.
 func computeBlending(s *stage) {
-	painter := probe.Inspect(s.fx).Engine.GPU().(interface{ SetBlended(bool) })
+	painter := probe.Inspect(s.fx).Engine.Backends.GPU().(interface{ SetBlended(bool) })
 	painter.SetBlended(true)
 	defer painter.SetBlended(false)
 	s.play(effectOf(particles.Layer{

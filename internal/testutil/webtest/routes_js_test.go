@@ -7,7 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/particles"
 )

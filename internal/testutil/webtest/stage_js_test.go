@@ -11,9 +11,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/probe"
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/presets"
 )
@@ -34,9 +34,14 @@ type twins [2]emitters.Emitter
 
 func newStage(t *testing.T, backend emitters.Backend) *stage {
 	t.Helper()
+	return newRiggedStage(t, backend, probe.Rig{})
+}
+
+func newRiggedStage(t *testing.T, backend emitters.Backend, rig probe.Rig) *stage {
+	t.Helper()
 	s := &stage{t: t, oracle: testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU})}
 	var err error
-	s.fx, err = emitters.NewSystem(&emitters.Options{Backend: backend, OnNotice: func(err error) { s.notices = append(s.notices, err) }})
+	s.fx, err = rig.NewSystem(&emitters.Options{Backend: backend, OnNotice: func(err error) { s.notices = append(s.notices, err) }})
 	s.must(err)
 	t.Cleanup(func() { _ = s.fx.Close() })
 	return s
@@ -120,7 +125,7 @@ func (s *stage) advance(ticks int) {
 	}
 }
 
-func (s *stage) layersPainted() int { return probe.Inspect(s.fx).Engine.Census().Layers }
+func (s *stage) layersPainted() int { return probe.Inspect(s.fx).Engine.Backends.Stats().Layers }
 
 // settle draws once a frame until that shows the present. Only the late route
 // takes more than one.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/screen"
+	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )

@@ -1,0 +1,36 @@
+package emitters
+
+import (
+	"time"
+
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Stats is a system's figures.
+type Stats struct {
+	// Counts covers every emitter that the system has had.
+	particles.Counts
+	// Backend is the one in use, or the CPU while the choice is being made.
+	Backend Backend
+	// Pools is how many pools are moving.
+	Pools int
+	// CPUPools is how many of those the CPU serves.
+	CPUPools int
+	// LostHits counts the hits past [Options.MaxHits].
+	LostHits int64
+	// GPUTime is what a recent step took on the GPU. It is zero unless the
+	// backend is WebGPU and the device has timestamps.
+	GPUTime time.Duration
+}
+
+// Stats returns the system's figures. The live count is made on the GPU, and
+// waited for; in a browser, WebGPU gives that of an earlier call instead.
+func (s *System) Stats() Stats {
+	if s.closed {
+		return Stats{}
+	}
+	stats := Stats{LostHits: s.engine.Hits.Lost}
+	stats.Counts, stats.Pools, stats.CPUPools = s.engine.Counts()
+	stats.Backend, stats.GPUTime = Backend(s.engine.Backends.Kind), s.engine.Backends.Stats().GPUTime
+	return stats
+}

@@ -1,0 +1,5 @@
+//go:build hibana_nowebgpu
+
+package webgpu
+
+const leftOutByTag = true

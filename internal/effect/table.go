@@ -1,0 +1,30 @@
+package effect
+
+import (
+	"unsafe"
+
+	"github.com/hibana-go/hibana/internal/kernel"
+)
+
+// Table is all of a system's programs, as the shaders read them.
+type Table struct {
+	Words []float32
+	// Version changes whenever Words does.
+	Version int
+}
+
+// Reset empties the table. Every effect still in use must be added again.
+func (t *Table) Reset() {
+	t.Words = t.Words[:0]
+	t.Version++
+}
+
+// Add gives an effect's layers their addresses.
+func (t *Table) Add(e *Compiled) {
+	for _, l := range e.Layers {
+		l.Address = int32(len(t.Words))
+		t.Words = append(t.Words, unsafe.Slice((*float32)(unsafe.Pointer(&l.Rules)), kernel.ProgramWords)...)
+		t.Words = append(t.Words, l.Rules.Tail...)
+	}
+	t.Version++
+}

@@ -1,5 +1,0 @@
-//go:build hibana_nowebgpu
-
-package gpu
-
-const leftOutByTag = true

@@ -1,0 +1,161 @@
+package kernel
+
+// shapePoint is where a particle is born in its shape, the direction out of
+// the shape's centre there, and the colour of an image's pixel.
+func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
+	tint = untinted
+	u := random(key, drawShapeU)
+	v := random(key, drawShapeV)
+	at = Vec2{u - 0.5, v - 0.5}.Mul(p.ShapeSize)
+	if p.Shape == ShapeRound {
+		radius := mix(p.ShapeHole, 1, v)
+		if p.Flags&FlagClustered == 0 {
+			radius = sqrt(mix(p.ShapeHole*p.ShapeHole, 1, v))
+		}
+		outward = heading((u - 0.5) * p.ShapeArc)
+		return outward.Mul(p.ShapeSize).Scale(radius), outward, tint
+	}
+	if p.Shape == ShapeImage {
+		point := p.Points + 3*((randomBits(key, drawPoint)&0x7fffffff)%p.PointCount)
+		at = at.Add(Vec2{p.word(point), p.word(point + 1)})
+		tint = int32(p.word(point+2)) | -0x1000000
+	}
+	if at.Dot(at) < tiny {
+		return at, Vec2{1, 0}, tint
+	}
+	return at, unitOf(at), tint
+}
+
+// launch makes a newborn at a source with the given axes and velocity.
+func launch(p *Program, key int32, source Vec3, axes Vec4, carried Vec3) (place, motion Vec4, tint, pose int32) {
+	inShape, outward, color := shapePoint(p, key)
+	offset := rotate(inShape, p.ShapeAxis).Add(p.ShapeOffset)
+	life := maxf(pick(p.Life, key, drawLife), 0)
+	speed := pick(p.Speed, key, drawSpeed)
+	direction := heading(pick(p.Direction, key, drawDirection))
+	if p.Flags&FlagOutward != 0 {
+		direction = rotate(direction, rotate(outward, p.ShapeAxis))
+	}
+	if p.Flags&FlagEndRadius != 0 {
+		direction = rotate(outward, p.ShapeAxis)
+		if offset.Dot(offset) > tiny {
+			direction = unitOf(offset)
+		}
+		speed = (pick(p.EndRadius, key, drawEndRadius) - offset.Length()) / maxf(life, ShortestApproach)
+	}
+	direction = Transform(axes, direction)
+
+	area := axes.X*axes.W - axes.Y*axes.Z
+	scale := sqrt(abs(area))
+	facing := axes.XY()
+	if p.Flags&FlagAlignDirection != 0 {
+		facing = direction
+	}
+	if facing.Y == 0 && facing.X > 0 {
+		pose = PackPose(0, scale)
+	} else {
+		pose = PackPose(angleOf(facing), scale)
+	}
+	if area < 0 {
+		pose |= PoseMirror
+	}
+	at := source.Add(withZ(Transform(axes, offset), pick(p.Z, key, drawZ)*scale))
+	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, drawZSpeed)*scale).Add(carried.Scale(p.Inherit))
+	return withW(at, 0), withW(velocity, life), color, pose
+}
+
+// ShortestApproach is the least time, in seconds, allowed for reaching an end
+// radius. It keeps the speed finite.
+const ShortestApproach float32 = 0.01
+
+// runOf finds the run that a step's nth birth is in, and its place in that run.
+func runOf(s *Step, nth int32) (run, within int32) {
+	within = nth
+	for i := int32(1); i < s.RunCount; i++ {
+		if nth >= s.Runs[i-1].End {
+			run = i
+			within = nth - s.Runs[i-1].End
+		}
+	}
+	return run, within
+}
+
+// emitterAt is the emitter's position and axes with some seconds of the step left.
+func emitterAt(s *Step, run *Run, remaining float32) (source Vec3, axes Vec4) {
+	early := clamp(remaining/s.Dt, 0, 1)
+	if run.Staged == AtPathEnd {
+		early = 0
+	}
+	axes = s.ToAxes.Mix(s.FromAxes, early)
+	if s.Turn != 0 {
+		back := heading(-s.Turn * early)
+		x := rotate(axes.XY(), back)
+		y := rotate(axes.ZW(), back)
+		axes = Vec4{x.X, x.Y, y.X, y.Y}
+	}
+	return withZ(s.Window.Centre.Mix(s.From, early), 0), axes
+}
+
+// trailBirth is when the child in one of a parent's slots is born, as the
+// seconds of the step left, or -1 if it is not. The parent's nth child is born
+// at its age n/rate, in slot n modulo the brood.
+func trailBirth(p *Program, sibling int32, age, life, dt float32) float32 {
+	latest := int32(minf(age, life) * p.TrailRate)
+	if latest < sibling {
+		return -1
+	}
+	remaining := age - float32(latest-(latest-sibling)%p.ChildrenPerParent)/p.TrailRate
+	// The margin covers rounding; a birth seen twice finds its slot taken.
+	if remaining > dt*1.001+age*4e-7 {
+		return -1
+	}
+	return clamp(remaining, 0, dt)
+}
+
+// parentBirth says whether a sub-emitter's particle is born in this step: the
+// seconds left at its birth, or -1. It also returns the source, as launch takes
+// it, and the parent's colour. age is that of a live particle in the slot, or -1.
+func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (remaining float32, source Vec3, axes Vec4, carried Vec3, color Vec4) {
+	slot := s.ParentBase + (SlotOf(&s.Window, index)-s.Window.Base)/p.ChildrenPerParent
+	place := m.positionAgeAt(slot)
+	motion := m.velocityLifeAt(slot)
+	waypoint := m.positionAgeAt(slot + s.ParentCapacity)
+	impact := m.velocityLifeAt(slot + s.ParentCapacity)
+	code := int32(impact.W)
+	parent := m.parentProgram(s.ParentProgram)
+	pose := m.poseAt(slot)
+	angle := PoseAngle(parent, pose)
+	ended := maxf(place.W-motion.W, 0)
+
+	remaining = -1
+	source = place.XYZ()
+	carried = motion.XYZ()
+	if p.Trigger == OnDeath && code&EventDied != 0 {
+		remaining = minf(ended, s.Dt)
+	}
+	if p.Trigger == OnCollision && code&EventImpact != 0 && age < 0 {
+		remaining = waypoint.W
+		source = waypoint.XYZ()
+		if code >= EventCollider {
+			angle = impact.Z
+		}
+	}
+	if p.Trigger == OnTrail && code&EventLived != 0 {
+		remaining = trailBirth(p, index%p.ChildrenPerParent, place.W, motion.W, s.Dt)
+		back := clamp((remaining-ended)/maxf(waypoint.W-ended, tiny), 0, 1)
+		source = source.Add(waypoint.XYZ().Sub(source).Scale(back))
+		if age >= 0 && abs(age+s.Dt-remaining)*p.TrailRate < 0.5 {
+			remaining = -1
+		}
+	}
+	color = Vec4{1, 1, 1, 1}
+	if remaining < 0 {
+		return remaining, source, axes, carried, color
+	}
+	x := heading(angle).Scale(PoseScale(pose))
+	if p.Flags&FlagInheritColor != 0 {
+		key := Scramble((s.ParentBirth + index/p.ChildrenPerParent) ^ s.ParentSeed)
+		color = withW(colorAt(parent, key, minf((place.W-remaining)/maxf(motion.W, tiny), 1), m.tintAt(slot)).XYZ(), 1)
+	}
+	return remaining, source, Vec4{x.X, x.Y, -x.Y, x.X}, carried, color
+}

@@ -1,0 +1,377 @@
+package kernel
+
+// missed stands for the share of a way, from 0 to 1, at which nothing is met.
+const missed float32 = 2
+
+// Particles keep a skin's distance from every surface. These are shares of it.
+const (
+	// A particle meets a surface when it sinks to this height.
+	skinTouch float32 = 0.9
+	// It is put back if it is this far from the skin.
+	skinSlack float32 = 0.05
+	// It can still meet a solid's surface from this far behind.
+	skinBehind float32 = 0.5
+	// A side reaches this far past its ends, which seals corners against rounding
+	// and is too little to trip a particle at the seam between two tiles.
+	skinOverhang float32 = 0.25
+)
+
+// ThinSide is the Radius of an edge with nothing solid behind it. A particle
+// that is born on one may leave it either way.
+const ThinSide float32 = -1
+
+// beside is an offset from a side's first end, as the pixels along the side and
+// the height above it.
+func beside(offset, axis Vec2) Vec2 {
+	return Vec2{offset.Dot(axis), offset.X*axis.Y - offset.Y*axis.X}
+}
+
+// meetSide is the share of its way at which a particle meets a side. It is given
+// the particle's offset from the first end, and the side itself, at the start
+// and at the end, and the lowest height that it can be met from. The way is
+// taken as straight in the side's own frame, which all of a turning shape's
+// sides share, so that nothing slips in between two.
+func meetSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
+	before := beside(offset0, unitOf(side0))
+	if before.Y < lowest {
+		return missed
+	}
+	after := beside(offset1, unitOf(side1))
+	if after.Y >= minf(before.Y, skin*skinTouch) {
+		return missed
+	}
+	enters := clamp((before.Y-skin)/(before.Y-after.Y), 0, 1)
+	leaves := clamp(before.Y/(before.Y-after.Y), 0, 1)
+	// How far the particle is past each end, as it enters and leaves the skin.
+	overhang := Vec2{skin * skinOverhang, skin * skinOverhang}
+	past0 := Vec2{-before.X, before.X - side0.Length()}.Sub(overhang)
+	past1 := Vec2{-after.X, after.X - side1.Length()}.Sub(overhang)
+	entering := past0.Mix(past1, enters)
+	leaving := past0.Mix(past1, leaves)
+	past := Vec2{entering.X, leaving.X}
+	if entering.Y > entering.X {
+		past = Vec2{entering.Y, leaving.Y}
+	}
+	if past.X <= 0 {
+		return enters
+	}
+	if past.Y > 0 {
+		return missed
+	}
+	return mix(enters, leaves, past.X/(past.X-past.Y))
+}
+
+// meetCircle is meetSide for a circle, whose radius may change meanwhile.
+func meetCircle(offset0, offset1 Vec2, radius0, radius1, skin float32) float32 {
+	way := offset1.Scale((radius0 + skin) / (radius1 + skin)).Sub(offset0)
+	closing := -offset0.Dot(way)
+	square := maxf(way.Dot(way), tiny*tiny)
+	nearest := offset0.Add(way.Scale(minf(closing/square, 1))).Length()
+	if closing <= 0 || offset0.Length() < radius0-skin*skinBehind || nearest >= radius0+skin*skinTouch {
+		return missed
+	}
+	miss := offset0.Add(way.Scale(closing / square)).Length()
+	halfChord := sqrt(maxf((radius0+skin-miss)*(radius0+skin+miss), 0) / square)
+	return clamp(closing/square-halfChord, 0, 1)
+}
+
+func meetEdge(offset0, offset1, side0, side1 Vec2, radius, skin float32) float32 {
+	if radius > 0 {
+		return meetCircle(offset0, offset1, side0.X, side1.X, skin)
+	}
+	lowest := -skin * skinBehind
+	if radius == ThinSide {
+		lowest = skin * skinSlack
+	}
+	return meetSide(offset0, offset1, side0, side1, lowest, skin)
+}
+
+func gridCorner(pool *Window, w *World) Vec2 {
+	return Vec2{float32(w.GridX - pool.OriginX), float32(w.GridY - pool.OriginY)}
+}
+
+func cellIndex(position float32, cells int32) int32 {
+	// The integer limits hold even for NaN, which would otherwise set a loop's end.
+	return min(max(int32(clamp(position, 0, 1e6)), 0), cells-1)
+}
+
+// sweep finds the first edge on a way, which takes the part of the tick in span.
+// It returns the share of the way gone by then, and the edge's number.
+func sweep(w *World, corner, start, way, span Vec2) (first float32, number int32) {
+	first = missed
+	begin := start.Sub(corner).Scale(w.CellsPerPixel)
+	end := begin.Add(way.Scale(w.CellsPerPixel))
+	low := Vec2{minf(begin.X, end.X), minf(begin.Y, end.Y)}
+	high := Vec2{maxf(begin.X, end.X), maxf(begin.Y, end.Y)}
+	if w.Columns == 0 || high.X < 0 || high.Y < 0 || low.X >= float32(w.Columns) || low.Y >= float32(w.Rows) {
+		return first, number
+	}
+	skin := w.Skin
+	left := cellIndex(low.X, w.Columns)
+	right := cellIndex(high.X, w.Columns) + 1
+	bottom := cellIndex(high.Y, w.Rows) + 1
+	for row := cellIndex(low.Y, w.Rows); row < bottom; row++ {
+		last := w.gridWord(row*w.Columns + right)
+		for entry := w.gridWord(row*w.Columns + left); entry < last; entry++ {
+			candidate := w.gridWord(entry)
+			edge := w.edgeAt(candidate)
+			fromA := edge.FromA
+			toA := edge.ToA
+			fromSide := edge.FromB.Sub(fromA)
+			toSide := edge.ToB.Sub(toA)
+			offset0 := start.Sub(fromA.Mix(toA, span.X).Add(corner))
+			offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(way)
+			share := meetEdge(offset0, offset1, fromSide.Mix(toSide, span.X), fromSide.Mix(toSide, span.Y), edge.Radius, skin)
+			if share < first {
+				first = share
+				number = candidate
+			}
+		}
+	}
+	return first, number
+}
+
+// edgeNow is an edge's A, and its side from A to B, at some share of the tick.
+func edgeNow(edge *Edge, corner Vec2, moment float32) (a, side Vec2) {
+	return edge.FromA.Mix(edge.ToA, moment).Add(corner), edge.FromB.Sub(edge.FromA).Mix(edge.ToB.Sub(edge.ToA), moment)
+}
+
+// touch is an edge's normal where it is nearest a point, at some share of the
+// tick, and the point's height above it.
+func touch(edge *Edge, corner, at Vec2, moment float32) (normal Vec2, height float32) {
+	a, side := edgeNow(edge, corner, moment)
+	offset := at.Sub(a)
+	if edge.Radius > 0 {
+		return unitOf(offset), offset.Length() - side.X
+	}
+	axis := unitOf(side)
+	return Vec2{axis.Y, -axis.X}, beside(offset, axis).Y
+}
+
+// meeting is where a way that sweep has stopped meets its edge, and how far the
+// surface there goes in a whole tick.
+func meeting(edge *Edge, corner, start, way, span Vec2, share float32) (at, surface Vec2) {
+	at = start.Add(way.Scale(share))
+	surface = edge.ToA.Sub(edge.FromA)
+	change := edge.ToB.Sub(edge.FromB).Sub(surface)
+	if change.Dot(change) == 0 {
+		return at, surface
+	}
+	a, side := edgeNow(edge, corner, mix(span.X, span.Y, share))
+	if edge.Radius > 0 {
+		return at, surface.Add(unitOf(at.Sub(a)).Scale(change.X))
+	}
+	// The way is straight in the side's frame, as meetSide took it. The straight
+	// way in the world may have gone through the side next to it.
+	a0, side0 := edgeNow(edge, corner, span.X)
+	a1, side1 := edgeNow(edge, corner, span.Y)
+	place := beside(start.Sub(a0), unitOf(side0)).Mix(beside(start.Add(way).Sub(a1), unitOf(side1)), share)
+	along := place.X / maxf(mix(side0.Length(), side1.Length(), share), tiny)
+	at = a.Add(side.Scale(along)).Sub(clockwise(unitOf(side)).Scale(place.Y))
+	return at, surface.Add(change.Scale(along))
+}
+
+// ride finds a surface that a particle lay on as the tick began. It returns
+// the way that keeps the particle there, and whether there is one.
+func ride(w *World, inGrid Vec2) (way Vec2, held bool) {
+	if w.Columns == 0 {
+		return way, held
+	}
+	nearest := 2 * w.Skin
+	cell := cellIndex(inGrid.Y*w.CellsPerPixel, w.Rows)*w.Columns + cellIndex(inGrid.X*w.CellsPerPixel, w.Columns)
+	last := w.gridWord(cell + 1)
+	for entry := w.gridWord(cell); entry < last; entry++ {
+		edge := w.edgeAt(w.gridWord(entry))
+		fromSide := edge.FromB.Sub(edge.FromA)
+		toSide := edge.ToB.Sub(edge.ToA)
+		offset := inGrid.Sub(edge.FromA)
+		gap := offset.Length() - fromSide.X
+		carried := unitOf(offset).Scale(toSide.X + w.Skin)
+		if edge.Radius <= 0 {
+			along := clamp(offset.Dot(fromSide)/maxf(fromSide.Dot(fromSide), tiny), 0, 1)
+			gap = offset.Sub(fromSide.Scale(along)).Length()
+			// The height is set afresh, so that rounding cannot add up and sink it.
+			outward := clockwise(unitOf(toSide)).Scale(-w.Skin)
+			if edge.Radius == ThinSide && beside(offset, fromSide).Y < 0 {
+				outward = outward.Scale(-1)
+			}
+			carried = toSide.Scale(along).Add(outward)
+		}
+		if abs(gap) < nearest {
+			nearest = abs(gap)
+			held = true
+			way = Vec2{0, 0}
+			if edge.ToA.Sub(edge.FromA).Length()+toSide.Sub(fromSide).Length() > 0 {
+				way = edge.ToA.Sub(inGrid).Add(carried)
+			}
+		}
+	}
+	return way, held
+}
+
+// contactTime is when a particle reaches a surface that its chord meets a share
+// of the way along. Fitting a parabola makes rebounds the same at any tick
+// rate. sinking is its speed into the surface, and sunk its whole way into it.
+func contactTime(share, sinking, sunk, seconds float32) float32 {
+	gap := share * sunk
+	bend := (sunk - sinking*seconds) / (seconds * seconds)
+	root := sqrt(maxf(sinking*sinking+4*bend*gap, 0))
+	if sinking < 0 && bend > 0 {
+		return clamp((root-sinking)/(2*bend), 0, seconds)
+	}
+	return clamp(2*gap/maxf(sinking+root, tiny), 0, seconds)
+}
+
+// deflect turns a velocity, or a way, off a surface whose own is moving.
+// Friction takes from the sliding part in proportion to what the surface takes
+// from the sinking part, and never reverses it.
+func deflect(v, moving, normal Vec3, restitution, friction float32) Vec3 {
+	relative := v.Sub(moving)
+	rising := relative.Dot(normal)
+	impulse := maxf(-rising, 0) * (1 + restitution)
+	sliding := relative.Sub(normal.Scale(rising))
+	kept := maxf(1-friction*impulse/maxf(sliding.Length(), tiny), 0)
+	return moving.Add(sliding.Scale(kept)).Add(normal.Scale(rising + impulse))
+}
+
+// leastCrease is the sine of the least angle between two surfaces that makes a corner.
+const leastCrease float32 = 0.02
+
+// A particle that meets more surfaces than this in a step waits for the next.
+const maxContacts int32 = 6
+
+// The least speed that rebounds is restSpeed, in px/s, plus restSeconds of the
+// push into the surface.
+const (
+	restSpeed   float32 = 0.5
+	restSeconds float32 = 0.02
+)
+
+// collide flies a particle among the colliders. It starts with remaining
+// seconds of the step to go, and lives for the first lasts of them. It returns
+// where the particle ends, with the seconds it lived, its velocity, and its
+// last impact as an event record. gain only scales the velocity.
+//
+// Once a particle fails to rebound it slides: its forces for the step are spent,
+// and surfaces turn what is left of its way and its final velocity.
+func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float32, drift Vec2, orbit, remaining, lasts float32) (end Vec4, after Vec3, waypoint, impact Vec4) {
+	pool := &s.Window
+	corner := gridCorner(pool, w)
+	waypoint = withW(at, remaining)
+	if p.Response == Stick && velocity.Dot(velocity) == 0 {
+		carried, held := ride(w, at.XY().Sub(corner))
+		if held || at.Z == w.Ground {
+			return withW(at.Add(withZ(carried, 0)), lasts), velocity, waypoint, impact
+		}
+	}
+	left := lasts
+	slides := false
+	way := Vec3{0, 0, 0}
+	wall := int32(-1) // the edge that it last slid on
+	wallMoving := Vec2{0, 0}
+	for i := int32(0); i < maxContacts; i++ {
+		if left < tiny {
+			break
+		}
+		flown := velocity
+		if !slides {
+			way, flown = travel(p, at.XY().Sub(pool.Centre), velocity, push, Vec2{gain, 0}, drift, orbit, left)
+		}
+		ends := 1 - (remaining-lasts)/s.Dt
+		begins := ends - left/s.Dt
+		share, number := sweep(w, corner, at.XY(), way.XY(), Vec2{begins, ends})
+		grounded := at.Z >= w.Ground && at.Z+way.Z < w.Ground && (w.Ground-at.Z)/way.Z < share
+		if !grounded && share > 1 {
+			at = at.Add(way)
+			velocity = flown
+			break
+		}
+
+		normal := Vec3{0, 0, 1}
+		moving := Vec3{0, 0, 0}
+		collider := int32(0)
+		if grounded {
+			share = clamp((w.Ground-at.Z)/way.Z, 0, 1)
+			at = withZ(at.XY().Add(way.XY().Scale(share)), w.Ground)
+		} else {
+			edge := w.edgeAt(number)
+			met, surface := meeting(edge, corner, at.XY(), way.XY(), Vec2{begins, ends}, share)
+			outward, height := touch(edge, corner, met, mix(begins, ends, share))
+			at = withZ(met, at.Z+way.Z*share)
+			normal = withZ(outward, 0)
+			moving = withZ(surface.Scale(1/s.Dt), 0)
+			collider = edge.Collider + 1
+			if abs(w.Skin-height) > w.Skin*skinSlack {
+				at = at.Add(normal.Scale(w.Skin - height))
+			}
+		}
+		still := moving.Dot(moving) == 0
+		spent := share * left
+		if still && !slides {
+			spent = contactTime(share, -velocity.Scale(gain).Add(withZ(drift, 0)).Dot(normal), -way.Dot(normal), left)
+		}
+		velocity = velocity.Add(flown.Sub(velocity).Scale(spent / left))
+		left -= spent
+
+		sinking := moving.Sub(velocity).Dot(normal)
+		resting := restSpeed + maxf(-push.Dot(normal), 0)*restSeconds
+		if slides {
+			resting += push.Length() * s.Dt
+		}
+		if sinking > resting || p.Response != Bounce {
+			seen := velocity.Scale(gain).Add(withZ(drift, 0))
+			waypoint = withW(at, remaining-lasts+left)
+			impact = Vec4{seen.X, seen.Y, angleOf(normal.XY()), float32(EventImpact + EventCollider*collider)}
+			if grounded {
+				impact.Z = seen.Z
+			}
+		}
+		if p.Response == Die {
+			return withW(at, lasts-left), velocity, waypoint, impact
+		}
+		restitution := p.Restitution
+		if sinking*restitution <= resting {
+			restitution = 0
+		}
+		if p.Response == Bounce && restitution > 0 && !slides {
+			velocity = deflect(velocity, moving, normal, restitution, p.Friction)
+			continue
+		}
+
+		velocity = deflect(flown, moving, normal, restitution, p.Friction)
+		way = deflect(way.Scale(1-share), moving.Scale(left), normal, restitution, p.Friction)
+		if p.Response == Stick {
+			way = moving.Scale(left)
+		}
+		if !still {
+			// A surface that turns is not where its velocity alone would put it.
+			outward, height := touch(w.edgeAt(number), corner, at.Add(way).XY(), ends)
+			normal = withZ(outward, 0)
+			if height < w.Skin || p.Response == Stick {
+				way = way.Add(normal.Scale(w.Skin - height))
+			}
+		}
+		if p.Response == Stick {
+			return withW(at.Add(way), lasts), Vec3{0, 0, 0}, waypoint, impact
+		}
+		slides = true
+		if grounded {
+			continue
+		}
+		if wall >= 0 && restitution == 0 {
+			// It stays in a corner that turns it back, or that it is too slow to climb out of.
+			outward, height := touch(w.edgeAt(wall), corner, at.Add(way).XY(), ends)
+			along := clockwise(normal.XY())
+			spread := along.Dot(outward)
+			slip := velocity.Sub(moving).XY()
+			slow := slip.Dot(push.XY()) < 0 && slip.Length() < push.Length()*s.Dt
+			if abs(spread) > leastCrease && (height < w.Skin || slow) {
+				way = way.Add(withZ(along.Scale((w.Skin-height)/spread), 0))
+				velocity = withZ(moving.XY().Add(along.Scale(wallMoving.Sub(moving.XY()).Dot(outward)/spread)), velocity.Z)
+			}
+		}
+		wall = number
+		wallMoving = moving.XY()
+	}
+	return withW(at, lasts), velocity, waypoint, impact
+}

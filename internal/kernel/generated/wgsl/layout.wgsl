@@ -1,0 +1,264 @@
+// Code generated from internal/kernel/layout.go by go generate. DO NOT EDIT.
+
+// Sizes of the fixed arrays and tables.
+const MaxRuns: i32 = 8;
+const MaxZones: i32 = 16;
+const MaxAttractors: i32 = 16;
+const CurveSteps: i32 = 128;
+const NoCurve: i32 = -1;
+
+// NoGround is the ground's z when there is none, and Forever a swarm's life.
+const NoGround: f32 = -1e+30;
+const Forever: f32 = 1e+30;
+
+// Bits of Program.Flags.
+const FlagOutward: i32 = 1;
+const FlagClustered: i32 = 2;
+const FlagEndRadius: i32 = 4;
+const FlagAlignDirection: i32 = 8;
+const FlagAlignVelocity: i32 = 16;
+const FlagRibbon: i32 = 32;
+const FlagInheritColor: i32 = 64;
+const FlagEvents: i32 = 128;
+const FlagSwarm: i32 = 256;
+const FlagJitter: i32 = 512;
+const FlagForces: i32 = 1024;
+const FlagCarried: i32 = 2048;
+const FlagRandomFrame: i32 = 4096;
+const FlagHoldFrame: i32 = 8192;
+const FlagLoopFrames: i32 = 16384;
+const FlagCrossFade: i32 = 32768;
+const FlagNearest: i32 = 65536;
+const FlagNewestFirst: i32 = 131072;
+
+// Values of Program.Shape.
+const ShapeBox: i32 = 0;
+const ShapeRound: i32 = 1;
+const ShapeImage: i32 = 2;
+
+// Values of Program.Trigger.
+const FromEmitter: i32 = 0;
+const OnDeath: i32 = 1;
+const OnCollision: i32 = 2;
+const OnTrail: i32 = 3;
+
+// Values of Program.Response.
+const Pass: i32 = 0;
+const Bounce: i32 = 1;
+const Stick: i32 = 2;
+const Die: i32 = 3;
+
+// Values of Program.Walls.
+const WallsNone: i32 = 0;
+const WallsBounce: i32 = 1;
+const WallsWrap: i32 = 2;
+
+// An event record says what a particle did in the last step. Its PositionAge is the
+// last waypoint, either the start or an impact, and the seconds of the step
+// left there. Its VelocityLife is the velocity's x and y before the impact, the
+// normal's angle (or the velocity's z at the ground), and a code: these bits,
+// plus EventCollider times the collider's number from 1, or 0 for the ground.
+const EventLived: i32 = 1;
+const EventDied: i32 = 2;
+const EventImpact: i32 = 4;
+const EventCollider: i32 = 8;
+
+// Slot is a particle's motion state, or an event record in the same space.
+const slotPositionAge: i32 = 0;
+const slotVelocityLife: i32 = 4;
+const slotWords: i32 = 8;
+
+// Traits is what is fixed at birth and cannot be hashed again.
+const traitsTint: i32 = 0;
+const traitsPose: i32 = 1;
+const traitsWords: i32 = 2;
+
+// Staged is a particle that the game has emitted by hand.
+const stagedSlot: i32 = 0;
+const stagedTraits: i32 = 8;
+const stagedWords: i32 = 10;
+
+// Program is one layer of an effect, compiled.
+const programFlags: i32 = 0;
+const programTrigger: i32 = 1;
+const programChildrenPerParent: i32 = 2;
+const programTrailRate: i32 = 3;
+const programShape: i32 = 4;
+const programShapeOffset: i32 = 5;
+const programShapeAxis: i32 = 7;
+const programShapeSize: i32 = 9;
+const programShapeHole: i32 = 11;
+const programShapeArc: i32 = 12;
+const programPoints: i32 = 13;
+const programPointCount: i32 = 14;
+const programLife: i32 = 15;
+const programSpeed: i32 = 17;
+const programDirection: i32 = 19;
+const programZ: i32 = 21;
+const programZSpeed: i32 = 23;
+const programEndRadius: i32 = 25;
+const programInherit: i32 = 27;
+const programGravity: i32 = 28;
+const programDamping: i32 = 31;
+const programWind: i32 = 32;
+const programAttraction: i32 = 33;
+const programMaxSpeed: i32 = 34;
+const programAttractorGroup: i32 = 35;
+const programRadial: i32 = 36;
+const programTangential: i32 = 38;
+const programOrbit: i32 = 40;
+const programDirectionTo: i32 = 42;
+const programDriftX: i32 = 44;
+const programDriftY: i32 = 46;
+const programSpeedCurve: i32 = 48;
+const programDirectionEase: i32 = 49;
+const programDriftXCurve: i32 = 50;
+const programDriftYCurve: i32 = 51;
+const programEddyCurve: i32 = 52;
+const programEddyStrength: i32 = 53;
+const programEddiesPerPixel: i32 = 54;
+const programResponse: i32 = 55;
+const programRestitution: i32 = 56;
+const programFriction: i32 = 57;
+const programSize: i32 = 58;
+const programSizeTo: i32 = 60;
+const programRotation: i32 = 62;
+const programRotationTo: i32 = 64;
+const programSpin: i32 = 66;
+const programSizeEase: i32 = 68;
+const programSizeCurve: i32 = 69;
+const programAspectCurve: i32 = 70;
+const programRotationEase: i32 = 71;
+const programAdditiveCurve: i32 = 72;
+const programAspect: i32 = 73;
+const programStretch: i32 = 74;
+const programAdditive: i32 = 75;
+const programSoftness: i32 = 76;
+const programColors: i32 = 77;
+const programAltColors: i32 = 78;
+const programStartJitter: i32 = 79;
+const programEndJitter: i32 = 83;
+const programCell: i32 = 87;
+const programBook: i32 = 89;
+const programFPS: i32 = 93;
+const programSpecies: i32 = 94;
+const programPalette: i32 = 95;
+const programMatrix: i32 = 96;
+const programWalls: i32 = 97;
+const programExtent: i32 = 98;
+const programReach: i32 = 101;
+const programRepel: i32 = 102;
+const programForce: i32 = 103;
+const programKeep: i32 = 104;
+const programPullUnits: i32 = 105;
+const programWords: i32 = 106;
+
+// Window is the part of a pool's ring that may hold live particles, from the
+// oldest to the newest, and where the pool is.
+const windowProgram: i32 = 0;
+const windowBase: i32 = 1;
+const windowCapacity: i32 = 2;
+const windowFirst: i32 = 3;
+const windowCount: i32 = 4;
+const windowBirth: i32 = 5;
+const windowSeed: i32 = 6;
+const windowOriginX: i32 = 7;
+const windowOriginY: i32 = 8;
+const windowCentre: i32 = 9;
+const windowEddyX: i32 = 11;
+const windowEddyY: i32 = 12;
+const windowEddyT: i32 = 13;
+const windowEddyPhase: i32 = 14;
+const windowWords: i32 = 17;
+
+// Where a run's births are, if they are not staged. A burst that the game asks
+// for is where the game has just put the emitter.
+const AlongPath: i32 = -1;
+const AtPathEnd: i32 = -2;
+
+// Run is a row of evenly timed births.
+const runEnd: i32 = 0;
+const runAge: i32 = 1;
+const runSpacing: i32 = 2;
+const runStaged: i32 = 3;
+const runWords: i32 = 4;
+
+// Step advances one pool.
+const stepWindow: i32 = 0;
+const stepDt: i32 = 17;
+const stepNewborn: i32 = 18;
+const stepShift: i32 = 19;
+const stepFrom: i32 = 21;
+const stepVelocity: i32 = 23;
+const stepFromAxes: i32 = 25;
+const stepToAxes: i32 = 29;
+const stepTurn: i32 = 33;
+const stepStrand: i32 = 34;
+const stepParentProgram: i32 = 35;
+const stepParentBase: i32 = 36;
+const stepParentCapacity: i32 = 37;
+const stepParentBirth: i32 = 38;
+const stepParentSeed: i32 = 39;
+const stepCellsX: i32 = 40;
+const stepCellsY: i32 = 41;
+const stepCellsZ: i32 = 42;
+const stepRunCount: i32 = 43;
+const stepRuns: i32 = 44;
+const stepWords: i32 = 76;
+
+// View draws one pool.
+const viewWindow: i32 = 0;
+const viewAxes: i32 = 17;
+const viewOffset: i32 = 21;
+const viewTint: i32 = 23;
+const viewLag: i32 = 27;
+const viewFocus: i32 = 28;
+const viewPerspective: i32 = 30;
+const viewTilted: i32 = 31;
+const viewTiltX: i32 = 32;
+const viewTiltY: i32 = 35;
+const viewTiltZ: i32 = 38;
+const viewDepthAxes: i32 = 41;
+const viewDepthOffset: i32 = 45;
+const viewSurface: i32 = 47;
+const viewWords: i32 = 50;
+
+// Spot is a circle in the world with something acting in it.
+const spotX: i32 = 0;
+const spotY: i32 = 1;
+const spotRemainder: i32 = 2;
+const spotRadius: i32 = 4;
+const spotPush: i32 = 5;
+const spotAbsorb: i32 = 7;
+const spotGroup: i32 = 8;
+const spotWords: i32 = 9;
+
+// Edge is one side of a polygon or line, solid to the right of A to B with y
+// down. With a Radius above zero it is a circle round A, and B is the rightmost
+// point of its rim. It moves during the tick. See also ThinSide.
+const edgeFromA: i32 = 0;
+const edgeFromB: i32 = 2;
+const edgeToA: i32 = 4;
+const edgeToB: i32 = 6;
+const edgeRadius: i32 = 8;
+const edgeCollider: i32 = 9;
+const edgeWords: i32 = 10;
+
+// World is what all pools share.
+const worldWind: i32 = 0;
+const worldGust: i32 = 2;
+const worldGustCell: i32 = 3;
+const worldGustPhase: i32 = 4;
+const worldGround: i32 = 5;
+const worldGridX: i32 = 6;
+const worldGridY: i32 = 7;
+const worldColumns: i32 = 8;
+const worldRows: i32 = 9;
+const worldCellsPerPixel: i32 = 10;
+const worldSkin: i32 = 11;
+const worldEdgeTable: i32 = 12;
+const worldZoneCount: i32 = 13;
+const worldAttractorCount: i32 = 14;
+const worldZones: i32 = 15;
+const worldAttractors: i32 = 159;
+const worldWords: i32 = 303;

@@ -1,0 +1,200 @@
+// Code generated from internal/kernel/look.go by go generate. DO NOT EDIT.
+
+// NearestView is the least distance from the camera that is drawn, as a share
+// of the camera's z. It bounds how much perspective enlarges.
+const NearestView: f32 = 0.1;
+
+// pace is how a particle is moving, in px/s, all causes included.
+fn pace(pool: i32, p: i32, key: i32, place: vec4f, motion: vec4f) -> vec3f {
+    if (programInt(p + programFlags) & FlagCarried) == 0 || (programInt(p + programResponse) != Pass && dot(motion.xyz, motion.xyz) == 0.0) {
+        return motion.xyz;
+    }
+    let result1 = carry(pool, p, key, place.xy, motion.xy, place.w / motion.w, 0.0);
+    let gain = result1.gain;
+    let drift = result1.drift;
+    let orbit = result1.orbit;
+    let swing = clockwise(place.xy - frameVec2(pool + windowCentre)) * orbit;
+    return steer(motion.xyz, gain) + withZ(drift + swing, 0.0);
+}
+
+fn tilt(v: i32, at: vec3f) -> vec3f {
+    if frameInt(v + viewTilted) == 0 {
+        return at;
+    }
+    return vec3f(dot(frameVec3(v + viewTiltX), at), dot(frameVec3(v + viewTiltY), at), dot(frameVec3(v + viewTiltZ), at));
+}
+
+// Locate places the particle at a window index. spot is its centre on the
+// target, its z, and its share of life, which is below 0 if it is not drawn.
+// form is its width, height and angle before the view's axes, and its age.
+struct LocateResult { spot: vec4f, form: vec4f }
+fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
+    var form: vec4f = vec4f();
+    let pool = v + viewWindow;
+    let slot = SlotOf(pool, index);
+    let place = positionAgeAt(slot);
+    let motion = velocityLifeAt(slot);
+    var age = place.w - frameFloat(v + viewLag);
+    if (programInt(p + programFlags) & FlagSwarm) != 0 {
+        age = 0.0;
+    }
+    if place.w >= motion.w || age < 0.0 {
+        return LocateResult(vec4f(0.0, 0.0, 0.0, -1.0), form);
+    }
+    let key = Key(pool, index);
+    let pose = poseAt(slot);
+    let t = age / motion.w;
+    var width = pick(programVec2(p + programSize), key, drawSize);
+    if programInt(p + programSizeEase) != NoCurve {
+        width = mix(width, pick(programVec2(p + programSizeTo), key, drawSizeTo), curveAt(p, programInt(p + programSizeEase), t));
+    }
+    width = max(width * curveAt(p, programInt(p + programSizeCurve), t), 0.0) * PoseScale(pose);
+    var height = max(width * programFloat(p + programAspect) * curveAt(p, programInt(p + programAspectCurve), t), 0.0);
+    var angle = pick(programVec2(p + programRotation), key, drawRotation);
+    if programInt(p + programRotationEase) != NoCurve {
+        angle = mix(angle, pick(programVec2(p + programRotationTo), key, drawRotationTo), curveAt(p, programInt(p + programRotationEase), t));
+    }
+    angle = angle + pick(programVec2(p + programSpin), key, drawSpin) * age;
+    if pose < 0 {
+        angle = -angle;
+        height = -height;
+    }
+    var at = tilt(v, place.xyz);
+    var facing = PoseAngle(p, pose);
+    if frameFloat(v + viewLag) != 0.0 || (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
+        let moving = tilt(v, pace(pool, p, key, place, motion));
+        at = at - moving * frameFloat(v + viewLag);
+        let speed = length(moving.xy);
+        if (programInt(p + programFlags) & FlagAlignVelocity) != 0 && speed > 0.001 {
+            facing = angleOf(moving.xy);
+        }
+        if programFloat(p + programStretch) > 0.0 {
+            let seconds = min(programFloat(p + programStretch), age);
+            at = at - withZ(moving.xy * (seconds * 0.5), 0.0);
+            width = width + speed * seconds;
+            angle = 0.0;
+        }
+    }
+    var centre = Transform(frameVec4(v + viewAxes), at.xy) + frameVec2(v + viewOffset);
+    if frameFloat(v + viewPerspective) != 0.0 {
+        let distance_ = 1.0 - at.z * frameFloat(v + viewPerspective);
+        if distance_ < NearestView {
+            return LocateResult(vec4f(0.0, 0.0, 0.0, -1.0), form);
+        }
+        centre = mix(frameVec2(v + viewFocus), centre, 1.0 / distance_);
+        width = width / distance_;
+        height = height / distance_;
+    }
+    return LocateResult(vec4f(centre.x, centre.y, at.z, t), vec4f(width, height, facing + angle, age));
+}
+
+// Outline turns a form into the sprite's sides on the target, their lengths,
+// and its share of light. A side under a pixel is widened to one, and the
+// light is cut to match, so that small particles do not shimmer.
+struct OutlineResult { across: vec2f, down: vec2f, size: vec2f, light: f32 }
+fn Outline(v: i32, form: vec4f) -> OutlineResult {
+    var across: vec2f = vec2f();
+    var down: vec2f = vec2f();
+    var size: vec2f = vec2f();
+    var light: f32 = f32();
+    var facing = vec2f(1.0, 0.0);
+    if form.z != 0.0 {
+        facing = heading(form.z);
+    }
+    across = Transform(frameVec4(v + viewAxes), facing) * form.x;
+    down = Transform(frameVec4(v + viewAxes), clockwise(facing)) * form.y;
+    size = vec2f(length(across), length(down));
+    if size.x >= 1.0 && size.y >= 1.0 {
+        return OutlineResult(across, down, size, 1.0);
+    }
+    light = min(size.x, 1.0) * min(size.y, 1.0);
+    if max(size.x, size.y) <= 1.0 || light < 1e-12 {
+        return OutlineResult(vec2f(1.0, 0.0), vec2f(0.0, 1.0), vec2f(1.0, 1.0), light);
+    }
+    let widened = vec2f(max(size.x, 1.0), max(size.y, 1.0));
+    return OutlineResult(across * (widened.x / size.x), down * (widened.y / size.y), widened, light);
+}
+
+// Corner is where a corner of a sprite falls, from 0 at the top left to 3 at
+// the bottom right, and its place in the sprite. The quad reaches half a pixel
+// past the sprite, where Paint fades to nothing.
+struct CornerResult { at: vec2f, uv: vec2f }
+fn Corner(centre: vec2f, across: vec2f, down: vec2f, size: vec2f, corner: i32) -> CornerResult {
+    let u = (f32(corner & 1) - 0.5) * (1.0 + 1.0 / size.x);
+    let v = (f32(corner >> 1u) - 0.5) * (1.0 + 1.0 / size.y);
+    return CornerResult(centre + across * u + down * v, vec2f(u + 0.5, v + 0.5));
+}
+
+// Shade is a particle's premultiplied colour. Additive light has no alpha.
+fn Shade(v: i32, p: i32, key: i32, t: f32, tint: i32, pose: i32) -> vec4f {
+    var color = colorAt(p, key, t, tint) * frameVec4(v + viewTint);
+    if (programInt(p + programFlags) & FlagSwarm) != 0 {
+        color = color * colorWord(p, programInt(p + programPalette) + 4 * SpeciesOf(p, pose));
+    }
+    let alpha = clamp(color.w, 0.0, 1.0);
+    let covering = 1.0 - clamp(programFloat(p + programAdditive) * curveAt(p, programInt(p + programAdditiveCurve), t), 0.0, 1.0);
+    return vec4f(max(color.x, 0.0), max(color.y, 0.0), max(color.z, 0.0), covering) * alpha;
+}
+
+// Frame is a particle's flipbook frame, with its progress toward the next.
+fn Frame(p: i32, key: i32, t: f32, age: f32) -> f32 {
+    let frames = programFloat(p + programBook + 2);
+    if frames == 1.0 {
+        return 0.0;
+    }
+    var frame = t * frames;
+    if programFloat(p + programFPS) > 0.0 {
+        frame = age * programFloat(p + programFPS);
+    }
+    if (programInt(p + programFlags) & FlagHoldFrame) != 0 {
+        frame = 0.0;
+    }
+    if (programInt(p + programFlags) & FlagRandomFrame) != 0 {
+        frame = frame + floor(random(key, drawFrame) * frames);
+    }
+    if (programInt(p + programFlags) & FlagLoopFrames) != 0 {
+        frame = frame - frames * floor(frame / frames);
+    }
+    if (programInt(p + programFlags) & FlagCrossFade) == 0 {
+        // The middle of the frame survives being interpolated across a quad.
+        return min(floor(frame), frames - 1.0) + 0.5;
+    }
+    return frame;
+}
+
+// Neighbour is the window index one birth later or earlier along a ribbon, or
+// -1. A trail goes round its parent's own slots.
+fn Neighbour(pool: i32, p: i32, index: i32, direction: i32) -> i32 {
+    if programInt(p + programTrigger) == OnTrail {
+        return index - index % programInt(p + programChildrenPerParent) + (index + programInt(p + programChildrenPerParent) + direction) % programInt(p + programChildrenPerParent);
+    }
+    if index + direction >= frameInt(pool + windowCount) {
+        return -1;
+    }
+    return index + direction;
+}
+
+// Joined says whether a ribbon goes on from one located particle to a younger.
+fn Joined(olderSpot: vec4f, olderForm: vec4f, olderPose: i32, spot: vec4f, form: vec4f, pose: i32) -> bool {
+    return olderSpot.w >= 0.0 && spot.w >= 0.0 && ((olderPose ^ pose) & PoseLabel) == 0 && form.w <= olderForm.w;
+}
+
+// RibbonEdge is where a ribbon's edge passes a particle, given the centres
+// before and after it; side is 0 or 1. It also returns the place in the sprite,
+// the size that Paint is to assume, and the share of light.
+struct RibbonEdgeResult { at: vec2f, uv: vec2f, size: vec2f, light: f32 }
+fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, side: i32) -> RibbonEdgeResult {
+    var at: vec2f = vec2f();
+    var size: vec2f = vec2f();
+    let across = clockwise(unitOf(before - after));
+    // Under uneven axes this keeps the ribbon within the narrower one's bounds.
+    let area = abs(frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) - frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2));
+    let width = form.x * area / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
+    size = vec2f(ribbonLength, max(width, 1.0));
+    let outward = (f32(side) - 0.5) * (size.y + 1.0);
+    at = spot.xy + across * outward;
+    return RibbonEdgeResult(at, vec2f(spot.w, 0.5 + outward / size.y), size, min(width, 1.0));
+}
+
+// ribbonLength stands for a ribbon's length in pixels, which no one particle knows.
+const ribbonLength: f32 = 4096.0;

@@ -1,0 +1,125 @@
+// Code generated from internal/kernel/paint.go by go generate. DO NOT EDIT.
+
+// mipLevel is how often a frame's side is halved before it fits some pixels.
+fn mipLevel(side: i32, pixels: f32) -> i32 {
+    // The bias picks the smaller level a little early, and keeps whole ratios off the boundary.
+    let ratio = i32(min(f32(side) * 1.62 / pixels, f32(side)));
+    var count = 0;
+    if ratio >= 256 {
+        count = count + 8;
+    }
+    if (ratio >> u32(count)) >= 16 {
+        count = count + 4;
+    }
+    if (ratio >> u32(count)) >= 4 {
+        count = count + 2;
+    }
+    if (ratio >> u32(count)) >= 2 {
+        count += 1;
+    }
+    return count;
+}
+
+// LevelStart is where a level begins along one axis of a sheet, in pixels for
+// each column or row.
+fn LevelStart(side: i32, level: i32) -> i32 {
+    return 2 * side - ((2 * side) >> u32(level));
+}
+
+// Level is the corner of the sheet's level for a sprite drawn at a size, then
+// the size of one frame there.
+fn Level(cell: vec2f, book: vec4f, size: vec2f) -> vec4f {
+    let width = i32(cell.x);
+    let height = i32(cell.y);
+    let x = mipLevel(width, size.x);
+    let y = mipLevel(height, size.y);
+    return vec4f(f32(LevelStart(width, x)) * book.x, f32(LevelStart(height, y)) * book.y, f32(width >> u32(x)), f32(height >> u32(y)));
+}
+
+// inFrame is the sheet position of a place in a frame. It keeps half a pixel
+// inside the frame, so that filtering never reaches the next.
+fn inFrame(level: vec4f, corner: vec2f, uv: vec2f) -> vec2f {
+    return corner + vec2f(clamp(uv.x * level.z, 0.5, level.z - 0.5), clamp(uv.y * level.w, 0.5, level.w - 0.5));
+}
+
+fn frameCorner(level: vec4f, book: vec4f, frame: f32) -> vec2f {
+    let row = floor((frame + 0.5) / book.x);
+    return vec2f(level.x + (frame - row * book.x) * level.z, level.y + row * level.w);
+}
+
+// Coverage is the share of a pixel that is inside the sprite's edges.
+fn Coverage(uv: vec2f, size: vec2f) -> f32 {
+    return clamp((0.5 - abs(uv.x - 0.5)) * size.x + 0.5, 0.0, 1.0) * clamp((0.5 - abs(uv.y - 0.5)) * size.y + 0.5, 0.0, 1.0);
+}
+
+// PaintPlain is Paint for one smooth frame.
+fn PaintPlain(level: vec4f, uv: vec2f, size: vec2f) -> vec4f {
+    return atlasAt(inFrame(level, level.xy, uv)) * Coverage(uv, size);
+}
+
+// Paint is the premultiplied sprite at one pixel.
+fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: vec2f, frame: f32) -> vec4f {
+    var uv = uvIn;
+    var coverage = Coverage(uv, size);
+    if (flags & FlagNearest) != 0 && min(size.x, size.y) > 1.01 {
+        coverage = 0.0;
+        // The nudge settles pixel centres that fall exactly on an edge.
+        uv = uv + vec2f(0.004 / size.x, 0.004 / size.y);
+        if min(uv.x, uv.y) >= 0.0 && max(uv.x, uv.y) < 1.0 {
+            coverage = 1.0;
+        }
+        uv = vec2f((floor(uv.x * level.z) + 0.5) / level.z, (floor(uv.y * level.w) + 0.5) / level.w);
+    }
+    let current = clamp(floor(frame), 0.0, book.z - 1.0);
+    let corner = frameCorner(level, book, current);
+    if (flags & FlagCrossFade) == 0 {
+        return atlasAt(inFrame(level, corner, uv)) * coverage;
+    }
+    var progress = clamp(frame - current, 0.0, 1.0);
+    var next = current + 1.0;
+    if next == book.z {
+        next = 0.0;
+        if (flags & FlagLoopFrames) == 0 {
+            next = current;
+            progress = 0.0;
+        }
+    }
+    let nextCorner = frameCorner(level, book, next);
+    var nextUV = uv;
+    if book.w != 0.0 {
+        let below = vec2f(0.0, 2.0 * cell.y * book.y);
+        let still = vec2f(0.5019608, 0.5019608);
+        let reach = book.w * 2.007874;
+        let leaving = atlasAt(inFrame(level, corner + below, uv)).xy - still;
+        let arriving = atlasAt(inFrame(level, nextCorner + below, uv)).xy - still;
+        nextUV = uv + arriving * (reach * (1.0 - progress));
+        uv = uv - leaving * (reach * progress);
+    }
+    return mix(atlasAt(inFrame(level, corner, uv)), atlasAt(inFrame(level, nextCorner, nextUV)), progress) * coverage;
+}
+
+// Clearance fades a particle at z toward the surface behind a place in the
+// depth image. surface is as in View.
+fn Clearance(surface: vec3f, inDepth: vec2f, z: f32, softness: f32) -> f32 {
+    var behind = surface.x;
+    let depth = depthAt(inDepth);
+    if depth.w >= 0.5 {
+        behind = max(behind, surface.y + surface.z * depth.x / depth.w);
+    }
+    return clamp((z - behind) / softness, 0.0, 1.0);
+}
+
+// Ink is what a pixel of a sprite adds to the target. It is cut off at 1, as
+// an 8-bit target would cut it.
+fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
+    let ink = sprite * color;
+    return vec4f(min(ink.x, 1.0), min(ink.y, 1.0), min(ink.z, 1.0), ink.w);
+}
+
+// Refract is what shows at a pixel through heat haze. The sheet is a copy of
+// the picture behind, of the given size, and haze is the layer's own pixel.
+fn Refract(at: vec2f, size: vec2f, haze: vec4f, strength: f32) -> vec4f {
+    let still = haze.w * 0.5019608;
+    let source = at - vec2f(haze.x - still, haze.y - still) * (strength * 2.007874);
+    return atlasAt(vec2f(clamp(source.x, 0.5, size.x - 0.5), clamp(source.y, 0.5, size.y - 0.5)));
+}

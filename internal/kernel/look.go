@@ -1,0 +1,189 @@
+package kernel
+
+// NearestView is the least distance from the camera that is drawn, as a share
+// of the camera's z. It bounds how much perspective enlarges.
+const NearestView float32 = 0.1
+
+// pace is how a particle is moving, in px/s, all causes included.
+func pace(pool *Window, p *Program, key int32, place, motion Vec4) Vec3 {
+	if p.Flags&FlagCarried == 0 || (p.Response != Pass && motion.XYZ().Dot(motion.XYZ()) == 0) {
+		return motion.XYZ()
+	}
+	gain, drift, orbit := carry(pool, p, key, place.XY(), motion.XY(), place.W/motion.W, 0)
+	swing := clockwise(place.XY().Sub(pool.Centre)).Scale(orbit)
+	return steer(motion.XYZ(), gain).Add(withZ(drift.Add(swing), 0))
+}
+
+func tilt(v *View, at Vec3) Vec3 {
+	if v.Tilted == 0 {
+		return at
+	}
+	return Vec3{v.TiltX.Dot(at), v.TiltY.Dot(at), v.TiltZ.Dot(at)}
+}
+
+// Locate places the particle at a window index. spot is its centre on the
+// target, its z, and its share of life, which is below 0 if it is not drawn.
+// form is its width, height and angle before the view's axes, and its age.
+func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
+	pool := &v.Window
+	slot := SlotOf(pool, index)
+	place := m.positionAgeAt(slot)
+	motion := m.velocityLifeAt(slot)
+	age := place.W - v.Lag
+	if p.Flags&FlagSwarm != 0 {
+		age = 0
+	}
+	if place.W >= motion.W || age < 0 {
+		return Vec4{0, 0, 0, -1}, form
+	}
+	key := Key(pool, index)
+	pose := m.poseAt(slot)
+	t := age / motion.W
+
+	width := pick(p.Size, key, drawSize)
+	if p.SizeEase != NoCurve {
+		width = mix(width, pick(p.SizeTo, key, drawSizeTo), curveAt(p, p.SizeEase, t))
+	}
+	width = maxf(width*curveAt(p, p.SizeCurve, t), 0) * PoseScale(pose)
+	height := maxf(width*p.Aspect*curveAt(p, p.AspectCurve, t), 0)
+	angle := pick(p.Rotation, key, drawRotation)
+	if p.RotationEase != NoCurve {
+		angle = mix(angle, pick(p.RotationTo, key, drawRotationTo), curveAt(p, p.RotationEase, t))
+	}
+	angle += pick(p.Spin, key, drawSpin) * age
+	if pose < 0 {
+		angle = -angle
+		height = -height
+	}
+
+	at := tilt(v, place.XYZ())
+	facing := PoseAngle(p, pose)
+	if v.Lag != 0 || p.Flags&FlagAlignVelocity != 0 {
+		moving := tilt(v, pace(pool, p, key, place, motion))
+		at = at.Sub(moving.Scale(v.Lag))
+		speed := moving.XY().Length()
+		if p.Flags&FlagAlignVelocity != 0 && speed > 0.001 {
+			facing = angleOf(moving.XY())
+		}
+		if p.Stretch > 0 {
+			seconds := minf(p.Stretch, age)
+			at = at.Sub(withZ(moving.XY().Scale(seconds*0.5), 0))
+			width += speed * seconds
+			angle = 0
+		}
+	}
+
+	centre := Transform(v.Axes, at.XY()).Add(v.Offset)
+	if v.Perspective != 0 {
+		distance := 1 - at.Z*v.Perspective
+		if distance < NearestView {
+			return Vec4{0, 0, 0, -1}, form
+		}
+		centre = v.Focus.Mix(centre, 1/distance)
+		width /= distance
+		height /= distance
+	}
+	return Vec4{centre.X, centre.Y, at.Z, t}, Vec4{width, height, facing + angle, age}
+}
+
+// Outline turns a form into the sprite's sides on the target, their lengths,
+// and its share of light. A side under a pixel is widened to one, and the
+// light is cut to match, so that small particles do not shimmer.
+func Outline(v *View, form Vec4) (across, down, size Vec2, light float32) {
+	facing := Vec2{1, 0}
+	if form.Z != 0 {
+		facing = heading(form.Z)
+	}
+	across = Transform(v.Axes, facing).Scale(form.X)
+	down = Transform(v.Axes, clockwise(facing)).Scale(form.Y)
+	size = Vec2{across.Length(), down.Length()}
+	if size.X >= 1 && size.Y >= 1 {
+		return across, down, size, 1
+	}
+	light = minf(size.X, 1) * minf(size.Y, 1)
+	if maxf(size.X, size.Y) <= 1 || light < 1e-12 {
+		return Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}, light
+	}
+	widened := Vec2{maxf(size.X, 1), maxf(size.Y, 1)}
+	return across.Scale(widened.X / size.X), down.Scale(widened.Y / size.Y), widened, light
+}
+
+// Corner is where a corner of a sprite falls, from 0 at the top left to 3 at
+// the bottom right, and its place in the sprite. The quad reaches half a pixel
+// past the sprite, where Paint fades to nothing.
+func Corner(centre, across, down, size Vec2, corner int32) (at, uv Vec2) {
+	u := (float32(corner&1) - 0.5) * (1 + 1/size.X)
+	v := (float32(corner>>1) - 0.5) * (1 + 1/size.Y)
+	return centre.Add(across.Scale(u)).Add(down.Scale(v)), Vec2{u + 0.5, v + 0.5}
+}
+
+// Shade is a particle's premultiplied colour. Additive light has no alpha.
+func Shade(v *View, p *Program, key int32, t float32, tint, pose int32) Vec4 {
+	color := colorAt(p, key, t, tint).Mul(v.Tint)
+	if p.Flags&FlagSwarm != 0 {
+		color = color.Mul(colorWord(p, p.Palette+4*SpeciesOf(p, pose)))
+	}
+	alpha := clamp(color.W, 0, 1)
+	covering := 1 - clamp(p.Additive*curveAt(p, p.AdditiveCurve, t), 0, 1)
+	return Vec4{maxf(color.X, 0), maxf(color.Y, 0), maxf(color.Z, 0), covering}.Scale(alpha)
+}
+
+// Frame is a particle's flipbook frame, with its progress toward the next.
+func Frame(p *Program, key int32, t, age float32) float32 {
+	frames := p.Book.Z
+	if frames == 1 {
+		return 0
+	}
+	frame := t * frames
+	if p.FPS > 0 {
+		frame = age * p.FPS
+	}
+	if p.Flags&FlagHoldFrame != 0 {
+		frame = 0
+	}
+	if p.Flags&FlagRandomFrame != 0 {
+		frame += floor(random(key, drawFrame) * frames)
+	}
+	if p.Flags&FlagLoopFrames != 0 {
+		frame -= frames * floor(frame/frames)
+	}
+	if p.Flags&FlagCrossFade == 0 {
+		// The middle of the frame survives being interpolated across a quad.
+		return minf(floor(frame), frames-1) + 0.5
+	}
+	return frame
+}
+
+// Neighbour is the window index one birth later or earlier along a ribbon, or
+// -1. A trail goes round its parent's own slots.
+func Neighbour(pool *Window, p *Program, index, direction int32) int32 {
+	if p.Trigger == OnTrail {
+		return index - index%p.ChildrenPerParent + (index+p.ChildrenPerParent+direction)%p.ChildrenPerParent
+	}
+	if index+direction >= pool.Count {
+		return -1
+	}
+	return index + direction
+}
+
+// Joined says whether a ribbon goes on from one located particle to a younger.
+func Joined(olderSpot, olderForm Vec4, olderPose int32, spot, form Vec4, pose int32) bool {
+	return olderSpot.W >= 0 && spot.W >= 0 && (olderPose^pose)&PoseLabel == 0 && form.W <= olderForm.W
+}
+
+// RibbonEdge is where a ribbon's edge passes a particle, given the centres
+// before and after it; side is 0 or 1. It also returns the place in the sprite,
+// the size that Paint is to assume, and the share of light.
+func RibbonEdge(v *View, before, after Vec2, spot, form Vec4, side int32) (at, uv, size Vec2, light float32) {
+	across := clockwise(unitOf(before.Sub(after)))
+	// Under uneven axes this keeps the ribbon within the narrower one's bounds.
+	area := abs(v.Axes.X*v.Axes.W - v.Axes.Y*v.Axes.Z)
+	width := form.X * area / maxf(Vec2{v.Axes.XY().Length(), v.Axes.ZW().Length()}.Length()*0.70710678, tiny)
+	size = Vec2{ribbonLength, maxf(width, 1)}
+	outward := (float32(side) - 0.5) * (size.Y + 1)
+	at = spot.XY().Add(across.Scale(outward))
+	return at, Vec2{spot.W, 0.5 + outward/size.Y}, size, minf(width, 1)
+}
+
+// ribbonLength stands for a ribbon's length in pixels, which no one particle knows.
+const ribbonLength float32 = 4096

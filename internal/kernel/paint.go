@@ -1,0 +1,129 @@
+package kernel
+
+// A sheet holds a sprite's frames at every pair of halvings in x and in y, so
+// that a long thin streak is filtered only across. Its motion vectors, laid out
+// in the same way, lie below it.
+
+// mipLevel is how often a frame's side is halved before it fits some pixels.
+func mipLevel(side int32, pixels float32) int32 {
+	// The bias picks the smaller level a little early, and keeps whole ratios off the boundary.
+	ratio := int32(minf(float32(side)*1.62/pixels, float32(side)))
+	count := int32(0)
+	if ratio >= 256 {
+		count += 8
+	}
+	if ratio>>count >= 16 {
+		count += 4
+	}
+	if ratio>>count >= 4 {
+		count += 2
+	}
+	if ratio>>count >= 2 {
+		count++
+	}
+	return count
+}
+
+// LevelStart is where a level begins along one axis of a sheet, in pixels for
+// each column or row.
+func LevelStart(side, level int32) int32 {
+	return 2*side - (2*side)>>level
+}
+
+// Level is the corner of the sheet's level for a sprite drawn at a size, then
+// the size of one frame there.
+func Level(cell Vec2, book Vec4, size Vec2) Vec4 {
+	width := int32(cell.X)
+	height := int32(cell.Y)
+	x := mipLevel(width, size.X)
+	y := mipLevel(height, size.Y)
+	return Vec4{float32(LevelStart(width, x)) * book.X, float32(LevelStart(height, y)) * book.Y, float32(width >> x), float32(height >> y)}
+}
+
+// inFrame is the sheet position of a place in a frame. It keeps half a pixel
+// inside the frame, so that filtering never reaches the next.
+func inFrame(level Vec4, corner, uv Vec2) Vec2 {
+	return corner.Add(Vec2{clamp(uv.X*level.Z, 0.5, level.Z-0.5), clamp(uv.Y*level.W, 0.5, level.W-0.5)})
+}
+
+func frameCorner(level, book Vec4, frame float32) Vec2 {
+	row := floor((frame + 0.5) / book.X)
+	return Vec2{level.X + (frame-row*book.X)*level.Z, level.Y + row*level.W}
+}
+
+// Coverage is the share of a pixel that is inside the sprite's edges.
+func Coverage(uv, size Vec2) float32 {
+	return clamp((0.5-abs(uv.X-0.5))*size.X+0.5, 0, 1) * clamp((0.5-abs(uv.Y-0.5))*size.Y+0.5, 0, 1)
+}
+
+// PaintPlain is Paint for one smooth frame.
+func PaintPlain(m *Memory, level Vec4, uv, size Vec2) Vec4 {
+	return m.atlasAt(inFrame(level, level.XY(), uv)).Scale(Coverage(uv, size))
+}
+
+// Paint is the premultiplied sprite at one pixel.
+func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, frame float32) Vec4 {
+	coverage := Coverage(uv, size)
+	if flags&FlagNearest != 0 && minf(size.X, size.Y) > 1.01 {
+		coverage = 0
+		// The nudge settles pixel centres that fall exactly on an edge.
+		uv = uv.Add(Vec2{0.004 / size.X, 0.004 / size.Y})
+		if minf(uv.X, uv.Y) >= 0 && maxf(uv.X, uv.Y) < 1 {
+			coverage = 1
+		}
+		uv = Vec2{(floor(uv.X*level.Z) + 0.5) / level.Z, (floor(uv.Y*level.W) + 0.5) / level.W}
+	}
+	current := clamp(floor(frame), 0, book.Z-1)
+	corner := frameCorner(level, book, current)
+	if flags&FlagCrossFade == 0 {
+		return m.atlasAt(inFrame(level, corner, uv)).Scale(coverage)
+	}
+
+	progress := clamp(frame-current, 0, 1)
+	next := current + 1
+	if next == book.Z {
+		next = 0
+		if flags&FlagLoopFrames == 0 {
+			next = current
+			progress = 0
+		}
+	}
+	nextCorner := frameCorner(level, book, next)
+	nextUV := uv
+	if book.W != 0 {
+		below := Vec2{0, 2 * cell.Y * book.Y}
+		still := Vec2{128.0 / 255, 128.0 / 255}
+		reach := book.W * (255.0 / 127)
+		leaving := m.atlasAt(inFrame(level, corner.Add(below), uv)).XY().Sub(still)
+		arriving := m.atlasAt(inFrame(level, nextCorner.Add(below), uv)).XY().Sub(still)
+		nextUV = uv.Add(arriving.Scale(reach * (1 - progress)))
+		uv = uv.Sub(leaving.Scale(reach * progress))
+	}
+	return m.atlasAt(inFrame(level, corner, uv)).Mix(m.atlasAt(inFrame(level, nextCorner, nextUV)), progress).Scale(coverage)
+}
+
+// Clearance fades a particle at z toward the surface behind a place in the
+// depth image. surface is as in View.
+func Clearance(m *Memory, surface Vec3, inDepth Vec2, z, softness float32) float32 {
+	behind := surface.X
+	depth := m.depthAt(inDepth)
+	if depth.W >= 0.5 {
+		behind = maxf(behind, surface.Y+surface.Z*depth.X/depth.W)
+	}
+	return clamp((z-behind)/softness, 0, 1)
+}
+
+// Ink is what a pixel of a sprite adds to the target. It is cut off at 1, as
+// an 8-bit target would cut it.
+func Ink(sprite, color Vec4) Vec4 {
+	ink := sprite.Mul(color)
+	return Vec4{minf(ink.X, 1), minf(ink.Y, 1), minf(ink.Z, 1), ink.W}
+}
+
+// Refract is what shows at a pixel through heat haze. The sheet is a copy of
+// the picture behind, of the given size, and haze is the layer's own pixel.
+func Refract(m *Memory, at, size Vec2, haze Vec4, strength float32) Vec4 {
+	still := haze.W * (128.0 / 255)
+	source := at.Sub(Vec2{haze.X - still, haze.Y - still}.Scale(strength * (255.0 / 127)))
+	return m.atlasAt(Vec2{clamp(source.X, 0.5, size.X-0.5), clamp(source.Y, 0.5, size.Y-0.5)})
+}

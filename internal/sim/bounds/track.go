@@ -1,0 +1,290 @@
+package bounds
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// A life's births are kept in about groupsPerLife groups, so that the bounds
+// shrink behind a moving emitter. Odd lives cannot make more than mostGroups.
+const (
+	groupsPerLife = 8
+	mostGroups    = 16
+)
+
+// slack covers float32 ages that run behind the host's clock, in seconds.
+const slack = particles.MaxStep
+
+// Track follows one pool's births, in the space that its particles are in.
+type Track struct {
+	Model *Model
+
+	clock   float64
+	forces  Forces
+	centre  geom.Box
+	groups  []group
+	derived []group // from the parent's groups, at the latest Extent
+	steady
+}
+
+// steady spares the work for an emitter that stands still in unchanging forces,
+// whose one group then stays as it is. Anything else resets it.
+type steady struct {
+	repeats   bool // births from transform only prolong the group
+	transform geom.Affine
+	known     bool // extent is for the group as it is, at these ages and this lag
+	ages      [3]float64
+	extent    Extent
+}
+
+// Reset forgets every birth.
+func (t *Track) Reset() {
+	*t = Track{Model: t.Model, centre: t.centre, groups: t.groups[:0], derived: t.derived[:0]}
+}
+
+// Advance passes a step, at whose end the emitter is at (x, y).
+func (t *Track) Advance(forces *Forces, x, y float64) {
+	moved := geom.Length(x-t.centre.X.Low, y-t.centre.Y.Low)
+	t.clock += forces.Step
+	if t.repeats && moved == 0 && *forces == t.forces && t.clock-t.groups[0].last < t.groups[0].life/groupsPerLife {
+		return
+	}
+	t.centre, t.forces, t.repeats, t.known = geom.Point(x, y, 0), *forces, false, false
+	kept := 0
+	for i := range t.groups {
+		g := &t.groups[i]
+		if t.clock-g.last > g.life+t.Model.layer.Descent+slack {
+			continue
+		}
+		g.Forces.include(forces)
+		g.travel += moved
+		if kept != i {
+			t.groups[kept] = *g
+		}
+		kept++
+	}
+	t.groups = t.groups[:kept]
+}
+
+// Shifted notes that the latest step moved the pool's origin.
+func (t *Track) Shifted(by kernel.Vec2) {
+	for i := 0; by != (kernel.Vec2{}) && i < len(t.groups); i++ {
+		t.repeats, t.known = false, false
+		t.groups[i].shifts += geom.Length(float64(by.X), float64(by.Y))
+	}
+}
+
+// add notes births during the latest step, and says whether they were just like
+// those of the only group.
+func (t *Track) add(o *origin) bool {
+	t.repeats, t.known = false, false
+	if n := len(t.groups); n > 0 {
+		g := &t.groups[n-1]
+		same := g.origin == *o && g.Forces == t.forces && g.travel == 0 && g.shifts == 0 && t.clock-g.last < g.life/groupsPerLife
+		if same || t.clock-g.first < (g.life+t.Model.layer.Descent)/groupsPerLife || n == mostGroups {
+			g.origin.include(o)
+			g.last = t.clock
+			return same && n == 1
+		}
+	}
+	t.groups = append(t.groups, group{origin: *o, Forces: t.forces, first: t.clock - t.forces.Step, last: t.clock})
+	return false
+}
+
+// Emitted notes births from an emitter that went from one transform to another
+// during the latest step. from is already turned by turn, as in kernel.Step.
+func (t *Track) Emitted(from, to geom.Affine, turn float64) {
+	still := from == to && turn == 0
+	if t.repeats && still && to == t.transform {
+		t.groups[0].last = t.clock
+		return
+	}
+	m := t.Model
+	offset, velocity := m.launched(to.Linear())
+	o := origin{life: max(m.layer.Life.Max, 0), scale: scaleOf(to).High, stretch: to.Stretch()}
+	if from.Linear() != to.Linear() {
+		earlyOffset, earlyVelocity := m.launched(from.Linear())
+		offset, velocity = offset.Union(earlyOffset), velocity.Union(earlyVelocity)
+		// Between two sets of axes, the scale can be above both, or nothing.
+		o.stretch = max(o.stretch, from.Stretch())
+		o.scale = max(o.scale, o.stretch)
+		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: o.scale}), span(m.layer.ZSpeed).Times(geom.Span{High: o.scale})
+	}
+	o.away, o.speed = m.away*o.stretch, m.speed.Magnitude()*o.stretch
+	offset, velocity = swung(offset, o.away, turn), swung(velocity, o.speed, turn)
+	o.source = geom.Point(from.X, from.Y, 0).Union(geom.Point(to.X, to.Y, 0))
+	inherited := geom.Point(to.X-from.X, to.Y-from.Y, 0).Scaled(m.layer.InheritVelocity / t.forces.Step)
+	o.place, o.velocity, o.speed = o.source.Plus(offset), velocity.Plus(inherited), o.speed+inherited.Radius()
+	t.repeats, t.transform = t.add(&o) && still, to
+}
+
+// swung covers vectors, which are in a box and within a radius, as they turn by an angle.
+func swung(box geom.Box, radius, angle float64) geom.Box {
+	box = box.Plus(geom.Disc(math.Abs(angle) * radius))
+	box.X, box.Y = box.X.Within(radius), box.Y.Within(radius)
+	return box
+}
+
+// Found is particles that the host has seen, to be given to Track.Placed.
+type Found struct {
+	origin
+	pose int32
+}
+
+// Include adds a particle, unless it is dead.
+func (f *Found) Include(slot *kernel.Slot, pose int32) {
+	at, v := slot.PositionAge, slot.VelocityLife
+	if at.W >= v.W {
+		return
+	}
+	if !f.placed {
+		f.place, f.velocity, f.placed, f.pose = geom.Empty, geom.Empty, true, ^pose
+	}
+	f.place = f.place.Union(geom.Point(float64(at.X), float64(at.Y), float64(at.Z)))
+	f.velocity = f.velocity.Union(geom.Point(float64(v.X), float64(v.Y), float64(v.Z)))
+	if life := float64(v.W); life > f.life {
+		f.life = life
+	}
+	if (pose^f.pose)&^kernel.PoseLabel != 0 {
+		f.scale, f.pose = max(f.scale, float64(kernel.PoseScale(pose))), pose
+	}
+}
+
+// Placed notes particles, whose positions were from an origin, as born in the latest step.
+func (t *Track) Placed(f *Found, originX, originY float64) {
+	if f.placed {
+		o := f.origin
+		o.place = o.place.Plus(geom.Point(originX, originY, 0))
+		o.source, o.speed = o.place, o.velocity.Radius()
+		t.add(&o)
+	}
+}
+
+// Extent is how far a pool's particles can show.
+type Extent struct {
+	// Box holds every corner of every sprite.
+	Box geom.Box
+	// Diagonal is the longest of any sprite.
+	Diagonal float64
+}
+
+// Extent bounds the pool now, and as drawn up to lag seconds ago. Positions are
+// kept in float32 from poolOrigin. If the pool is a sub-emitter, its parent's
+// Extent must have been called first.
+func (t *Track) Extent(parent *Track, lag float64, poolOrigin geom.Box) Extent {
+	if !t.repeats {
+		return t.measure(parent, lag, poolOrigin)
+	}
+	g := &t.groups[0]
+	if ages := [3]float64{youngest(t.clock, g), min(t.clock-g.first, g.life), lag}; !t.known || ages != t.ages {
+		t.extent, t.ages, t.known = t.measure(parent, lag, poolOrigin), ages, true
+	}
+	return t.extent
+}
+
+// youngest is the least age in a group. A short pause in births counts as none,
+// so that a low rate still has steady bounds.
+func youngest(clock float64, g *group) float64 {
+	if age := clock - g.last; age > min(g.life/groupsPerLife, slack) {
+		return age
+	}
+	return 0
+}
+
+func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent {
+	m := t.Model
+	t.derived = t.derived[:0]
+	if parent != nil {
+		t.derive(parent, parent.groups, poolOrigin)
+		t.derive(parent, parent.derived, poolOrigin)
+	}
+	extent := Extent{Box: geom.Empty}
+	for _, groups := range [2][]group{t.groups, t.derived} {
+		for i := range groups {
+			g := &groups[i]
+			least, oldest := youngest(t.clock, g), min(t.clock-g.first, g.life)
+			if least > g.life+slack {
+				continue
+			}
+			var o outcome
+			if m.layer.Swarm != nil {
+				o, oldest = m.swarm(g), 0
+			} else {
+				o = m.reach(g, min(least, oldest), oldest, t.centre)
+			}
+			diagonal, streak := m.diagonal*posed(g.scale), o.pace*min(m.layer.Stretch, g.life)
+			if m.layer.Swarm != nil {
+				streak = 0 // it has no age to have travelled in
+			}
+			margin := o.pace*lag + g.rounding(&o, poolOrigin, oldest)
+			place := o.place.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak))
+			extent = Extent{extent.Box.Union(place), max(extent.Diagonal, diagonal+streak)}
+		}
+	}
+	return extent
+}
+
+// posed is the most that a pose rounds a scale up to.
+func posed(scale float64) float64 { return max(scale*1.001, 2e-5) }
+
+// rounding is how far float32 can have put a particle from where it should be
+// at an age. Each step rounds its position, though never by more than its way,
+// and its age, so that it may live a little longer.
+func (g *group) rounding(o *outcome, poolOrigin geom.Box, age float64) float64 {
+	const precision = 1.0 / (1 << 23)
+	unit := (o.place.Plus(poolOrigin.Scaled(-1)).Radius3() + g.shifts) * precision
+	steps := age / max(g.Step, 1e-6)
+	late := min(steps*age*precision, 2*slack)
+	return 0.01 + 4*unit + min(steps*unit, o.pace*age) + o.pace*(late+1e-4*age)
+}
+
+// swarm bounds Particle Life, which only walls hold.
+func (m *Model) swarm(g *group) outcome {
+	s := m.layer.Swarm
+	if s.Walls == particles.WallsNone {
+		return outcome{place: geom.Everywhere}
+	}
+	walls := geom.Box{X: geom.Around(s.Size.X / 2), Y: geom.Around(s.Size.Y / 2), Z: geom.Around(s.Size.Z / 2)}
+	return outcome{place: walls.Union(g.place), pace: g.velocity.Radius3() + m.swarmSpeed}
+}
+
+// derive adds the children of some of a parent's groups.
+func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
+	m, source := t.Model, parent.Model.layer
+	t.derived = slices.Grow(t.derived, len(groups))
+	for i := range groups {
+		g := &groups[i]
+		earliest, oldest := 0.0, min(parent.clock-g.first, g.life)
+		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie
+		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.placed {
+			earliest = max(min(source.Life.Min-slack, g.life), 0)
+		}
+		if oldest < earliest {
+			continue
+		}
+		at := parent.Model.reach(g, earliest, oldest, parent.centre)
+		// A particle dies on the surface that it meets, wherever that has taken it.
+		if dies := source.Collision.Response == particles.ResponseDie; dies && g.Contact == MovingColliders {
+			at.place = geom.Everywhere
+		} else if dies && g.Contact == StillColliders {
+			at.place = at.place.Plus(geom.Disc(1 + at.pace*g.Step))
+		}
+		at.place = at.place.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
+		scale, inherited := posed(g.scale), at.velocity*math.Abs(m.layer.InheritVelocity)
+		away, speed := m.away*scale, m.speed.Magnitude()*scale
+		offset, velocity := geom.Disc(away), geom.Disc(speed)
+		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: scale}), span(m.layer.ZSpeed).Times(geom.Span{High: scale})
+		ahead := t.clock - parent.clock
+		t.derived = append(t.derived, group{
+			origin: origin{
+				place: at.place.Plus(offset), velocity: velocity.Plus(geom.Ball(inherited)), source: at.place, away: away, speed: speed + inherited,
+				life: max(m.layer.Life.Max, 0), scale: scale, stretch: scale,
+			},
+			Forces: g.Forces, travel: g.travel, shifts: g.shifts, first: g.first + earliest + ahead, last: g.last + g.life + slack + ahead,
+		})
+	}
+}

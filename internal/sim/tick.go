@@ -1,0 +1,191 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// scheduler is the state of a tick: what has been queued, and the steps that
+// are being gathered for each backend.
+type scheduler struct {
+	// Stepped says that the latest tick moved some pool.
+	Stepped bool
+
+	moves   []move
+	batches [2]batch      // for the CPU, and for the GPU
+	forces  bounds.Forces // the extremes of the world in this tick
+
+	collidersRefused bool // the game has been told so
+}
+
+// move is one instance's part in a tick.
+type move struct {
+	instance *Instance
+	serial   uint64
+	to       geom.Affine
+	dt       float64 // seconds still to run
+	whole    float64 // seconds asked for
+}
+
+// batch is one backend's steps, and those of them whose impacts the game wants.
+type batch struct {
+	backend.Batch
+	reporters []reporter
+}
+
+func (b *batch) reset() {
+	clear(b.reporters)
+	b.Steps, b.Jobs, b.Staged, b.reporters = b.Steps[:0], b.Jobs[:0], b.Staged[:0], b.reporters[:0]
+}
+
+// Queue asks for an instance to be at a transform dt seconds on, in the next Tick.
+func (e *Engine) Queue(in *Instance, to geom.Affine, dt float64) {
+	e.moves = append(e.moves, move{in, in.serial, to, dt, dt})
+}
+
+// longestLag is the most seconds that a drawing goes back along velocities.
+const longestLag = 1
+
+// Tick passes dt seconds in the world, and steps what has been queued.
+func (e *Engine) Tick(dt float64) {
+	e.Stepped = false
+	e.collectGarbage()
+	e.rebalance(dt)
+	e.World.Advance(dt)
+	e.boundForces()
+	e.prewarm()
+	e.substep()
+	for _, m := range e.moves {
+		if m.dt > 0 {
+			m.instance.step(m.to, m.dt, e.World.Clock, finalStep)
+		} else {
+			m.instance.Continuous = m.instance.Continuous && m.instance.Transform == m.to
+		}
+		m.instance.LastStep = min(m.whole, longestLag)
+	}
+	e.flush(true)
+	clear(e.moves)
+	e.moves = e.moves[:0]
+}
+
+// boundForces reads the colliders, if anything can meet them, and notes the
+// extremes of the world's forces, from which particles' bounds are derived.
+func (e *Engine) boundForces() {
+	w, collides := e.World, false
+	for _, m := range e.moves {
+		collides = collides || (m.dt > 0 && m.instance.Effect.Collides)
+	}
+	if collides {
+		err := w.UpdateColliders()
+		if err != nil && !e.collidersRefused {
+			e.Notices = append(e.Notices, fmt.Errorf("colliders are ignored: %w", err))
+		}
+		e.collidersRefused = err != nil
+		// The source is the game's own code, and may have removed emitters.
+		e.moves = slices.DeleteFunc(e.moves, func(m move) bool { return m.instance.serial != m.serial })
+	} else {
+		w.SkipColliders()
+	}
+	e.forces = bounds.Forces{Air: w.Air, Pull: w.Pull()}
+	switch {
+	case !collides:
+	case w.Moved:
+		e.forces.Contact = bounds.MovingColliders
+	case len(w.Table.Edges) > 0:
+		e.forces.Contact = bounds.StillColliders
+	case w.Ground >= -particles.MaxMagnitude:
+		e.forces.Contact = bounds.GroundOnly
+	}
+}
+
+// prewarm runs the instances that start part-way through their effects. They go
+// side by side, so that each step of them all is one batch.
+func (e *Engine) prewarm() {
+	for more := true; more; {
+		more = false
+		for _, m := range e.moves {
+			in := m.instance
+			if in.Prewarm <= 0 || m.dt <= 0 {
+				continue
+			}
+			in.beginPrewarm()
+			dt := min(in.Prewarm, prewarmStep)
+			if in.Prewarm -= dt; dt > timeSlack {
+				in.Continuous, more = in.Continuous && in.Transform == m.to, true
+				in.step(m.to, dt, e.World.Clock-m.dt-in.Prewarm, warmingStep)
+			}
+		}
+		e.flush(false)
+	}
+}
+
+// substep takes all but the last step of instances whose time runs too fast for
+// one step of at most particles.MaxStep.
+func (e *Engine) substep() {
+	for more := true; more; {
+		more = false
+		for i := range e.moves {
+			m := &e.moves[i]
+			steps := math.Ceil(m.dt/particles.MaxStep - timeSlack)
+			if steps < 2 {
+				continue
+			}
+			in, partway := m.instance, m.to
+			if in.Continuous {
+				partway = motionBetween(in.Transform, m.to).before(1 - 1/steps)
+			}
+			dt := m.dt / steps
+			m.dt, more = m.dt-dt, true
+			in.step(partway, dt, e.World.Clock-m.dt, earlyStep)
+		}
+		if more {
+			e.flush(true)
+			e.CollectHits(true)
+		}
+	}
+}
+
+func (e *Engine) batchFor(b backend.Backend) *batch {
+	if b == e.Backends.CPU() {
+		return &e.batches[0]
+	}
+	return &e.batches[1]
+}
+
+// flush has each backend take the steps gathered for it. report says whether the
+// game is to hear of their impacts.
+func (e *Engine) flush(report bool) {
+	for i, to := range e.both() {
+		b := &e.batches[i]
+		if len(b.Steps) > 0 && to != nil {
+			b.World, b.GridVersion, b.MostImpacts = &e.World.Table, e.World.GridVersion, 0
+			if report && len(b.reporters) > 0 {
+				b.MostImpacts = e.Hits.limit
+			}
+			if e.Check(to, to.Step(&b.Batch)) == nil && b.MostImpacts > 0 {
+				e.Hits.expect(to, b.reporters, e.World, i == 0)
+			}
+		}
+		b.reset()
+	}
+}
+
+// readShape reads a layer's image shape, which could not be read when it was played.
+func (e *Engine) readShape(in *Instance, l *effect.Layer) {
+	if in.failure != nil {
+		return
+	}
+	if err := l.Ready(); err != nil {
+		in.fail(&particles.FieldError{Field: "shape.image", Reason: err.Error()})
+		return
+	}
+	// Steps already in the batch hold addresses, so the table only grows here.
+	e.effects.Programs.Add(in.Effect)
+}

@@ -1,0 +1,255 @@
+package snapfile
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Ranges that no run leaves, and within which the engine's arithmetic holds.
+const (
+	most        = particles.MaxMagnitude
+	longestTime = 1e12 // seconds
+	farthest    = 4 * most
+	largestAxis = 1e6
+	mostCounted = 1 << 53
+
+	mostBoundsWords = 1 << 12
+)
+
+// checker keeps the first fault found, and where it was.
+type checker struct {
+	*Scene
+	err   error
+	list  string
+	index int
+
+	// capacities has each effect's layers', and parents their parents' indices, or -1.
+	capacities, parents [][]int
+	nextPool            int
+	emptySlots          int64
+}
+
+func (c *checker) fail(cause error, format string, args ...any) {
+	if c.err != nil {
+		return
+	}
+	where := ""
+	if c.list != "" {
+		where = fmt.Sprintf("%s[%d]: ", c.list, c.index)
+	}
+	c.err = fmt.Errorf("%w: %s%w", cause, where, fmt.Errorf(format, args...))
+}
+
+func (c *checker) between(field string, low, high float64, values ...float64) {
+	for _, value := range values {
+		if !(value >= low && value <= high) {
+			c.fail(ErrHeader, "%s is %g, but must be from %g to %g", field, value, low, high)
+		}
+	}
+}
+
+// name refuses what JSON would change, and so could not be found again.
+func (c *checker) name(name string) {
+	if !utf8.ValidString(name) {
+		c.fail(ErrHeader, "the name %q is not UTF-8", name)
+	}
+}
+
+func (c *checker) counts(counts Counts) {
+	c.between("a count of births", 0, math.MaxInt64, float64(counts.Emitted), float64(counts.Dropped), float64(counts.Overwritten))
+}
+
+// Check holds all that a header must obey, so that loading can trust it.
+func (s *Scene) Check() error {
+	c := checker{Scene: s}
+	for _, check := range []func(){c.system, c.images, c.effects, c.nodes, c.hits} {
+		c.list = ""
+		if check(); c.err != nil {
+			return c.err
+		}
+	}
+	return nil
+}
+
+func (c *checker) system() {
+	c.err = cmp.Or(checkLength[Node](len(c.Nodes)), checkLength[Pool](len(c.Pools)), checkLength[Hit](max(len(c.Events.Given), len(c.Events.Pending))))
+	c.between("serial", 1, mostCounted, float64(c.Serial))
+	c.between("choice.lightFor", 0, longestTime, c.Choice.LightFor)
+	c.between("events.lost", 0, math.MaxInt64, float64(c.Events.Lost))
+	c.counts(c.Retired)
+	if _, err := c.World.Build(); err != nil {
+		c.fail(ErrHeader, "world: %w", err)
+	}
+}
+
+func (c *checker) images() {
+	c.list = "images"
+	for i, img := range c.Images {
+		c.index = i
+		c.between("a side", 1, particles.MaxImageSide, float64(img.Width), float64(img.Height))
+	}
+}
+
+func (c *checker) effects() {
+	c.list = "effects"
+	layers, pixels, atlases := int64(0), int64(0), map[[4]int]bool{}
+	for i, saved := range c.Effects {
+		c.index = i
+		for j := range saved.Layers {
+			l := &saved.Layers[j]
+			c.name(l.Name)
+			if c.between("an image's number", 0, float64(len(c.Images)), float64(l.SpriteImage), float64(l.MotionImage), float64(l.ShapeImage)); c.err != nil {
+				return
+			}
+			// Loading copies an image for each use of it but a shared sheet's.
+			pixels += c.pixels(l.ShapeImage)
+			if sheet := [4]int{l.SpriteImage, l.MotionImage, l.Flipbook.Columns, l.Flipbook.Rows}; !atlases[sheet] {
+				atlases[sheet], pixels = true, pixels+c.pixels(l.SpriteImage)+c.pixels(l.MotionImage)
+			}
+		}
+		layers += int64(len(saved.Layers))
+		if c.err = cmp.Or(Within("or more layers", layers, MaxLayers), Within("or more pixels of images", pixels, MaxPixels)); c.err != nil {
+			return
+		}
+		effect := c.Playable(i)
+		if err := effect.Validate(); err != nil {
+			c.fail(ErrHeader, "%w", err)
+			return
+		}
+		c.measure(effect)
+	}
+}
+
+func (c *checker) pixels(image int) int64 {
+	if image == 0 {
+		return 0
+	}
+	return int64(c.Images[image-1].Width * c.Images[image-1].Height)
+}
+
+func (c *checker) measure(effect *particles.Effect) {
+	capacities, parents := make([]int, len(effect.Layers)), make([]int, len(effect.Layers))
+	for i := range effect.Layers {
+		parent := effect.Layers[i].Parent
+		capacities[i] = effect.Capacity(i)
+		parents[i] = slices.IndexFunc(effect.Layers, func(l particles.Layer) bool { return parent != nil && l.Name == parent.Layer })
+	}
+	c.capacities, c.parents = append(c.capacities, capacities), append(c.parents, parents)
+}
+
+func (c *checker) nodes() {
+	if len(c.Nodes) == 0 || c.Nodes[0].Kind != KindContainer || c.Nodes[0].Parent != -1 {
+		c.fail(ErrHeader, "the first node must be the root container")
+		return
+	}
+	depths, added := make([]int64, len(c.Nodes)), map[uint64]bool{}
+	for i := 0; i < len(c.Nodes) && c.err == nil; i++ {
+		n := &c.Nodes[i]
+		c.list, c.index = "nodes", i
+		if i > 0 && (n.Parent < 0 || n.Parent >= i || c.Nodes[n.Parent].Kind != KindContainer) {
+			c.fail(ErrHeader, "its parent, %d, is not an earlier container", n.Parent)
+		} else if i > 0 {
+			depths[i] = depths[n.Parent] + 1
+			c.err = Within("levels of containers", depths[i], MaxDepth)
+		}
+		if added[n.Added] {
+			c.fail(ErrHeader, "added is %d, as another node's is", n.Added)
+		}
+		added[n.Added] = true
+		c.node(n)
+	}
+	if c.list = ""; c.nextPool != len(c.Pools) {
+		c.fail(ErrCount, "there are %d pools, but the emitters have %d layers", len(c.Pools), c.nextPool)
+	}
+	c.err = cmp.Or(c.err, Within("empty slots", c.emptySlots, MaxEmptySlots))
+}
+
+func (c *checker) node(n *Node) {
+	c.name(n.Name)
+	c.between("added", 0, float64(c.Serial), float64(n.Added))
+	c.between("position, rotation or scale", -most, most, n.Position.X, n.Position.Y, n.Rotation, n.Scale.X, n.Scale.Y)
+	c.between("tint or timeScale", 0, most, n.Tint.R, n.Tint.G, n.Tint.B, n.Tint.A, n.TimeScale)
+	switch {
+	case n.Kind != KindContainer && n.Kind != KindEmitter && n.Kind != KindSprite:
+		c.fail(ErrHeader, "the kind %.40q is unknown", n.Kind)
+	case (n.Kind == KindEmitter) != (n.Emitter != nil):
+		c.fail(ErrHeader, "an emitter, and no other kind of node, has the key emitter")
+	case n.Emitter != nil:
+		c.emitter(n.Emitter)
+	}
+}
+
+func (c *checker) emitter(e *Emitter) {
+	c.between("clock or worldTime", -longestTime, longestTime, e.Clock, e.WorldTime)
+	c.between("intensity", 0, most, e.Intensity)
+	c.between("prewarm", -1, most, e.Prewarm)
+	c.between("burst", 0, 2*particles.MaxCapacity, float64(e.Burst))
+	c.between("transform", -largestAxis, largestAxis, e.Transform[:4]...)
+	c.between("transform", -farthest, farthest, e.Transform[4:]...)
+	c.between("lastStep", 0, 1, e.LastStep)
+	c.between("yaw or pitch", -most, most, e.Yaw, e.Pitch)
+	if c.between("effect", 0, float64(len(c.Effects)-1), float64(e.Effect)); c.err != nil {
+		return
+	}
+	capacities, first := c.capacities[e.Effect], c.nextPool
+	if c.nextPool += len(capacities); c.nextPool > len(c.Pools) {
+		return
+	}
+	pools := c.Pools[first:c.nextPool]
+	for i, parent := range c.parents[e.Effect] {
+		p := &pools[i]
+		c.list, c.index = "pools", first+i
+		expected := c.pool(p, capacities[i])
+		if parent >= 0 {
+			expected = float64(pools[parent].Count) * float64(capacities[i]/capacities[parent])
+			c.between("a sub-emitter's staging", 0, 0, float64(p.Staging))
+		}
+		if float64(p.Count) != expected {
+			c.fail(ErrCount, "it has %d particles, but its ring has %.0f", p.Count, expected)
+		}
+	}
+}
+
+// pool returns the births that the pool's cohorts add up to.
+func (c *checker) pool(p *Pool, capacity int) (births float64) {
+	switch {
+	case p.Count < 0 || p.Count > capacity:
+		c.fail(ErrCount, "it has %d particles, and a capacity of %d", p.Count, capacity)
+	case p.Waiting < 0 || p.Waiting > p.Staging:
+		c.fail(ErrCount, "it has %d particles in a staging of %d", p.Waiting, p.Staging)
+	case p.Staging > particles.MaxCapacity:
+		c.fail(ErrLimit, "it has a staging of %d, and the limit is %d", p.Staging, particles.MaxCapacity)
+	case p.Origin.X != math.Round(p.Origin.X) || p.Origin.Y != math.Round(p.Origin.Y):
+		c.fail(ErrHeader, "its origin is not a whole pixel")
+	}
+	c.emptySlots += int64(capacity-p.Count) + int64(p.Staging-p.Waiting)
+	c.counts(p.Counts)
+	c.between("origin", -farthest, farthest, p.Origin.X, p.Origin.Y)
+	c.between("boundsWords", 0, mostBoundsWords, float64(p.BoundsWords))
+	c.between("fraction", 0, 1, p.Fraction)
+	c.between("clock", 0, longestTime, p.Clock)
+	c.between("lastExpiry", -longestTime, math.MaxFloat32, p.LastExpiry)
+	for _, cohort := range p.Cohorts {
+		if births += cohort[0]; cohort[0] < 1 || cohort[0] != math.Round(cohort[0]) {
+			c.fail(ErrCount, "it has a cohort of %g births", cohort[0])
+		}
+		c.between("a cohort's expiry", -longestTime, math.MaxFloat32, cohort[1])
+		c.between("a cohort's spacing", 0, 1, cohort[2])
+	}
+	return births
+}
+
+func (c *checker) hits() {
+	c.list = "hits"
+	for i, hit := range slices.Concat(c.Events.Given, c.Events.Pending) {
+		if c.index = i; hit.Node < 0 || hit.Node >= len(c.Nodes) || (hit.Node > 0 && c.Nodes[hit.Node].Emitter == nil) {
+			c.fail(ErrHeader, "node %d is not an emitter", hit.Node)
+		}
+		c.between("layer", 0, particles.MaxLayers-1, float64(hit.Layer))
+	}
+}

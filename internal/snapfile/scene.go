@@ -1,0 +1,243 @@
+// Package snapfile is what a version 2 snapshot holds. Its types are the file
+// format: their json tags and the records' layout never change.
+package snapfile
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Scene is the JSON header, with the body's contents hung on its pools and images.
+type Scene struct {
+	Seed uint64 `json:"seed,string"`
+	// Serial counts the nodes made and added. Default seeds come from it.
+	Serial  uint64      `json:"serial"`
+	Choice  Choice      `json:"choice,omitzero"`
+	World   World       `json:"world"`
+	Events  Events      `json:"events,omitzero"`
+	Retired Counts      `json:"retired,omitzero"`
+	Images  List[Image] `json:"images,omitempty"`
+	Effects effectList  `json:"effects,omitempty"`
+	// Nodes starts with the root, and has parents before their children.
+	Nodes List[Node] `json:"nodes"`
+	// Pools has one for each layer of each emitter, in the order of Nodes.
+	Pools List[Pool] `json:"pools,omitempty"`
+	// BoundsLayout identifies the meaning of the pools' Bounds, which alone may
+	// change from release to release. Those of another layout are ignored.
+	BoundsLayout uint32 `json:"boundsLayout,omitzero"`
+}
+
+// Choice is the part of the choice of backend that depends on the past.
+type Choice struct {
+	Heavy    bool    `json:"heavy,omitzero"`
+	LightFor float64 `json:"lightFor,omitzero"` // seconds
+	// Tiled is the rasteriser of a backend that has two, and otherwise nil.
+	Tiled *bool `json:"tiled,omitzero"`
+	// Blended says that such a backend also blends in a compute shader.
+	Blended bool `json:"blended,omitzero"`
+}
+
+// World is what all pools share.
+type World struct {
+	Clock      float64               `json:"clock"` // seconds
+	GustTime   float64               `json:"gustTime"`
+	Wind       particles.Wind        `json:"wind,omitzero"`
+	Attractors []particles.Attractor `json:"attractors,omitempty"`
+	Ground     *float64              `json:"ground,omitzero"` // z, or nil for none
+	// Colliders are the latest tick's, from which the next measures their motion.
+	Colliders []Collider `json:"colliders,omitempty"`
+}
+
+// Collider is a particles.Collider.
+type Collider struct {
+	ID     int              `json:"id"`
+	Points []particles.Vec2 `json:"points"`
+	Radius float64          `json:"radius,omitzero"`
+}
+
+// Events are the hits that the latest update gave the game, and those that the next will.
+type Events struct {
+	Given   List[Hit] `json:"given,omitzero"`
+	Pending List[Hit] `json:"pending,omitzero"`
+	Lost    int64     `json:"lost,omitzero"`
+}
+
+// Hit is an impact. Node is its emitter's index, or 0 if that is gone.
+type Hit struct {
+	particles.Hit
+	Node int `json:"node,omitzero"`
+}
+
+// Counts says what has become of births.
+type Counts struct {
+	Emitted     int64 `json:"emitted,omitzero"`
+	Dropped     int64 `json:"dropped,omitzero"`
+	Overwritten int64 `json:"overwritten,omitzero"`
+}
+
+// Image is premultiplied RGBA8.
+type Image struct {
+	Width  int         `json:"width"`
+	Height int         `json:"height"`
+	Pixels *image.RGBA `json:"-"`
+}
+
+// Effect is a particles.Effect whose images are in the scene's list.
+type Effect struct {
+	Name    string      `json:"name,omitzero"`
+	Prewarm float64     `json:"prewarm,omitzero"`
+	Layers  List[Layer] `json:"layers"`
+}
+
+// Layer numbers its images from 1. Zero is none.
+type Layer struct {
+	particles.Layer
+	SpriteImage int `json:"spriteImage,omitzero"`
+	MotionImage int `json:"motionImage,omitzero"`
+	ShapeImage  int `json:"shapeImage,omitzero"`
+}
+
+// Kinds of node.
+const (
+	KindContainer = "container"
+	KindEmitter   = "emitter"
+	KindSprite    = "sprite"
+)
+
+// Node is one node of the tree.
+type Node struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name,omitzero"`
+	Parent int    `json:"parent"` // an earlier node's index, or -1 for the root
+	// Serial orders stepping, and Added orders drawing among equals.
+	Serial    uint64          `json:"serial"`
+	Added     uint64          `json:"added"`
+	Position  particles.Vec2  `json:"position,omitzero"`
+	Rotation  float64         `json:"rotation,omitzero"`
+	Scale     particles.Vec2  `json:"scale"`
+	Tint      particles.Color `json:"tint"`
+	TimeScale float64         `json:"timeScale"`
+	Order     int             `json:"order,omitzero"`
+	Hidden    bool            `json:"hidden,omitzero"`
+	Paused    bool            `json:"paused,omitzero"`
+	Emitter   *Emitter        `json:"emitter,omitzero"`
+}
+
+// Emitter is where an emitter is in its effect. Times are in seconds.
+type Emitter struct {
+	Effect    int     `json:"effect"` // index
+	Seed      uint64  `json:"seed,string"`
+	Clock     float64 `json:"clock"`
+	Emitting  bool    `json:"emitting,omitzero"`
+	Intensity float64 `json:"intensity"`
+	Burst     int     `json:"burst,omitzero"`
+	Prewarm   float64 `json:"prewarm,omitzero"`
+	// Transform is a, b, c, d, x and y at the last step.
+	Transform  [6]float64 `json:"transform"`
+	Continuous bool       `json:"continuous,omitzero"`
+	Strand     int32      `json:"strand,omitzero"`
+	LastStep   float64    `json:"lastStep,omitzero"`
+	WorldTime  float64    `json:"worldTime,omitzero"`
+	Yaw        float64    `json:"yaw,omitzero"`
+	Pitch      float64    `json:"pitch,omitzero"`
+	OneShot    bool       `json:"oneShot,omitzero"`
+	Announced  bool       `json:"announced,omitzero"`
+	Active     bool       `json:"active,omitzero"`
+}
+
+// Pool is one layer's ring. Its window of Count slots is kept oldest first.
+type Pool struct {
+	Count      int      `json:"count"`
+	Birth      uint32   `json:"birth,omitzero"`
+	Clock      float64  `json:"clock,omitzero"`
+	LastExpiry float64  `json:"lastExpiry,omitzero"`
+	Cohorts    []Cohort `json:"cohorts,omitempty"`
+	Counts
+	Origin   particles.Vec2 `json:"origin,omitzero"`
+	Fraction float64        `json:"fraction,omitzero"`
+	// Staging is the size of the staging array, and Waiting the births in it.
+	Staging int `json:"staging,omitzero"`
+	Waiting int `json:"waiting,omitzero"`
+	// BoundsWords is the length of Bounds.
+	BoundsWords int `json:"boundsWords,omitzero"`
+
+	Slots  []kernel.Slot   `json:"-"`
+	Traits []kernel.Traits `json:"-"`
+	Staged []kernel.Staged `json:"-"`
+	Bounds []float64       `json:"-"`
+}
+
+// Cohort is a number of births, when the first expires, and the seconds between them.
+type Cohort [3]float64
+
+// Sizes of the body's records, in bytes.
+const (
+	slotBytes   = 32
+	traitsBytes = 8
+)
+
+// The body is copied straight to and from the rules' records, so this stops
+// compiling if they change size.
+var (
+	_ [slotBytes]byte               = [unsafe.Sizeof(kernel.Slot{})]byte{}
+	_ [slotBytes + traitsBytes]byte = [unsafe.Sizeof(kernel.Staged{})]byte{}
+)
+
+// Particles counts the slots in use, staged ones included.
+func (s *Scene) Particles() (count int64) {
+	for i := range s.Pools {
+		count += int64(s.Pools[i].Count) + int64(s.Pools[i].Waiting)
+	}
+	return count
+}
+
+// BodyBytes is the size of the pools' records and the images' pixels.
+func (s *Scene) BodyBytes() int64 {
+	size := s.Particles() * (slotBytes + traitsBytes)
+	for i := range s.Pools {
+		size += 8 * int64(s.Pools[i].BoundsWords)
+	}
+	for _, img := range s.Images {
+		size += 4 * int64(img.Width) * int64(img.Height)
+	}
+	return size
+}
+
+// Playable returns an effect with its images. Until the body has been read,
+// they have a size but no pixels.
+func (s *Scene) Playable(effect int) *particles.Effect {
+	numbered := func(number int) image.Image {
+		if number == 0 {
+			return nil
+		}
+		img := s.Images[number-1]
+		if img.Pixels == nil {
+			return image.Rect(0, 0, img.Width, img.Height)
+		}
+		return img.Pixels
+	}
+	saved := &s.Effects[effect]
+	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm}
+	for _, l := range saved.Layers {
+		l.Sprite, l.Flipbook.Motion, l.Shape.Image = numbered(l.SpriteImage), numbered(l.MotionImage), numbered(l.ShapeImage)
+		playable.Layers = append(playable.Layers, l.Layer)
+	}
+	return playable
+}
+
+// Handle is the shape of the public scene type.
+type Handle struct{ scene *Scene }
+
+// NewHandle wraps a scene that has passed its checks, and never changes again.
+func NewHandle(s *Scene) *Handle { return &Handle{s} }
+
+// Open returns what NewHandle was given, or nil.
+func (h *Handle) Open() *Scene {
+	if h == nil {
+		return nil
+	}
+	return h.scene
+}

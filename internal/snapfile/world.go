@@ -1,0 +1,37 @@
+package snapfile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/sim/world"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// WorldOf copies a world.
+func WorldOf(w *world.World) World {
+	saved := World{Clock: w.Clock, GustTime: w.GustTime, Wind: w.Wind, Attractors: slices.Clone(w.Attractors)}
+	saved.Wind.Zones = append([]particles.Zone(nil), w.Wind.Zones...)
+	if ground := w.Ground; !math.IsInf(ground, -1) {
+		saved.Ground = &ground
+	}
+	for _, collider := range w.Latest() {
+		saved.Colliders = append(saved.Colliders, Collider(collider))
+	}
+	return saved
+}
+
+// Build returns the world, with no source of colliders.
+func (w *World) Build() (*world.World, error) {
+	built := world.New()
+	state := world.State{Clock: w.Clock, GustTime: w.GustTime, Wind: w.Wind, Attractors: w.Attractors, Ground: built.Ground}
+	if w.Ground != nil {
+		state.Ground = *w.Ground
+	}
+	colliders := make([]particles.Collider, len(w.Colliders))
+	for i, collider := range w.Colliders {
+		colliders[i] = particles.Collider(collider)
+	}
+	return built, cmp.Or(built.Restore(state), built.SetLatest(colliders))
+}
