@@ -21,6 +21,15 @@ type Stats struct {
 	// GPUTime is what a recent step took on the GPU. It is zero unless the
 	// backend is WebGPU and the device has timestamps.
 	GPUTime time.Duration
+
+	// DrawCalls is the batches that Hibana has given Ebitengine since the latest
+	// update. The game's own sprites are not counted.
+	DrawCalls int
+	// Waits is how often drawing has waited for the GPU since the latest update.
+	Waits int
+	// CarriedPixels is how many pixels drawing has brought from WebGPU to
+	// Ebitengine since the latest update.
+	CarriedPixels int
 }
 
 // Stats returns the system's figures. The live count is made on the GPU, and
