@@ -4,6 +4,7 @@ package testutil
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"image"
 	"image/color"
 	"image/draw"
@@ -63,9 +64,14 @@ func (g *testGame) Draw(screen *ebiten.Image) {
 func (*testGame) Layout(_, _ int) (width, height int) { return 64, 64 }
 
 // Main runs a package's tests inside a game's Update, or without one if there
-// is no display.
+// is no display or the tests are -short.
 func Main(m *testing.M) {
 	_ = os.Unsetenv("HIBANA_BACKEND") // it would override the backend under test
+	flag.Parse()
+	if testing.Short() {
+		errNoGame = errors.New("-short runs no game")
+		os.Exit(m.Run())
+	}
 	game.run = m.Run
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetWindowSize(64, 64)
@@ -93,10 +99,10 @@ func NextFrame() {
 }
 
 // Skip skips a test that lacks something. In CI, where nothing may be lacking,
-// it fails the test.
+// it fails the test, unless the tests are -short.
 func Skip(t testing.TB, reason error) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("CI") != "" && !testing.Short() {
 		t.Fatalf("skipping is a failure in CI: %v", reason)
 	}
 	t.Skip(reason)
@@ -116,11 +122,16 @@ func NeedGame(t testing.TB) {
 // Backends are those that every rule is tested on.
 var Backends = []emitters.Backend{emitters.BackendCPU, emitters.BackendKage, emitters.BackendWebGPU}
 
-// EachBackend runs a subtest for each backend.
+// EachBackend runs a subtest for each backend. Under -short, all but the CPU's are skipped.
 func EachBackend(t *testing.T, test func(t *testing.T, backend emitters.Backend)) {
 	t.Helper()
 	for _, backend := range Backends {
-		t.Run(backend.String(), func(t *testing.T) { test(t, backend) })
+		t.Run(backend.String(), func(t *testing.T) {
+			if backend != emitters.BackendCPU {
+				SkipIfShort(t, "it needs a GPU backend")
+			}
+			test(t, backend)
+		})
 	}
 }
 
@@ -134,11 +145,15 @@ func NewSystem(t testing.TB, options emitters.Options) *emitters.System {
 // NewRiggedSystem is NewSystem with the backends of a rig.
 func NewRiggedSystem(t testing.TB, options emitters.Options, rig probe.Rig) *emitters.System {
 	t.Helper()
+	SkipIfShort(t, "it needs a GPU backend")
 	return newSystem(t, options, rig.NewSystem)
 }
 
 func newSystem(t testing.TB, options emitters.Options, open func(*emitters.Options) (*emitters.System, error)) *emitters.System {
 	t.Helper()
+	if options.Backend == emitters.BackendKage || options.Backend == emitters.BackendWebGPU {
+		SkipIfShort(t, "it needs a GPU backend")
+	}
 	if options.Backend == emitters.BackendKage {
 		NeedGame(t)
 	}
@@ -194,4 +209,12 @@ func Difference(a, b *image.RGBA) (mean, greatest float64) {
 		mean, greatest = mean+difference/float64(len(a.Pix)), max(greatest, difference)
 	}
 	return mean, greatest
+}
+
+// SkipIfShort leaves a test out of the quick loop, go test -short.
+func SkipIfShort(t testing.TB, why string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("left out by -short: " + why)
+	}
 }
