@@ -1,6 +1,7 @@
 package main
 
 import (
+	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -19,6 +20,55 @@ func TestCountsReadAsPeopleTypeThem(t *testing.T) {
 		if _, err := parseCounts(bad); err == nil {
 			t.Errorf("%q was accepted", bad)
 		}
+	}
+}
+
+func TestScenesBackendsAndSizesReadAsPeopleTypeThem(t *testing.T) {
+	chosen, games, err := parseScenes("storm, spread,games")
+	if err != nil || len(chosen) != 1 || len(games) != 1+len(gameScenes) || games[0].name != "storm" {
+		t.Errorf("got %d scenes and %d game scenes, %v", len(chosen), len(games), err)
+	}
+	backends, err := parseBackends("auto, cpu")
+	if err != nil || !slices.Equal(backends, []emitters.Backend{emitters.BackendAuto, emitters.BackendCPU}) {
+		t.Errorf("got %v, %v", backends, err)
+	}
+	for _, text := range []string{"3840x2160", "3840 × 2160", "3840X2160"} {
+		if size, err := parseSize(text); err != nil || size != image.Pt(3840, 2160) {
+			t.Errorf("%q gave %v, %v", text, size, err)
+		}
+	}
+	for _, bad := range []string{"", "3840", "0x10", "-1x10", "1x2x3", "99999x1"} {
+		if _, err := parseSize(bad); err == nil {
+			t.Errorf("the size %q was accepted", bad)
+		}
+	}
+	if _, _, err := parseScenes("strom"); err == nil {
+		t.Error("an unknown scene was accepted")
+	}
+	if _, err := parseBackends("cpu,metal"); err == nil {
+		t.Error("an unknown backend was accepted")
+	}
+}
+
+func TestEveryGameSceneRunsWithItsLoad(t *testing.T) {
+	fewest := map[string]int{
+		"campfires": 9000, "calm-campfires": 8000, "battle": 199_000, "sandwich": 99_000, "no-sandwich": 99_000, "own-graph": 99_000,
+		"storm": 199_000, "corners": 199_000, "neighbours": 199_000, "side-scroller": 70_000, "crowd": 60_000,
+	}
+	for _, sc := range gameScenes {
+		t.Run(sc.name, func(t *testing.T) {
+			testutil.SkipIfShort(t, "it prewarms up to 200,000 particles")
+			fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU})
+			field := sc.start(fx, width, height)
+			for range 6 {
+				if err := field.Update(); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if live, want := fx.Stats().Live, fewest[sc.name]; want == 0 || live < want {
+				t.Errorf("%d live, want at least %d", live, want)
+			}
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
+// The size of the target, unless -size gives another.
 const width, height = 1920, 1080
 
 // subject is something whose frames are timed.
@@ -18,6 +19,7 @@ type subject interface {
 
 // game shows whatever a script on another goroutine asks it to.
 type game struct {
+	size     image.Point // of the target
 	requests chan *request
 	current  *request
 	result   error
@@ -43,14 +45,14 @@ func (r *request) over() bool {
 	return len(r.times) >= r.frames || (r.spent > r.budget && len(r.times) >= fewestFrames)
 }
 
-func runGame(script func(*game) error) error {
+func runGame(size image.Point, script func(*game) error) error {
 	// The frame is drawn at full size and shown small. A virtual display copies
 	// the window to the CPU, which at full size would hide 5 ms of any frame.
 	ebiten.SetWindowSize(width/6, height/6)
 	ebiten.SetWindowDecorated(false)
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	g := &game{requests: make(chan *request)}
+	g := &game{size: size, requests: make(chan *request)}
 	started := make(chan struct{})
 	go func() {
 		<-started
@@ -104,4 +106,4 @@ func (g *game) Draw(screen *ebiten.Image) {
 	}
 }
 
-func (g *game) Layout(_, _ int) (int, int) { return width, height }
+func (g *game) Layout(_, _ int) (int, int) { return g.size.X, g.size.Y }

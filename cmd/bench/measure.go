@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -51,8 +52,8 @@ type tiler interface {
 	SetBlended(blended bool)
 }
 
-func (s *settings) newSystem(backend emitters.Backend, play func(*emitters.System) error) (*system, error) {
-	fx, err := emitters.NewSystem(&emitters.Options{Backend: backend})
+func (s *settings) newSystem(options *emitters.Options, play func(*emitters.System) error) (*system, error) {
+	fx, err := emitters.NewSystem(options)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +106,7 @@ func (s *settings) time(g *game, subjects ...subject) (timings []timing, err err
 		if t.median = math.NaN(); what != nil {
 			slices.Sort(times[i])
 			t.median, t.p99 = milliseconds(times[i][len(times[i])/2]), milliseconds(times[i][len(times[i])*99/100])
-			t.picture = image.NewRGBA(image.Rect(0, 0, width, height))
+			t.picture = image.NewRGBA(image.Rectangle{Max: g.size})
 			err = errors.Join(err, g.show(&request{subject: what, frames: 1, picture: t.picture}))
 			if lit, _ := lightOf(t.picture); lit == 0 && what != (nothing{}) {
 				err = errors.Join(err, errors.New("a scene drew nothing"))
@@ -131,7 +132,7 @@ const lightTolerance = 0.05
 // timeOurs times a scene in Hibana, by turns with a baseline unless that is nil,
 // and proves that it drew.
 func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings []timing, line string, err error) {
-	fx, err := s.newSystem(s.backend, func(fx *emitters.System) error { return errors.Join(sc.play(fx, n), fx.Update()) })
+	fx, err := s.newSystem(&emitters.Options{Backend: s.backend}, func(fx *emitters.System) error { return errors.Join(sc.play(fx, n), fx.Update()) })
 	if err != nil {
 		return nil, "", err
 	}
@@ -143,7 +144,7 @@ func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings
 	t, stats, engine := timings[0], fx.Stats(), probe.Inspect(fx.System).Engine
 	host := milliseconds(fx.hostTime()-before) / float64(t.frames+1)
 	lit, red := lightOf(t.picture)
-	line = fmt.Sprintf("scene=%s n=%d backend=%s cpu_pools=%d live=%d lit=%d", sc.name, n, stats.Backend, stats.CPUPools, stats.Live, lit)
+	line = fmt.Sprintf("scene=%s n=%d asked=%s backend=%s cpu_pools=%d live=%d lit=%d", sc.name, n, s.backend, stats.Backend, stats.CPUPools, stats.Live, lit)
 	if sc.light != nil {
 		each := sc.light(n)
 		share := red / (each * float64(stats.Live))
@@ -160,14 +161,38 @@ func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings
 	allocs, failure := ownAllocations(g, fx)
 	line += fmt.Sprintf(" median_ms=%.2f p99_ms=%.2f host_ms=%.2f step_gpu_ms=%.3f allocs=%g bytes_each=%.1f heap_mb=%.0f",
 		t.median, t.p99, host, milliseconds(stats.GPUTime), allocs, float64(engine.Backends.Stats().Bytes)/float64(max(stats.Live, 1)), heapMegabytes())
+	line += " " + frameCosts(stats)
 	if gpu, ok := engine.Backends.GPU().(tiler); ok {
 		line += fmt.Sprintf(" compute_adds=%t compute_blends=%t", gpu.Tiled(), gpu.Blended())
 	}
 	if s.screenshot != "" {
-		var encoded bytes.Buffer
-		err = errors.Join(err, png.Encode(&encoded, t.picture), os.WriteFile(s.screenshot, encoded.Bytes(), 0o644))
+		err = errors.Join(err, savePNG(s.screenshot, t.picture))
 	}
-	return timings, line, errors.Join(err, failure)
+	return timings, line, errors.Join(err, failure, s.savePicture(fmt.Sprintf("%s-%d-%s", sc.name, n, s.backend), t.picture))
+}
+
+// frameCosts says where the latest frame went.
+func frameCosts(stats emitters.Stats) string {
+	return fmt.Sprintf("waits=%d draws=%d carried=%d", stats.Waits, stats.DrawCalls, stats.CarriedPixels)
+}
+
+// savePicture saves a frame in the folder for pictures, if there is one.
+func (s *settings) savePicture(name string, picture *image.RGBA) error {
+	if s.pictures == "" {
+		return nil
+	}
+	if err := os.MkdirAll(s.pictures, 0o755); err != nil {
+		return err
+	}
+	return savePNG(filepath.Join(s.pictures, name+".png"), picture)
+}
+
+func savePNG(path string, picture *image.RGBA) error {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, picture); err != nil {
+		return err
+	}
+	return os.WriteFile(path, encoded.Bytes(), 0o644)
 }
 
 func heapMegabytes() float64 {
@@ -219,7 +244,7 @@ func (s *settings) compare(g *game, sc scene, n int, curves *plot) error {
 		if sc.againstCPU {
 			backend = emitters.BackendCPU
 		}
-		fx, err := s.newSystem(backend, func(fx *emitters.System) error { return sc.reference(fx, n) })
+		fx, err := s.newSystem(&emitters.Options{Backend: backend}, func(fx *emitters.System) error { return sc.reference(fx, n) })
 		if err != nil {
 			return err
 		}
@@ -235,7 +260,11 @@ func (s *settings) compare(g *game, sc scene, n int, curves *plot) error {
 		line += fmt.Sprintf(" baseline_ms=%.2f ratio=%.2f", theirs, theirs/ours)
 	}
 	fmt.Println(line)
-	curves.add("Hibana, "+sc.name, n, ours)
-	curves.add("baseline, "+sc.name, n, theirs)
+	name := sc.name
+	if len(s.backends) > 1 {
+		name += ", " + s.backend.String()
+	}
+	curves.add("Hibana, "+name, n, ours)
+	curves.add("baseline, "+name, n, theirs)
 	return err
 }

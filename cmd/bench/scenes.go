@@ -43,6 +43,13 @@ func sceneNames() (names []string) {
 	return names
 }
 
+func gameNames() (names []string) {
+	for _, sc := range gameScenes {
+		names = append(names, sc.name)
+	}
+	return names
+}
+
 // What every spark and puff does. None leaves the screen.
 const (
 	life     = 2.0 // s

@@ -22,7 +22,7 @@ func median(times []time.Duration) float64 {
 // timeStep times the step alone: by the GPU's own clock under WebGPU, and
 // otherwise by the host's, with the count of the live, which waits for it.
 func (s *settings) timeStep(sc scene, n int) error {
-	fx, err := s.newSystem(s.backend, func(fx *emitters.System) error { return sc.play(fx, n) })
+	fx, err := s.newSystem(&emitters.Options{Backend: s.backend}, func(fx *emitters.System) error { return sc.play(fx, n) })
 	if err != nil {
 		return err
 	}
