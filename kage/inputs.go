@@ -6,6 +6,7 @@ import (
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
 // Sizes of the uniform arrays, in vectors of four words. Together they stay
@@ -31,7 +32,7 @@ type inputs struct {
 // copies and queues every word for every draw, so one that is unused has just one.
 func (v variant) arrays() (programs, frame, world int) {
 	switch {
-	case v.job == stepJob && v.subEmitter:
+	case v.job == stepJob && v.features&generated.SubEmitter != 0:
 		return 2 * programVectors, frameVectors, worldVectors
 	case v.job == stepJob:
 		return programVectors, frameVectors, worldVectors

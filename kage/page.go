@@ -15,7 +15,7 @@ const (
 	slotsPerRow     = 816
 	sharedPageSlots = 8 * slotsPerRow
 
-	stateWords = 8 // place and motion
+	stateWords = 8 // position, age, velocity and life
 	slotWords  = stateWords + 2
 )
 

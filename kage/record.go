@@ -14,7 +14,7 @@ type fields uint32
 
 // Most sprites need only the three packed words:
 //
-//	20 bits of x, and 12 of the share of life; all zero if it is not drawn
+//	20 bits of x, and 12 of the fraction of life; all zero if it is not drawn
 //	20 bits of y, and 12 of angle
 //	16 bits of width, and 16 signed bits of height
 //
@@ -25,7 +25,7 @@ const (
 	exactX fields = 1 << (iota + packedFields - 1)
 	exactY
 	exactZ
-	exactShare
+	exactFraction
 	exactWidth
 	exactHeight
 	exactAngle
@@ -33,14 +33,14 @@ const (
 	exactTint
 	exactPose
 
-	exact = exactX | exactY | exactZ | exactShare | exactWidth | exactHeight | exactAngle | exactAge
+	exact = exactX | exactY | exactZ | exactFraction | exactWidth | exactHeight | exactAngle | exactAge
 )
 
 const (
-	packedFields = 3
-	fieldCount   = packedFields + slotWords
-	positionBits = 20
-	shareSteps   = 1 << (32 - positionBits) // of a life, or of a turn
+	packedFields  = 3
+	fieldCount    = packedFields + slotWords
+	positionBits  = 20
+	fractionSteps = 1 << (32 - positionBits) // of a life, or of a turn
 )
 
 // Limits of the packed words, in pixels of the target.
@@ -81,7 +81,7 @@ func formatFor(item *backend.Item, target image.Point) format {
 	}
 	// Rounding must not move a flipbook to another frame.
 	flips := l.Rules.Book.Z > 1 && l.Rules.Flags&kernel.FlagHoldFrame == 0
-	add(exactShare, flips && l.Rules.FPS <= 0)
+	add(exactFraction, flips && l.Rules.FPS <= 0)
 	add(exactAge, flips && l.Rules.FPS > 0)
 	add(exactZ, l.Sorted() || l.Softness > 0)
 	add(exactAngle, item.Largest > longestTurned)
@@ -128,12 +128,12 @@ func (f *format) unpack(words []uint32, stride int, dst []backend.Sprite) {
 		width, height := float32(uint16(record[2])), int32(record[2])>>16
 		s.Spot.X = corner.X + float32(record[0]&positionMask)*step
 		s.Spot.Y = corner.Y + float32(record[1]&positionMask)*step
-		s.Spot.Z, s.Spot.W = 0, float32(record[0]>>positionBits)*(1.0/(shareSteps-1))
+		s.Spot.Z, s.Spot.W = 0, float32(record[0]>>positionBits)*(1.0/(fractionSteps-1))
 		if record[0] == 0 {
 			s.Spot.W = -1
 		}
 		s.Form.X, s.Form.Y = width*width*perWidth, float32(height*max(height, -height))*perHeight
-		s.Form.Z, s.Form.W = float32(record[1]>>positionBits)*(2*math.Pi/shareSteps), 0
+		s.Form.Z, s.Form.W = float32(record[1]>>positionBits)*(2*math.Pi/fractionSteps), 0
 		s.Traits = kernel.Traits{Tint: untinted}
 	}
 }

@@ -34,25 +34,21 @@ const (
 var basics = []string{"layout", "tables", "basics"}
 
 // sources lists each job's generated files, and its own besides the shared ones.
-var sources = [jobCount]struct{ rules, own []string }{
+var sources = [jobCount]struct{ kernel, own []string }{
 	stepJob:   {generated.Stepping, []string{"step"}},
-	pullJob:   {generated.Swarming, []string{"query", "pull"}},
-	swarmJob:  {generated.Swarming, []string{"query", "swarm"}},
-	copyJob:   {basics, []string{"copy"}},
+	pullJob:   {generated.Swarming, []string{"query", "members", "pull"}},
+	swarmJob:  {generated.Swarming, []string{"query", "members", "swarm"}},
+	copyJob:   {[]string{"layout"}, []string{"copy"}},
 	locateJob: {generated.Looking, []string{"query", "locate"}},
 	gatherJob: {basics, []string{"query", "gather"}},
 	liveJob:   {basics, []string{"query", "live"}},
 }
 
-// variant is a job's shader with only some features. Software drivers run both
-// sides of every branch, and all drivers compile a smaller shader sooner.
+// variant is a job's shader with only some of the kernel's features.
 type variant struct {
-	job                  job
-	collides, subEmitter bool
-	flags                int32 // those of optionalFlags that it has
+	job      job
+	features generated.Features
 }
-
-const optionalFlags = kernel.FlagForces | kernel.FlagCarried
 
 var (
 	pulling   = variant{job: pullJob}
@@ -62,30 +58,26 @@ var (
 	counting  = variant{job: liveJob}
 )
 
-func stepping(l *effect.Layer) variant {
-	return variant{stepJob, l.Rules.Response != kernel.Pass, l.Rules.Trigger != kernel.FromEmitter, l.Rules.Flags & optionalFlags}
-}
+func stepping(l *effect.Layer) variant { return variant{stepJob, generated.Needed(&l.Rules)} }
 
 func locating(l *effect.Layer) variant {
-	// Collisions cost drawing nothing, so they are not worth another variant.
-	return variant{job: locateJob, collides: true, flags: l.Rules.Flags & kernel.FlagCarried}
+	// The other features cost drawing little, so they are not worth more variants.
+	return variant{locateJob, generated.Needed(&l.Rules)&generated.Kinematics | generated.Collisions}
 }
 
 // constants gives the shaders the numbers that they share with Go.
 func (v variant) constants() string {
 	var text strings.Builder
 	programs, frame, world := v.arrays()
-	fmt.Fprintf(&text, "\nconst collides = %t\nconst subEmitter = %t\n", v.collides, v.subEmitter)
 	for _, c := range []struct {
 		name  string
 		value int
 	}{
-		{"possibleFlags", int(v.flags | ^optionalFlags)},
 		{"programVectors", programVectors}, {"programsLength", programs}, {"frameLength", frame}, {"worldLength", world},
 		{"slotsPerRow", slotsPerRow}, {"slotsPerCount", slotsPerCount},
 		{"tableWidth", tableWidth}, {"tableWidthBits", tableWidthBits},
 		{"tailStart", kernel.ProgramWords}, {"gridStart", kernel.WorldWords},
-		{"fieldCount", fieldCount}, {"packedFields", packedFields}, {"positionBits", positionBits}, {"shareSteps", shareSteps},
+		{"fieldCount", fieldCount}, {"packedFields", packedFields}, {"positionBits", positionBits}, {"fractionSteps", fractionSteps},
 	} {
 		fmt.Fprintf(&text, "const %s = %d\n", c.name, c.value)
 	}
@@ -97,7 +89,7 @@ func (v variant) source() []byte {
 	for _, name := range append([]string{"words", "page", "tables"}, sources[v.job].own...) {
 		own = append(own, fileText(name))
 	}
-	return []byte(v.resolve(string(generated.Kage(sources[v.job].rules, own...))))
+	return v.features.Kage(sources[v.job].kernel, own...)
 }
 
 func fileText(name string) string {

@@ -9,14 +9,12 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
 	"github.com/hibana-go/hibana/internal/effect"
-	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
-func TestThePlainStepStillFindsWhatItReplaces(t *testing.T) {
-	source := generated.WGSL(generated.Stepping)
-	for i := 0; i < len(plainReads); i += 2 {
-		if !strings.Contains(source, plainReads[i]) {
-			t.Errorf("the rules no longer read %s", plainReads[i])
+func TestThePlainStepHasNoOptionalFeature(t *testing.T) {
+	for _, function := range []string{"collide", "parentBirth", "acceleration", "absorption", "turbulenceAt"} {
+		if !strings.Contains(stepModule(), "fn "+function+"(") || strings.Contains(plainStepModule(), function+"(") {
+			t.Errorf("%s should be in the full step, and not in the plain one", function)
 		}
 	}
 }

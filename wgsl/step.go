@@ -8,6 +8,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
 // binBytes is the size of a bin in bins.wgsl.
@@ -27,7 +28,7 @@ type stepping struct {
 
 // plain says that the plain step covers a layer.
 func plain(p *kernel.Program) bool {
-	return p.Flags&(kernel.FlagEvents|kernel.FlagForces|kernel.FlagCarried) == 0 && p.Response == kernel.Pass && p.Trigger == kernel.FromEmitter
+	return generated.Needed(p) == 0 && p.Flags&kernel.FlagEvents == 0
 }
 
 // Step is one dispatch for each generation, page and kind of step. For most

@@ -126,9 +126,9 @@ func (l *Layer) Waiting() bool {
 	return l.Shape.Kind == particles.ShapeImage && l.Rules.PointCount == 0
 }
 
-// mostPoints bounds the tail that an image shape takes. A larger image is read
+// maxPoints bounds the tail that an image shape takes. A larger image is read
 // at a coarser grid.
-const mostPoints = 1 << 16
+const maxPoints = 1 << 16
 
 // Ready reads an image shape's pixels, unless that is done.
 func (l *Layer) Ready() error {
@@ -154,7 +154,7 @@ func (l *Layer) Ready() error {
 			continue
 		}
 		// The golden ratio thins the points evenly, with no stripes.
-		if seen++; opaque <= mostPoints || math.Mod(float64(seen)*math.Phi, 1)*float64(opaque) < mostPoints {
+		if seen++; opaque <= maxPoints || math.Mod(float64(seen)*math.Phi, 1)*float64(opaque) < maxPoints {
 			l.addPoint(pixels, i%size.X, i/size.X)
 		}
 	}
@@ -189,7 +189,7 @@ func (l *Layer) compileMotion() {
 	p.DriftY, p.DriftYCurve = span(l.Drift.Y), l.curve(l.Drift.YOverLife)
 	p.EddyStrength, p.EddiesPerPixel = float32(l.Turbulence.Strength), float32(1/l.Turbulence.Scale)
 	p.EddyCurve = l.curve(l.Turbulence.OverLife)
-	l.flag(kernel.FlagCarried, l.Orbit != none || len(l.SpeedOverLife) > 0 || l.DirectionTo != nil ||
+	l.flag(kernel.FlagKinematics, l.Orbit != none || len(l.SpeedOverLife) > 0 || l.DirectionTo != nil ||
 		l.Drift.X != none || l.Drift.Y != none || l.Turbulence.Strength != 0)
 
 	p.Response, p.Restitution, p.Friction = int32(l.Collision.Response), float32(l.Collision.Restitution), float32(l.Collision.Friction)
@@ -262,7 +262,7 @@ func (l *Layer) compileSwarm() {
 	for a, row := range swarm.Attraction {
 		for b, attraction := range row {
 			l.words(attraction, swarm.MinRadius[a][b], swarm.MaxRadius[a][b])
-			p.Reach = max(p.Reach, float32(swarm.MinRadius[a][b]), float32(swarm.MaxRadius[a][b]))
+			p.MaxRadius = max(p.MaxRadius, float32(swarm.MinRadius[a][b]), float32(swarm.MaxRadius[a][b]))
 			strongest = max(strongest, math.Abs(attraction))
 		}
 	}
@@ -270,15 +270,15 @@ func (l *Layer) compileSwarm() {
 	p.PullUnits = float32(65536 / strongest)
 }
 
-// mostCells bounds a swarm's grid.
-const mostCells = 1 << 20
+// maxCells bounds a swarm's grid.
+const maxCells = 1 << 20
 
 // Cells is the grid of a swarm of count particles.
 func (l *Layer) Cells(count int) (x, y, z int32) {
 	extent := l.Swarm.Size
-	for side := max(float64(l.Rules.Reach)*1.0001, 1e-3); ; side *= 1.25 {
+	for side := max(float64(l.Rules.MaxRadius)*1.0001, 1e-3); ; side *= 1.25 {
 		across := func(length float64) float64 { return max(math.Floor(length/side), 1) }
-		if across(extent.X)*across(extent.Y)*across(extent.Z) <= float64(min(2*count+1, mostCells)) {
+		if across(extent.X)*across(extent.Y)*across(extent.Z) <= float64(min(2*count+1, maxCells)) {
 			return int32(across(extent.X)), int32(across(extent.Y)), int32(across(extent.Z))
 		}
 	}

@@ -6,34 +6,34 @@ const (
 	untinted int32   = -1
 )
 
-// What a particle draws at random. A new attribute takes a new number, so that
-// it changes no other.
+// The attributes that a particle picks at random, each by hashing its key with
+// one of these. A new attribute takes a new number, so that it changes no other.
 const (
-	drawLife        int32 = 1
-	drawSpeed       int32 = 2
-	drawDirection   int32 = 3
-	drawShapeU      int32 = 4
-	drawShapeV      int32 = 5
-	drawPoint       int32 = 6
-	drawZ           int32 = 7
-	drawZSpeed      int32 = 8
-	drawEndRadius   int32 = 9
-	drawRadial      int32 = 10
-	drawTangential  int32 = 11
-	drawOrbit       int32 = 12
-	drawDirectionTo int32 = 13
-	drawDriftX      int32 = 14
-	drawDriftY      int32 = 15
-	drawSize        int32 = 16
-	drawSizeTo      int32 = 17
-	drawRotation    int32 = 18
-	drawRotationTo  int32 = 19
-	drawSpin        int32 = 20
-	drawAltColor    int32 = 21
-	drawStartJitter int32 = 22
-	drawEndJitter   int32 = 23
-	drawFrame       int32 = 24
-	drawSpecies     int32 = 25
+	randomLife        int32 = 1
+	randomSpeed       int32 = 2
+	randomDirection   int32 = 3
+	randomShapeU      int32 = 4
+	randomShapeV      int32 = 5
+	randomPoint       int32 = 6
+	randomZ           int32 = 7
+	randomZSpeed      int32 = 8
+	randomEndRadius   int32 = 9
+	randomRadial      int32 = 10
+	randomTangential  int32 = 11
+	randomOrbit       int32 = 12
+	randomDirectionTo int32 = 13
+	randomDriftX      int32 = 14
+	randomDriftY      int32 = 15
+	randomSize        int32 = 16
+	randomSizeTo      int32 = 17
+	randomRotation    int32 = 18
+	randomRotationTo  int32 = 19
+	randomSpin        int32 = 20
+	randomAltColor    int32 = 21
+	randomStartJitter int32 = 22
+	randomEndJitter   int32 = 23
+	randomFrame       int32 = 24
+	randomSpecies     int32 = 25
 )
 
 // Scramble is an integer hash. The masks make the shifts logical, because Kage
@@ -58,7 +58,7 @@ func random(key, attribute int32) float32 {
 	return float32(randomBits(key, attribute)&0xffffff) * (1.0 / 0x1000000)
 }
 
-// pick draws from a range.
+// pick is a random value from a range, which is its least value and its span.
 func pick(span Vec2, key, attribute int32) float32 {
 	if span.Y == 0 {
 		return span.X
@@ -76,7 +76,7 @@ func SlotOf(pool *Window, index int32) int32 {
 }
 
 // heading is the cosine and sine of an angle. GPUs promise only 11 bits for
-// their own, and Go's are slow, so all backends share these polynomials.
+// their own, and Go's are slow, so all backends fraction these polynomials.
 func heading(angle float32) Vec2 {
 	quarters := floor(angle*(4/turn) + 0.5)
 	x := (angle - quarters*1.5703125) - quarters*0.000483826794897
@@ -129,26 +129,6 @@ func withW(v Vec3, w float32) Vec4 {
 	return Vec4{v.X, v.Y, v.Z, w}
 }
 
-// curveAt reads a curve at t, from 0 to 1.
-func curveAt(p *Program, curve int32, t float32) float32 {
-	if curve == NoCurve {
-		return 1
-	}
-	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
-	sample := int32(at)
-	return mix(p.word(curve+sample), p.word(curve+sample+1), at-float32(sample))
-}
-
-func colorWord(p *Program, at int32) Vec4 {
-	return Vec4{p.word(at), p.word(at + 1), p.word(at + 2), p.word(at + 3)}
-}
-
-func gradientAt(p *Program, gradient int32, t float32) Vec4 {
-	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
-	sample := int32(at)
-	return colorWord(p, gradient+4*sample).Mix(colorWord(p, gradient+4*sample+4), at-float32(sample))
-}
-
 // UnpackColor reads four bytes, lowest first, as 0 to 1.
 func UnpackColor(bits int32) Vec4 {
 	return Vec4{float32(bits & 255), float32((bits >> 8) & 255), float32((bits >> 16) & 255), float32((bits >> 24) & 255)}.Scale(1.0 / 255)
@@ -163,27 +143,10 @@ func PackColor(color Vec4) int32 {
 	return byteOf(color.X) | byteOf(color.Y)<<8 | byteOf(color.Z)<<16 | byteOf(color.W)<<24
 }
 
-// colorAt is a particle's own colour, not premultiplied.
-func colorAt(p *Program, key int32, t float32, tint int32) Vec4 {
-	color := gradientAt(p, p.Colors, t)
-	if p.AltColors != NoCurve {
-		color = color.Mix(gradientAt(p, p.AltColors, t), random(key, drawAltColor))
-	}
-	if p.Flags&FlagJitter != 0 {
-		centred := Vec4{-1, -1, -1, -1}
-		early := UnpackColor(randomBits(key, drawStartJitter)).Scale(2).Add(centred).Mul(p.StartJitter)
-		late := UnpackColor(randomBits(key, drawEndJitter)).Scale(2).Add(centred).Mul(p.EndJitter)
-		color = color.Add(early.Mix(late, t))
-	}
-	if tint != untinted {
-		color = color.Mul(UnpackColor(tint))
-	}
-	return color
-}
-
-// A pose is 16 bits of angle, then 15 signed bits of scale, at 1024 to the
-// octave, then a bit for mirroring. Ribbons and swarms have no angle, and keep
-// their strand or species in its place.
+// A pose is the rotation, scale and mirroring that a particle takes from its
+// emitter at birth. It is 16 bits of angle, then 15 signed bits of scale, at 1024
+// to the octave, then a bit for mirroring. Ribbons and swarms have no angle, and
+// keep their strand or species in those bits.
 const (
 	PoseLabel  int32 = 0xffff
 	PoseMirror int32 = -0x7fffffff - 1
@@ -199,14 +162,6 @@ func PackPose(angle, scale float32) int32 {
 	return pose
 }
 
-// PoseAngle is in radians.
-func PoseAngle(p *Program, pose int32) float32 {
-	if p.Flags&(FlagRibbon|FlagSwarm) != 0 {
-		return 0
-	}
-	return float32(pose&PoseLabel) * (turn / 65536)
-}
-
 // PoseScale multiplies the particle's size.
 func PoseScale(pose int32) float32 {
 	code := (pose << 1) >> 17
@@ -214,9 +169,4 @@ func PoseScale(pose int32) float32 {
 		return 1
 	}
 	return exp2(float32(code) / 1024)
-}
-
-// SpeciesOf reads a swarm particle's pose.
-func SpeciesOf(p *Program, pose int32) int32 {
-	return min(pose&PoseLabel, p.Species-1)
 }

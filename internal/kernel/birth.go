@@ -4,8 +4,8 @@ package kernel
 // the shape's centre there, and the colour of an image's pixel.
 func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
 	tint = untinted
-	u := random(key, drawShapeU)
-	v := random(key, drawShapeV)
+	u := random(key, randomShapeU)
+	v := random(key, randomShapeV)
 	at = Vec2{u - 0.5, v - 0.5}.Mul(p.ShapeSize)
 	if p.Shape == ShapeRound {
 		radius := mix(p.ShapeHole, 1, v)
@@ -16,7 +16,7 @@ func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
 		return outward.Mul(p.ShapeSize).Scale(radius), outward, tint
 	}
 	if p.Shape == ShapeImage {
-		point := p.Points + 3*((randomBits(key, drawPoint)&0x7fffffff)%p.PointCount)
+		point := p.Points + 3*((randomBits(key, randomPoint)&0x7fffffff)%p.PointCount)
 		at = at.Add(Vec2{p.word(point), p.word(point + 1)})
 		tint = int32(p.word(point+2)) | -0x1000000
 	}
@@ -26,13 +26,14 @@ func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
 	return at, unitOf(at), tint
 }
 
-// launch makes a newborn at a source with the given axes and velocity.
-func launch(p *Program, key int32, source Vec3, axes Vec4, carried Vec3) (place, motion Vec4, tint, pose int32) {
+// spawn makes a new particle. Its source, the emitter or a parent particle, has
+// the given position, axes and velocity.
+func spawn(p *Program, key int32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, tint, pose int32) {
 	inShape, outward, color := shapePoint(p, key)
 	offset := rotate(inShape, p.ShapeAxis).Add(p.ShapeOffset)
-	life := maxf(pick(p.Life, key, drawLife), 0)
-	speed := pick(p.Speed, key, drawSpeed)
-	direction := heading(pick(p.Direction, key, drawDirection))
+	life := maxf(pick(p.Life, key, randomLife), 0)
+	speed := pick(p.Speed, key, randomSpeed)
+	direction := heading(pick(p.Direction, key, randomDirection))
 	if p.Flags&FlagOutward != 0 {
 		direction = rotate(direction, rotate(outward, p.ShapeAxis))
 	}
@@ -41,7 +42,7 @@ func launch(p *Program, key int32, source Vec3, axes Vec4, carried Vec3) (place,
 		if offset.Dot(offset) > tiny {
 			direction = unitOf(offset)
 		}
-		speed = (pick(p.EndRadius, key, drawEndRadius) - offset.Length()) / maxf(life, ShortestApproach)
+		speed = (pick(p.EndRadius, key, randomEndRadius) - offset.Length()) / maxf(life, ShortestApproach)
 	}
 	direction = Transform(axes, direction)
 
@@ -59,8 +60,8 @@ func launch(p *Program, key int32, source Vec3, axes Vec4, carried Vec3) (place,
 	if area < 0 {
 		pose |= PoseMirror
 	}
-	at := source.Add(withZ(Transform(axes, offset), pick(p.Z, key, drawZ)*scale))
-	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, drawZSpeed)*scale).Add(carried.Scale(p.Inherit))
+	at := source.Add(withZ(Transform(axes, offset), pick(p.Z, key, randomZ)*scale))
+	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, randomZSpeed)*scale).Add(sourceVelocity.Scale(p.Inherit))
 	return withW(at, 0), withW(velocity, life), color, pose
 }
 
@@ -68,7 +69,7 @@ func launch(p *Program, key int32, source Vec3, axes Vec4, carried Vec3) (place,
 // radius. It keeps the speed finite.
 const ShortestApproach float32 = 0.01
 
-// runOf finds the run that a step's nth birth is in, and its place in that run.
+// runOf finds the run that a step's nth birth is in, and its index in that run.
 func runOf(s *Step, nth int32) (run, within int32) {
 	within = nth
 	for i := int32(1); i < s.RunCount; i++ {
@@ -98,7 +99,7 @@ func emitterAt(s *Step, run *Run, remaining float32) (source Vec3, axes Vec4) {
 
 // trailBirth is when the child in one of a parent's slots is born, as the
 // seconds of the step left, or -1 if it is not. The parent's nth child is born
-// at its age n/rate, in slot n modulo the brood.
+// at its age n/rate, in slot n modulo ChildrenPerParent.
 func trailBirth(p *Program, sibling int32, age, life, dt float32) float32 {
 	latest := int32(minf(age, life) * p.TrailRate)
 	if latest < sibling {
@@ -113,23 +114,23 @@ func trailBirth(p *Program, sibling int32, age, life, dt float32) float32 {
 }
 
 // parentBirth says whether a sub-emitter's particle is born in this step: the
-// seconds left at its birth, or -1. It also returns the source, as launch takes
+// seconds left at its birth, or -1. It also returns the source, as spawn takes
 // it, and the parent's colour. age is that of a live particle in the slot, or -1.
-func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (remaining float32, source Vec3, axes Vec4, carried Vec3, color Vec4) {
+func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (remaining float32, source Vec3, axes Vec4, sourceVelocity Vec3, color Vec4) {
 	slot := s.ParentBase + (SlotOf(&s.Window, index)-s.Window.Base)/p.ChildrenPerParent
-	place := m.positionAgeAt(slot)
-	motion := m.velocityLifeAt(slot)
+	positionAge := m.positionAgeAt(slot)
+	velocityLife := m.velocityLifeAt(slot)
 	waypoint := m.positionAgeAt(slot + s.ParentCapacity)
 	impact := m.velocityLifeAt(slot + s.ParentCapacity)
 	code := int32(impact.W)
 	parent := m.parentProgram(s.ParentProgram)
 	pose := m.poseAt(slot)
 	angle := PoseAngle(parent, pose)
-	ended := maxf(place.W-motion.W, 0)
+	ended := maxf(positionAge.W-velocityLife.W, 0)
 
 	remaining = -1
-	source = place.XYZ()
-	carried = motion.XYZ()
+	source = positionAge.XYZ()
+	sourceVelocity = velocityLife.XYZ()
 	if p.Trigger == OnDeath && code&EventDied != 0 {
 		remaining = minf(ended, s.Dt)
 	}
@@ -141,7 +142,7 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 		}
 	}
 	if p.Trigger == OnTrail && code&EventLived != 0 {
-		remaining = trailBirth(p, index%p.ChildrenPerParent, place.W, motion.W, s.Dt)
+		remaining = trailBirth(p, index%p.ChildrenPerParent, positionAge.W, velocityLife.W, s.Dt)
 		back := clamp((remaining-ended)/maxf(waypoint.W-ended, tiny), 0, 1)
 		source = source.Add(waypoint.XYZ().Sub(source).Scale(back))
 		if age >= 0 && abs(age+s.Dt-remaining)*p.TrailRate < 0.5 {
@@ -150,12 +151,12 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 	}
 	color = Vec4{1, 1, 1, 1}
 	if remaining < 0 {
-		return remaining, source, axes, carried, color
+		return remaining, source, axes, sourceVelocity, color
 	}
 	x := heading(angle).Scale(PoseScale(pose))
 	if p.Flags&FlagInheritColor != 0 {
 		key := Scramble((s.ParentBirth + index/p.ChildrenPerParent) ^ s.ParentSeed)
-		color = withW(colorAt(parent, key, minf((place.W-remaining)/maxf(motion.W, tiny), 1), m.tintAt(slot)).XYZ(), 1)
+		color = withW(colorAt(parent, key, minf((positionAge.W-remaining)/maxf(velocityLife.W, tiny), 1), m.tintAt(slot)).XYZ(), 1)
 	}
-	return remaining, source, Vec4{x.X, x.Y, -x.Y, x.X}, carried, color
+	return remaining, source, Vec4{x.X, x.Y, -x.Y, x.X}, sourceVelocity, color
 }

@@ -1,9 +1,9 @@
 package kernel
 
-// missed stands for the share of a way, from 0 to 1, at which nothing is met.
+// missed stands for the fraction of a displacement, from 0 to 1, at which nothing is met.
 const missed float32 = 2
 
-// Particles keep a skin's distance from every surface. These are shares of it.
+// Particles keep a skin's distance from every surface. These are fractions of it.
 const (
 	// A particle meets a surface when it sinks to this height.
 	skinTouch float32 = 0.9
@@ -17,26 +17,26 @@ const (
 )
 
 // ThinSide is the Radius of an edge with nothing solid behind it. A particle
-// that is born on one may leave it either way.
+// that is born on one may leave it on either side.
 const ThinSide float32 = -1
 
-// beside is an offset from a side's first end, as the pixels along the side and
-// the height above it.
-func beside(offset, axis Vec2) Vec2 {
+// inSideFrame turns an offset from a side's first end into the pixels along the
+// side, and the height above it.
+func inSideFrame(offset, axis Vec2) Vec2 {
 	return Vec2{offset.Dot(axis), offset.X*axis.Y - offset.Y*axis.X}
 }
 
-// meetSide is the share of its way at which a particle meets a side. It is given
+// hitSide is the fraction of its displacement at which a particle meets a side. It is given
 // the particle's offset from the first end, and the side itself, at the start
-// and at the end, and the lowest height that it can be met from. The way is
+// and at the end, and the lowest height that it can be met from. The displacement is
 // taken as straight in the side's own frame, which all of a turning shape's
-// sides share, so that nothing slips in between two.
-func meetSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
-	before := beside(offset0, unitOf(side0))
+// sides fraction, so that nothing slips in between two.
+func hitSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
+	before := inSideFrame(offset0, unitOf(side0))
 	if before.Y < lowest {
 		return missed
 	}
-	after := beside(offset1, unitOf(side1))
+	after := inSideFrame(offset1, unitOf(side1))
 	if after.Y >= minf(before.Y, skin*skinTouch) {
 		return missed
 	}
@@ -61,29 +61,29 @@ func meetSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32
 	return mix(enters, leaves, past.X/(past.X-past.Y))
 }
 
-// meetCircle is meetSide for a circle, whose radius may change meanwhile.
-func meetCircle(offset0, offset1 Vec2, radius0, radius1, skin float32) float32 {
-	way := offset1.Scale((radius0 + skin) / (radius1 + skin)).Sub(offset0)
-	closing := -offset0.Dot(way)
-	square := maxf(way.Dot(way), tiny*tiny)
-	nearest := offset0.Add(way.Scale(minf(closing/square, 1))).Length()
+// hitCircle is hitSide for a circle, whose radius may change meanwhile.
+func hitCircle(offset0, offset1 Vec2, radius0, radius1, skin float32) float32 {
+	displacement := offset1.Scale((radius0 + skin) / (radius1 + skin)).Sub(offset0)
+	closing := -offset0.Dot(displacement)
+	square := maxf(displacement.Dot(displacement), tiny*tiny)
+	nearest := offset0.Add(displacement.Scale(minf(closing/square, 1))).Length()
 	if closing <= 0 || offset0.Length() < radius0-skin*skinBehind || nearest >= radius0+skin*skinTouch {
 		return missed
 	}
-	miss := offset0.Add(way.Scale(closing / square)).Length()
+	miss := offset0.Add(displacement.Scale(closing / square)).Length()
 	halfChord := sqrt(maxf((radius0+skin-miss)*(radius0+skin+miss), 0) / square)
 	return clamp(closing/square-halfChord, 0, 1)
 }
 
-func meetEdge(offset0, offset1, side0, side1 Vec2, radius, skin float32) float32 {
+func hitEdge(offset0, offset1, side0, side1 Vec2, radius, skin float32) float32 {
 	if radius > 0 {
-		return meetCircle(offset0, offset1, side0.X, side1.X, skin)
+		return hitCircle(offset0, offset1, side0.X, side1.X, skin)
 	}
 	lowest := -skin * skinBehind
 	if radius == ThinSide {
 		lowest = skin * skinSlack
 	}
-	return meetSide(offset0, offset1, side0, side1, lowest, skin)
+	return hitSide(offset0, offset1, side0, side1, lowest, skin)
 }
 
 func gridCorner(pool *Window, w *World) Vec2 {
@@ -95,12 +95,12 @@ func cellIndex(position float32, cells int32) int32 {
 	return min(max(int32(clamp(position, 0, 1e6)), 0), cells-1)
 }
 
-// sweep finds the first edge on a way, which takes the part of the tick in span.
-// It returns the share of the way gone by then, and the edge's number.
-func sweep(w *World, corner, start, way, span Vec2) (first float32, number int32) {
+// sweep finds the first edge that a displacement crosses. span is when that starts
+// and ends, as fractions of the tick. It returns the fraction of it gone by then, and the edge's number.
+func sweep(w *World, corner, start, displacement, span Vec2) (first float32, number int32) {
 	first = missed
 	begin := start.Sub(corner).Scale(w.CellsPerPixel)
-	end := begin.Add(way.Scale(w.CellsPerPixel))
+	end := begin.Add(displacement.Scale(w.CellsPerPixel))
 	low := Vec2{minf(begin.X, end.X), minf(begin.Y, end.Y)}
 	high := Vec2{maxf(begin.X, end.X), maxf(begin.Y, end.Y)}
 	if w.Columns == 0 || high.X < 0 || high.Y < 0 || low.X >= float32(w.Columns) || low.Y >= float32(w.Rows) {
@@ -120,10 +120,10 @@ func sweep(w *World, corner, start, way, span Vec2) (first float32, number int32
 			fromSide := edge.FromB.Sub(fromA)
 			toSide := edge.ToB.Sub(toA)
 			offset0 := start.Sub(fromA.Mix(toA, span.X).Add(corner))
-			offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(way)
-			share := meetEdge(offset0, offset1, fromSide.Mix(toSide, span.X), fromSide.Mix(toSide, span.Y), edge.Radius, skin)
-			if share < first {
-				first = share
+			offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(displacement)
+			fraction := hitEdge(offset0, offset1, fromSide.Mix(toSide, span.X), fromSide.Mix(toSide, span.Y), edge.Radius, skin)
+			if fraction < first {
+				first = fraction
 				number = candidate
 			}
 		}
@@ -131,51 +131,51 @@ func sweep(w *World, corner, start, way, span Vec2) (first float32, number int32
 	return first, number
 }
 
-// edgeNow is an edge's A, and its side from A to B, at some share of the tick.
-func edgeNow(edge *Edge, corner Vec2, moment float32) (a, side Vec2) {
+// edgeAtTime is an edge's A, and its side from A to B, at some fraction of the tick.
+func edgeAtTime(edge *Edge, corner Vec2, moment float32) (a, side Vec2) {
 	return edge.FromA.Mix(edge.ToA, moment).Add(corner), edge.FromB.Sub(edge.FromA).Mix(edge.ToB.Sub(edge.ToA), moment)
 }
 
-// touch is an edge's normal where it is nearest a point, at some share of the
+// surfaceNear is an edge's normal where it is nearest a point, at some fraction of the
 // tick, and the point's height above it.
-func touch(edge *Edge, corner, at Vec2, moment float32) (normal Vec2, height float32) {
-	a, side := edgeNow(edge, corner, moment)
+func surfaceNear(edge *Edge, corner, at Vec2, moment float32) (normal Vec2, height float32) {
+	a, side := edgeAtTime(edge, corner, moment)
 	offset := at.Sub(a)
 	if edge.Radius > 0 {
 		return unitOf(offset), offset.Length() - side.X
 	}
 	axis := unitOf(side)
-	return Vec2{axis.Y, -axis.X}, beside(offset, axis).Y
+	return Vec2{axis.Y, -axis.X}, inSideFrame(offset, axis).Y
 }
 
-// meeting is where a way that sweep has stopped meets its edge, and how far the
+// contactPoint is where a displacement that sweep has stopped meets its edge, and how far the
 // surface there goes in a whole tick.
-func meeting(edge *Edge, corner, start, way, span Vec2, share float32) (at, surface Vec2) {
-	at = start.Add(way.Scale(share))
+func contactPoint(edge *Edge, corner, start, displacement, span Vec2, fraction float32) (at, surface Vec2) {
+	at = start.Add(displacement.Scale(fraction))
 	surface = edge.ToA.Sub(edge.FromA)
 	change := edge.ToB.Sub(edge.FromB).Sub(surface)
 	if change.Dot(change) == 0 {
 		return at, surface
 	}
-	a, side := edgeNow(edge, corner, mix(span.X, span.Y, share))
+	a, side := edgeAtTime(edge, corner, mix(span.X, span.Y, fraction))
 	if edge.Radius > 0 {
 		return at, surface.Add(unitOf(at.Sub(a)).Scale(change.X))
 	}
-	// The way is straight in the side's frame, as meetSide took it. The straight
-	// way in the world may have gone through the side next to it.
-	a0, side0 := edgeNow(edge, corner, span.X)
-	a1, side1 := edgeNow(edge, corner, span.Y)
-	place := beside(start.Sub(a0), unitOf(side0)).Mix(beside(start.Add(way).Sub(a1), unitOf(side1)), share)
-	along := place.X / maxf(mix(side0.Length(), side1.Length(), share), tiny)
-	at = a.Add(side.Scale(along)).Sub(clockwise(unitOf(side)).Scale(place.Y))
+	// The displacement is straight in the side's frame, as hitSide took it. The straight
+	// displacement in the world may have gone through the side next to it.
+	a0, side0 := edgeAtTime(edge, corner, span.X)
+	a1, side1 := edgeAtTime(edge, corner, span.Y)
+	local := inSideFrame(start.Sub(a0), unitOf(side0)).Mix(inSideFrame(start.Add(displacement).Sub(a1), unitOf(side1)), fraction)
+	along := local.X / maxf(mix(side0.Length(), side1.Length(), fraction), tiny)
+	at = a.Add(side.Scale(along)).Sub(clockwise(unitOf(side)).Scale(local.Y))
 	return at, surface.Add(change.Scale(along))
 }
 
-// ride finds a surface that a particle lay on as the tick began. It returns
-// the way that keeps the particle there, and whether there is one.
-func ride(w *World, inGrid Vec2) (way Vec2, held bool) {
+// rideSurface finds a surface that a particle lay on as the tick began. It returns
+// the displacement that keeps the particle there, and whether there is one.
+func rideSurface(w *World, inGrid Vec2) (displacement Vec2, held bool) {
 	if w.Columns == 0 {
-		return way, held
+		return displacement, held
 	}
 	nearest := 2 * w.Skin
 	cell := cellIndex(inGrid.Y*w.CellsPerPixel, w.Rows)*w.Columns + cellIndex(inGrid.X*w.CellsPerPixel, w.Columns)
@@ -186,34 +186,34 @@ func ride(w *World, inGrid Vec2) (way Vec2, held bool) {
 		toSide := edge.ToB.Sub(edge.ToA)
 		offset := inGrid.Sub(edge.FromA)
 		gap := offset.Length() - fromSide.X
-		carried := unitOf(offset).Scale(toSide.X + w.Skin)
+		kept := unitOf(offset).Scale(toSide.X + w.Skin)
 		if edge.Radius <= 0 {
 			along := clamp(offset.Dot(fromSide)/maxf(fromSide.Dot(fromSide), tiny), 0, 1)
 			gap = offset.Sub(fromSide.Scale(along)).Length()
 			// The height is set afresh, so that rounding cannot add up and sink it.
 			outward := clockwise(unitOf(toSide)).Scale(-w.Skin)
-			if edge.Radius == ThinSide && beside(offset, fromSide).Y < 0 {
+			if edge.Radius == ThinSide && inSideFrame(offset, fromSide).Y < 0 {
 				outward = outward.Scale(-1)
 			}
-			carried = toSide.Scale(along).Add(outward)
+			kept = toSide.Scale(along).Add(outward)
 		}
 		if abs(gap) < nearest {
 			nearest = abs(gap)
 			held = true
-			way = Vec2{0, 0}
+			displacement = Vec2{0, 0}
 			if edge.ToA.Sub(edge.FromA).Length()+toSide.Sub(fromSide).Length() > 0 {
-				way = edge.ToA.Sub(inGrid).Add(carried)
+				displacement = edge.ToA.Sub(inGrid).Add(kept)
 			}
 		}
 	}
-	return way, held
+	return displacement, held
 }
 
-// contactTime is when a particle reaches a surface that its chord meets a share
-// of the way along. Fitting a parabola makes rebounds the same at any tick
-// rate. sinking is its speed into the surface, and sunk its whole way into it.
-func contactTime(share, sinking, sunk, seconds float32) float32 {
-	gap := share * sunk
+// contactTime is when a particle reaches a surface that its chord meets at a
+// fraction of its length. Fitting a parabola makes rebounds the same at any tick
+// rate. sinking is its speed into the surface, and sunk its whole displacement into it.
+func contactTime(fraction, sinking, sunk, seconds float32) float32 {
+	gap := fraction * sunk
 	bend := (sunk - sinking*seconds) / (seconds * seconds)
 	root := sqrt(maxf(sinking*sinking+4*bend*gap, 0))
 	if sinking < 0 && bend > 0 {
@@ -222,7 +222,7 @@ func contactTime(share, sinking, sunk, seconds float32) float32 {
 	return clamp(2*gap/maxf(sinking+root, tiny), 0, seconds)
 }
 
-// deflect turns a velocity, or a way, off a surface whose own is moving.
+// deflect turns a velocity, or a displacement, off a surface whose own is moving.
 // Friction takes from the sliding part in proportion to what the surface takes
 // from the sinking part, and never reverses it.
 func deflect(v, moving, normal Vec3, restitution, friction float32) Vec3 {
@@ -241,32 +241,32 @@ const leastCrease float32 = 0.02
 const maxContacts int32 = 6
 
 // The least speed that rebounds is restSpeed, in px/s, plus restSeconds of the
-// push into the surface.
+// acceleration into the surface.
 const (
 	restSpeed   float32 = 0.5
 	restSeconds float32 = 0.02
 )
 
-// collide flies a particle among the colliders. It starts with remaining
-// seconds of the step to go, and lives for the first lasts of them. It returns
+// collide moves a particle among the colliders. It starts with remaining
+// seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, and its
 // last impact as an event record. gain only scales the velocity.
 //
 // Once a particle fails to rebound it slides: its forces for the step are spent,
-// and surfaces turn what is left of its way and its final velocity.
-func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float32, drift Vec2, orbit, remaining, lasts float32) (end Vec4, after Vec3, waypoint, impact Vec4) {
+// and surfaces turn what is left of its displacement and its final velocity.
+func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float32, drift Vec2, orbit, remaining, lived float32) (end Vec4, after Vec3, waypoint, impact Vec4) {
 	pool := &s.Window
 	corner := gridCorner(pool, w)
 	waypoint = withW(at, remaining)
 	if p.Response == Stick && velocity.Dot(velocity) == 0 {
-		carried, held := ride(w, at.XY().Sub(corner))
+		displacement, held := rideSurface(w, at.XY().Sub(corner))
 		if held || at.Z == w.Ground {
-			return withW(at.Add(withZ(carried, 0)), lasts), velocity, waypoint, impact
+			return withW(at.Add(withZ(displacement, 0)), lived), velocity, waypoint, impact
 		}
 	}
-	left := lasts
+	left := lived
 	slides := false
-	way := Vec3{0, 0, 0}
+	displacement := Vec3{0, 0, 0}
 	wall := int32(-1) // the edge that it last slid on
 	wallMoving := Vec2{0, 0}
 	for i := int32(0); i < maxContacts; i++ {
@@ -275,14 +275,14 @@ func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float3
 		}
 		flown := velocity
 		if !slides {
-			way, flown = travel(p, at.XY().Sub(pool.Centre), velocity, push, Vec2{gain, 0}, drift, orbit, left)
+			displacement, flown = integrate(p, at.XY().Sub(pool.Centre), velocity, accel, Vec2{gain, 0}, drift, orbit, left)
 		}
-		ends := 1 - (remaining-lasts)/s.Dt
+		ends := 1 - (remaining-lived)/s.Dt
 		begins := ends - left/s.Dt
-		share, number := sweep(w, corner, at.XY(), way.XY(), Vec2{begins, ends})
-		grounded := at.Z >= w.Ground && at.Z+way.Z < w.Ground && (w.Ground-at.Z)/way.Z < share
-		if !grounded && share > 1 {
-			at = at.Add(way)
+		fraction, number := sweep(w, corner, at.XY(), displacement.XY(), Vec2{begins, ends})
+		grounded := at.Z >= w.Ground && at.Z+displacement.Z < w.Ground && (w.Ground-at.Z)/displacement.Z < fraction
+		if !grounded && fraction > 1 {
+			at = at.Add(displacement)
 			velocity = flown
 			break
 		}
@@ -291,13 +291,13 @@ func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float3
 		moving := Vec3{0, 0, 0}
 		collider := int32(0)
 		if grounded {
-			share = clamp((w.Ground-at.Z)/way.Z, 0, 1)
-			at = withZ(at.XY().Add(way.XY().Scale(share)), w.Ground)
+			fraction = clamp((w.Ground-at.Z)/displacement.Z, 0, 1)
+			at = withZ(at.XY().Add(displacement.XY().Scale(fraction)), w.Ground)
 		} else {
 			edge := w.edgeAt(number)
-			met, surface := meeting(edge, corner, at.XY(), way.XY(), Vec2{begins, ends}, share)
-			outward, height := touch(edge, corner, met, mix(begins, ends, share))
-			at = withZ(met, at.Z+way.Z*share)
+			contact, surface := contactPoint(edge, corner, at.XY(), displacement.XY(), Vec2{begins, ends}, fraction)
+			outward, height := surfaceNear(edge, corner, contact, mix(begins, ends, fraction))
+			at = withZ(contact, at.Z+displacement.Z*fraction)
 			normal = withZ(outward, 0)
 			moving = withZ(surface.Scale(1/s.Dt), 0)
 			collider = edge.Collider + 1
@@ -306,28 +306,28 @@ func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float3
 			}
 		}
 		still := moving.Dot(moving) == 0
-		spent := share * left
+		spent := fraction * left
 		if still && !slides {
-			spent = contactTime(share, -velocity.Scale(gain).Add(withZ(drift, 0)).Dot(normal), -way.Dot(normal), left)
+			spent = contactTime(fraction, -velocity.Scale(gain).Add(withZ(drift, 0)).Dot(normal), -displacement.Dot(normal), left)
 		}
 		velocity = velocity.Add(flown.Sub(velocity).Scale(spent / left))
 		left -= spent
 
 		sinking := moving.Sub(velocity).Dot(normal)
-		resting := restSpeed + maxf(-push.Dot(normal), 0)*restSeconds
+		resting := restSpeed + maxf(-accel.Dot(normal), 0)*restSeconds
 		if slides {
-			resting += push.Length() * s.Dt
+			resting += accel.Length() * s.Dt
 		}
 		if sinking > resting || p.Response != Bounce {
-			seen := velocity.Scale(gain).Add(withZ(drift, 0))
-			waypoint = withW(at, remaining-lasts+left)
-			impact = Vec4{seen.X, seen.Y, angleOf(normal.XY()), float32(EventImpact + EventCollider*collider)}
+			visible := velocity.Scale(gain).Add(withZ(drift, 0))
+			waypoint = withW(at, remaining-lived+left)
+			impact = Vec4{visible.X, visible.Y, angleOf(normal.XY()), float32(EventImpact + EventCollider*collider)}
 			if grounded {
-				impact.Z = seen.Z
+				impact.Z = visible.Z
 			}
 		}
 		if p.Response == Die {
-			return withW(at, lasts-left), velocity, waypoint, impact
+			return withW(at, lived-left), velocity, waypoint, impact
 		}
 		restitution := p.Restitution
 		if sinking*restitution <= resting {
@@ -339,20 +339,20 @@ func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float3
 		}
 
 		velocity = deflect(flown, moving, normal, restitution, p.Friction)
-		way = deflect(way.Scale(1-share), moving.Scale(left), normal, restitution, p.Friction)
+		displacement = deflect(displacement.Scale(1-fraction), moving.Scale(left), normal, restitution, p.Friction)
 		if p.Response == Stick {
-			way = moving.Scale(left)
+			displacement = moving.Scale(left)
 		}
 		if !still {
 			// A surface that turns is not where its velocity alone would put it.
-			outward, height := touch(w.edgeAt(number), corner, at.Add(way).XY(), ends)
+			outward, height := surfaceNear(w.edgeAt(number), corner, at.Add(displacement).XY(), ends)
 			normal = withZ(outward, 0)
 			if height < w.Skin || p.Response == Stick {
-				way = way.Add(normal.Scale(w.Skin - height))
+				displacement = displacement.Add(normal.Scale(w.Skin - height))
 			}
 		}
 		if p.Response == Stick {
-			return withW(at.Add(way), lasts), Vec3{0, 0, 0}, waypoint, impact
+			return withW(at.Add(displacement), lived), Vec3{0, 0, 0}, waypoint, impact
 		}
 		slides = true
 		if grounded {
@@ -360,18 +360,18 @@ func collide(s *Step, p *Program, w *World, at, velocity, push Vec3, gain float3
 		}
 		if wall >= 0 && restitution == 0 {
 			// It stays in a corner that turns it back, or that it is too slow to climb out of.
-			outward, height := touch(w.edgeAt(wall), corner, at.Add(way).XY(), ends)
+			outward, height := surfaceNear(w.edgeAt(wall), corner, at.Add(displacement).XY(), ends)
 			along := clockwise(normal.XY())
 			spread := along.Dot(outward)
 			slip := velocity.Sub(moving).XY()
-			slow := slip.Dot(push.XY()) < 0 && slip.Length() < push.Length()*s.Dt
+			slow := slip.Dot(accel.XY()) < 0 && slip.Length() < accel.Length()*s.Dt
 			if abs(spread) > leastCrease && (height < w.Skin || slow) {
-				way = way.Add(withZ(along.Scale((w.Skin-height)/spread), 0))
+				displacement = displacement.Add(withZ(along.Scale((w.Skin-height)/spread), 0))
 				velocity = withZ(moving.XY().Add(along.Scale(wallMoving.Sub(moving.XY()).Dot(outward)/spread)), velocity.Z)
 			}
 		}
 		wall = number
 		wallMoving = moving.XY()
 	}
-	return withW(at, lasts), velocity, waypoint, impact
+	return withW(at, lived), velocity, waypoint, impact
 }

@@ -13,7 +13,7 @@ func smooth(t float32) float32 {
 }
 
 // noiseCell is the lattice cell at an offset from a lattice point: the values at
-// its top left, top right, bottom left and bottom right, and the place in it.
+// its top left, top right, bottom left and bottom right, and the position in it.
 func noiseCell(cellX, cellY, cellT int32, offset Vec3) (corners Vec4, part Vec2) {
 	whole := Vec3{floor(offset.X), floor(offset.Y), floor(offset.Z)}
 	x := cellX + int32(whole.X)
@@ -41,56 +41,57 @@ func noiseSlope(cellX, cellY, cellT int32, offset Vec3) (slope Vec2, bend Vec3) 
 	return rise.Mul(steepness), Vec3{rise.X * (6 - 12*part.X), twist * steepness.X * steepness.Y, rise.Y * (6 - 12*part.Y)}
 }
 
-// slopeChange is how much a slope with some bend changes over a way.
-func slopeChange(bend Vec3, way Vec2) Vec2 {
-	return Vec2{bend.X*way.X + bend.Y*way.Y, bend.Y*way.X + bend.Z*way.Y}
+// slopeChange is how much a slope changes over a displacement, given the second derivatives.
+func slopeChange(bend Vec3, displacement Vec2) Vec2 {
+	return Vec2{bend.X*displacement.X + bend.Y*displacement.Y, bend.Y*displacement.X + bend.Z*displacement.Y}
 }
 
 // The turbulence's slope at full speed. Steeper ones are cut, so that bounds can
 // stay tight. They must be rare, because a cut field gathers particles.
 const fullSlope float32 = 2.2
 
-// eddy is the turbulence, no longer than 1, where a particle will be when the
-// field has carried it on from a position; at full speed that would be reach
+// turbulenceAt is the turbulence, no longer than 1, where a particle will be when
+// the field has carried it on from a position; at full speed that would be distance
 // pixels. Looking ahead keeps the eddies from flinging particles outward.
 //
 // The field is the curl of two octaves of noise. The second lattice is the first
 // times the complex number 2+i, which hides the grid and still maps whole cells
 // to whole cells.
-func eddy(pool *Window, p *Program, at Vec2, reach float32) Vec2 {
+func turbulenceAt(pool *Window, p *Program, at Vec2, distance float32) Vec2 {
 	offset := at.Scale(p.EddiesPerPixel).Add(pool.EddyPhase.XY())
 	coarse, coarseBend := noiseSlope(pool.EddyX, pool.EddyY, pool.EddyT, withZ(offset, pool.EddyPhase.Z))
 	turned := rotate(offset, Vec2{2, 1}).Add(Vec2{0.37, 0.61})
 	fine, fineBend := noiseSlope(2*pool.EddyX-pool.EddyY+7919, pool.EddyX+2*pool.EddyY, 2*pool.EddyT, withZ(turned, 2*pool.EddyPhase.Z+0.5))
-	fineShare := Vec2{0.6, -0.3}
-	slope := coarse.Add(rotate(fine, fineShare))
+	fineWeight := Vec2{0.6, -0.3}
+	slope := coarse.Add(rotate(fine, fineWeight))
 	// Second derivatives say little of what is more than a small part of a cell away.
-	way := clockwise(slope).Scale(clamp(reach*p.EddiesPerPixel, -0.1, 0.1) / maxf(slope.Length(), fullSlope))
-	slope = slope.Add(slopeChange(coarseBend, way)).Add(rotate(slopeChange(fineBend, rotate(way, Vec2{2, 1})), fineShare))
+	displacement := clockwise(slope).Scale(clamp(distance*p.EddiesPerPixel, -0.1, 0.1) / maxf(slope.Length(), fullSlope))
+	slope = slope.Add(slopeChange(coarseBend, displacement)).Add(rotate(slopeChange(fineBend, rotate(displacement, Vec2{2, 1})), fineWeight))
 	return clockwise(slope).Scale(1 / maxf(slope.Length(), fullSlope))
 }
 
-// carry is a particle's motion apart from its velocity's own. gain is a complex
-// number that scales and steers the velocity; drift is in px/s, and orbit in rad/s.
+// kinematics is the motion that a layer prescribes, which forces do not act on.
+// gain is a complex number that scales and steers the stored velocity; drift is in
+// px/s, and orbit in rad/s.
 // The turbulence is that which the particle will feel some seconds ahead.
-func carry(pool *Window, p *Program, key int32, at, velocity Vec2, t, ahead float32) (gain, drift Vec2, orbit float32) {
+func kinematics(pool *Window, p *Program, key int32, at, velocity Vec2, t, ahead float32) (gain, drift Vec2, orbit float32) {
 	gain = Vec2{curveAt(p, p.SpeedCurve, t), 0}
 	if p.DirectionEase != NoCurve {
-		steering := pick(p.DirectionTo, key, drawDirectionTo) - pick(p.Direction, key, drawDirection)
+		steering := pick(p.DirectionTo, key, randomDirectionTo) - pick(p.Direction, key, randomDirection)
 		gain = heading(steering * curveAt(p, p.DirectionEase, t)).Scale(gain.X)
 	}
 	drift = Vec2{
-		pick(p.DriftX, key, drawDriftX) * curveAt(p, p.DriftXCurve, t),
-		pick(p.DriftY, key, drawDriftY) * curveAt(p, p.DriftYCurve, t),
+		pick(p.DriftX, key, randomDriftX) * curveAt(p, p.DriftXCurve, t),
+		pick(p.DriftY, key, randomDriftY) * curveAt(p, p.DriftYCurve, t),
 	}
 	if p.EddyStrength != 0 {
 		strength := p.EddyStrength * curveAt(p, p.EddyCurve, t)
-		drift = drift.Add(eddy(pool, p, at.Add(rotate(velocity, gain).Add(drift).Scale(ahead)), strength*ahead).Scale(strength))
+		drift = drift.Add(turbulenceAt(pool, p, at.Add(rotate(velocity, gain).Add(drift).Scale(ahead)), strength*ahead).Scale(strength))
 	}
-	return gain, drift, pick(p.Orbit, key, drawOrbit)
+	return gain, drift, pick(p.Orbit, key, randomOrbit)
 }
 
-// steer applies carry's gain. z is scaled, and not turned.
+// steer applies the gain from kinematics. z is scaled, and not turned.
 func steer(v Vec3, gain Vec2) Vec3 {
 	return withZ(rotate(v.XY(), gain), v.Z*gain.Length())
 }

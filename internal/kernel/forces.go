@@ -7,10 +7,10 @@ const (
 	gustSize  float32 = 512
 )
 
-// toSpot goes from a position to a spot. Whole pixels are subtracted as
+// toCentre goes from a position to a field's centre. Whole pixels are subtracted as
 // integers, so that it is exact far from the world's origin.
-func toSpot(pool *Window, spot *Spot, at Vec2) Vec2 {
-	return Vec2{float32(spot.X - pool.OriginX), float32(spot.Y - pool.OriginY)}.Add(spot.Remainder).Sub(at)
+func toCentre(pool *Window, field *ForceField, at Vec2) Vec2 {
+	return Vec2{float32(field.X - pool.OriginX), float32(field.Y - pool.OriginY)}.Add(field.Remainder).Sub(at)
 }
 
 // Air is the wind at a position, in px/s.
@@ -18,7 +18,7 @@ func Air(pool *Window, w *World, at Vec2) Vec2 {
 	air := w.Wind
 	for i := int32(0); i < w.ZoneCount; i++ {
 		zone := &w.Zones[i]
-		inside := clamp(2-2*toSpot(pool, zone, at).Length()/zone.Radius, 0, 1)
+		inside := clamp(2-2*toCentre(pool, zone, at).Length()/zone.Radius, 0, 1)
 		air = air.Add(zone.Push.Scale(smooth(inside)))
 	}
 	if w.Gust == 0 {
@@ -36,25 +36,25 @@ func attraction(pool *Window, p *Program, w *World, at Vec2) Vec2 {
 		if attractor.Group != p.AttractorGroup {
 			continue
 		}
-		toward := toSpot(pool, attractor, at)
-		share := float32(1)
+		toward := toCentre(pool, attractor, at)
+		fraction := float32(1)
 		if attractor.Radius > 0 {
-			share = maxf(1-toward.Length()/attractor.Radius, 0)
+			fraction = maxf(1-toward.Length()/attractor.Radius, 0)
 		}
-		sum = sum.Add(rotate(unitOf(toward), Vec2{attractor.Push.X, -attractor.Push.Y}).Scale(share))
+		sum = sum.Add(rotate(unitOf(toward), Vec2{attractor.Push.X, -attractor.Push.Y}).Scale(fraction))
 	}
 	return sum.Scale(p.Attraction)
 }
 
-// absorption is how far along its way an attractor takes a particle, from 0 to
+// absorption is how far along its displacement an attractor takes a particle, from 0 to
 // 1, or 2 if none does.
-func absorption(pool *Window, p *Program, w *World, start, way Vec2) float32 {
+func absorption(pool *Window, p *Program, w *World, start, displacement Vec2) float32 {
 	first := float32(2)
 	for i := int32(0); i < w.AttractorCount; i++ {
 		attractor := &w.Attractors[i]
-		toward := toSpot(pool, attractor, start)
-		nearest := clamp(toward.Dot(way)/maxf(way.Dot(way), tiny), 0, 1)
-		if attractor.Group == p.AttractorGroup && toward.Sub(way.Scale(nearest)).Length() < attractor.Absorb {
+		toward := toCentre(pool, attractor, start)
+		nearest := clamp(toward.Dot(displacement)/maxf(displacement.Dot(displacement), tiny), 0, 1)
+		if attractor.Group == p.AttractorGroup && toward.Sub(displacement.Scale(nearest)).Length() < attractor.Absorb {
 			first = minf(first, nearest)
 		}
 	}
@@ -62,10 +62,10 @@ func absorption(pool *Window, p *Program, w *World, start, way Vec2) float32 {
 }
 
 // acceleration is every force on a particle but damping, in px/s². It is held
-// for the step. Add a new force here, and its greatest size to package reach.
+// for the step. Add a new force here, and its greatest size to package bounds.
 func acceleration(pool *Window, p *Program, w *World, key int32, at Vec2) Vec3 {
 	outward := unitOf(at.Sub(pool.Centre))
-	sum := rotate(outward, Vec2{pick(p.Radial, key, drawRadial), pick(p.Tangential, key, drawTangential)})
+	sum := rotate(outward, Vec2{pick(p.Radial, key, randomRadial), pick(p.Tangential, key, randomTangential)})
 	if p.Wind != 0 {
 		sum = sum.Add(Air(pool, w, at).Scale(p.Wind))
 	}
@@ -75,15 +75,15 @@ func acceleration(pool *Window, p *Program, w *World, key int32, at Vec2) Vec3 {
 	return p.Gravity.Add(withZ(sum, 0))
 }
 
-// coast solves dv/dt = a - damping × v over some seconds. Velocity becomes
+// dampingFactors solves dv/dt = a - damping × v over some seconds. Velocity becomes
 // v×X + a×Y, and position gains v×Y + a×Z.
-func coast(damping, seconds float32) Vec3 {
+func dampingFactors(damping, seconds float32) Vec3 {
 	x := damping * seconds
 	if x < 0.25 {
 		// The closed form cancels to nothing here, so use its series.
 		pushed := seconds * seconds * (0.5 - x*(1.0/6-x*(1.0/24-x*(1.0/120-x*(1.0/720)))))
-		carried := seconds - damping*pushed
-		return Vec3{1 - damping*carried, carried, pushed}
+		coasted := seconds - damping*pushed
+		return Vec3{1 - damping*coasted, coasted, pushed}
 	}
 	kept := exp(-x)
 	spent := (1 - kept) / damping
@@ -94,23 +94,24 @@ func limited(v Vec3, longest float32) Vec3 {
 	return v.Scale(minf(longest/maxf(v.Length(), tiny), 1))
 }
 
-// travel flies a particle freely. It returns the way it goes, and its new velocity.
-func travel(p *Program, fromCentre Vec2, velocity, push Vec3, gain, drift Vec2, orbit, seconds float32) (way, after Vec3) {
-	factors := coast(p.Damping, seconds)
-	way = velocity.Scale(factors.Y).Add(push.Scale(factors.Z))
-	after = velocity.Scale(factors.X).Add(push.Scale(factors.Y))
+// integrate moves a particle that meets nothing. It returns its displacement, and
+// its new velocity.
+func integrate(p *Program, fromCentre Vec2, velocity, accel Vec3, gain, drift Vec2, orbit, seconds float32) (displacement, after Vec3) {
+	factors := dampingFactors(p.Damping, seconds)
+	displacement = velocity.Scale(factors.Y).Add(accel.Scale(factors.Z))
+	after = velocity.Scale(factors.X).Add(accel.Scale(factors.Y))
 	if p.MaxSpeed > 0 {
-		way = limited(way, p.MaxSpeed*seconds)
+		displacement = limited(displacement, p.MaxSpeed*seconds)
 		after = limited(after, p.MaxSpeed)
 	}
-	if p.Flags&FlagCarried == 0 {
-		return way, after
+	if p.Flags&FlagKinematics == 0 {
+		return displacement, after
 	}
-	way = steer(way, gain).Add(withZ(drift.Scale(seconds), 0))
+	displacement = steer(displacement, gain).Add(withZ(drift.Scale(seconds), 0))
 	if orbit != 0 {
 		swing := heading(orbit * seconds)
-		way = withZ(rotate(fromCentre.Add(way.XY()), swing).Sub(fromCentre), way.Z)
+		displacement = withZ(rotate(fromCentre.Add(displacement.XY()), swing).Sub(fromCentre), displacement.Z)
 		after = withZ(rotate(after.XY(), swing), after.Z)
 	}
-	return way, after
+	return displacement, after
 }

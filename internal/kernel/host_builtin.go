@@ -7,6 +7,9 @@
 // keep to a subset of Go: float32, int32, bool and the Vec types; if, and for
 // with a step of one; several results; and pointers to the tables in layout.go.
 // Each file uses only those before it in the order of internal/kernel/translate.
+//
+// Shaders are specialised for the features in generated.Definitions. To keep code
+// out of those that lack one, put it under an if on that feature's flag or field.
 package kernel
 
 import "math"

@@ -32,7 +32,7 @@ const (
 	FlagSwarm          int32 = 1 << 8
 	FlagJitter         int32 = 1 << 9
 	FlagForces         int32 = 1 << 10 // an acceleration besides gravity
-	FlagCarried        int32 = 1 << 11 // motion besides velocity
+	FlagKinematics     int32 = 1 << 11 // motion besides velocity: see kinematics
 	FlagRandomFrame    int32 = 1 << 12
 	FlagHoldFrame      int32 = 1 << 13
 	FlagLoopFrames     int32 = 1 << 14
@@ -83,7 +83,7 @@ const (
 	EventCollider int32 = 8
 )
 
-// Slot is a particle's motion state, or an event record in the same space.
+// Slot is what changes as a particle moves, or an event record in the same space.
 type Slot struct {
 	PositionAge  Vec4 // x, y, z and age
 	VelocityLife Vec4 // velocity and life
@@ -139,7 +139,7 @@ type Program struct {
 	Aspect, Stretch, Additive, Softness      float32
 	Colors, AltColors                        int32 // curves of four channels
 	StartJitter, EndJitter                   Vec4
-	Cell                                     Vec2 // one frame, in pixels of the sheet
+	Cell                                     Vec2 // one frame, in pixels of the atlas
 	Book                                     Vec4 // columns, rows, frames and motion scale
 	FPS                                      float32
 
@@ -147,7 +147,7 @@ type Program struct {
 	Palette, Matrix    int32 // tail indices; a matrix entry is attraction, min and max radius
 	Walls              int32
 	Extent             Vec3
-	Reach              float32 // the largest radius
+	MaxRadius          float32 // the largest radius
 	Repel, Force, Keep float32 // Keep is 1 minus friction
 	PullUnits          float32 // fixed-point units in a pull of 1
 
@@ -227,8 +227,8 @@ type View struct {
 	Surface     Vec3 // the ground's z, then the depth image's z at black and its span
 }
 
-// Spot is a circle in the world with something acting in it.
-type Spot struct {
+// ForceField is a wind zone or an attractor. Its centre is whole world pixels and a remainder.
+type ForceField struct {
 	X, Y      int32
 	Remainder Vec2
 	Radius    float32
@@ -246,7 +246,7 @@ type Edge struct {
 	Collider               int32
 }
 
-// World is what all pools share.
+// World is what all pools fraction.
 type World struct {
 	Wind      Vec2
 	Gust      float32
@@ -261,8 +261,8 @@ type World struct {
 	EdgeTable     int32   // word offset of Edges, for the shaders
 
 	ZoneCount, AttractorCount int32
-	Zones                     [MaxZones]Spot
-	Attractors                [MaxAttractors]Spot
+	Zones                     [MaxZones]ForceField
+	Attractors                [MaxAttractors]ForceField
 
 	Grid  []int32
 	Edges []Edge

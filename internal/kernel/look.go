@@ -1,17 +1,17 @@
 package kernel
 
-// NearestView is the least distance from the camera that is drawn, as a share
+// NearestView is the least distance from the camera that is drawn, as a fraction
 // of the camera's z. It bounds how much perspective enlarges.
 const NearestView float32 = 0.1
 
-// pace is how a particle is moving, in px/s, all causes included.
-func pace(pool *Window, p *Program, key int32, place, motion Vec4) Vec3 {
-	if p.Flags&FlagCarried == 0 || (p.Response != Pass && motion.XYZ().Dot(motion.XYZ()) == 0) {
-		return motion.XYZ()
+// visibleVelocity is how a particle is moving, in px/s, all causes included.
+func visibleVelocity(pool *Window, p *Program, key int32, positionAge, velocityLife Vec4) Vec3 {
+	if p.Flags&FlagKinematics == 0 || (p.Response != Pass && velocityLife.XYZ().Dot(velocityLife.XYZ()) == 0) {
+		return velocityLife.XYZ()
 	}
-	gain, drift, orbit := carry(pool, p, key, place.XY(), motion.XY(), place.W/motion.W, 0)
-	swing := clockwise(place.XY().Sub(pool.Centre)).Scale(orbit)
-	return steer(motion.XYZ(), gain).Add(withZ(drift.Add(swing), 0))
+	gain, drift, orbit := kinematics(pool, p, key, positionAge.XY(), velocityLife.XY(), positionAge.W/velocityLife.W, 0)
+	swing := clockwise(positionAge.XY().Sub(pool.Centre)).Scale(orbit)
+	return steer(velocityLife.XYZ(), gain).Add(withZ(drift.Add(swing), 0))
 }
 
 func tilt(v *View, at Vec3) Vec3 {
@@ -22,44 +22,44 @@ func tilt(v *View, at Vec3) Vec3 {
 }
 
 // Locate places the particle at a window index. spot is its centre on the
-// target, its z, and its share of life, which is below 0 if it is not drawn.
+// target, its z, and its fraction of life, which is below 0 if it is not drawn.
 // form is its width, height and angle before the view's axes, and its age.
 func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	pool := &v.Window
 	slot := SlotOf(pool, index)
-	place := m.positionAgeAt(slot)
-	motion := m.velocityLifeAt(slot)
-	age := place.W - v.Lag
+	positionAge := m.positionAgeAt(slot)
+	velocityLife := m.velocityLifeAt(slot)
+	age := positionAge.W - v.Lag
 	if p.Flags&FlagSwarm != 0 {
 		age = 0
 	}
-	if place.W >= motion.W || age < 0 {
+	if positionAge.W >= velocityLife.W || age < 0 {
 		return Vec4{0, 0, 0, -1}, form
 	}
 	key := Key(pool, index)
 	pose := m.poseAt(slot)
-	t := age / motion.W
+	t := age / velocityLife.W
 
-	width := pick(p.Size, key, drawSize)
+	width := pick(p.Size, key, randomSize)
 	if p.SizeEase != NoCurve {
-		width = mix(width, pick(p.SizeTo, key, drawSizeTo), curveAt(p, p.SizeEase, t))
+		width = mix(width, pick(p.SizeTo, key, randomSizeTo), curveAt(p, p.SizeEase, t))
 	}
 	width = maxf(width*curveAt(p, p.SizeCurve, t), 0) * PoseScale(pose)
 	height := maxf(width*p.Aspect*curveAt(p, p.AspectCurve, t), 0)
-	angle := pick(p.Rotation, key, drawRotation)
+	angle := pick(p.Rotation, key, randomRotation)
 	if p.RotationEase != NoCurve {
-		angle = mix(angle, pick(p.RotationTo, key, drawRotationTo), curveAt(p, p.RotationEase, t))
+		angle = mix(angle, pick(p.RotationTo, key, randomRotationTo), curveAt(p, p.RotationEase, t))
 	}
-	angle += pick(p.Spin, key, drawSpin) * age
+	angle += pick(p.Spin, key, randomSpin) * age
 	if pose < 0 {
 		angle = -angle
 		height = -height
 	}
 
-	at := tilt(v, place.XYZ())
+	at := tilt(v, positionAge.XYZ())
 	facing := PoseAngle(p, pose)
 	if v.Lag != 0 || p.Flags&FlagAlignVelocity != 0 {
-		moving := tilt(v, pace(pool, p, key, place, motion))
+		moving := tilt(v, visibleVelocity(pool, p, key, positionAge, velocityLife))
 		at = at.Sub(moving.Scale(v.Lag))
 		speed := moving.XY().Length()
 		if p.Flags&FlagAlignVelocity != 0 && speed > 0.001 {
@@ -87,7 +87,7 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 }
 
 // Outline turns a form into the sprite's sides on the target, their lengths,
-// and its share of light. A side under a pixel is widened to one, and the
+// and its fraction of light. A side under a pixel is widened to one, and the
 // light is cut to match, so that small particles do not shimmer.
 func Outline(v *View, form Vec4) (across, down, size Vec2, light float32) {
 	facing := Vec2{1, 0}
@@ -109,7 +109,7 @@ func Outline(v *View, form Vec4) (across, down, size Vec2, light float32) {
 }
 
 // Corner is where a corner of a sprite falls, from 0 at the top left to 3 at
-// the bottom right, and its place in the sprite. The quad reaches half a pixel
+// the bottom right, and its position in the sprite. The quad reaches half a pixel
 // past the sprite, where Paint fades to nothing.
 func Corner(centre, across, down, size Vec2, corner int32) (at, uv Vec2) {
 	u := (float32(corner&1) - 0.5) * (1 + 1/size.X)
@@ -142,7 +142,7 @@ func Frame(p *Program, key int32, t, age float32) float32 {
 		frame = 0
 	}
 	if p.Flags&FlagRandomFrame != 0 {
-		frame += floor(random(key, drawFrame) * frames)
+		frame += floor(random(key, randomFrame) * frames)
 	}
 	if p.Flags&FlagLoopFrames != 0 {
 		frame -= frames * floor(frame/frames)
@@ -172,8 +172,8 @@ func Joined(olderSpot, olderForm Vec4, olderPose int32, spot, form Vec4, pose in
 }
 
 // RibbonEdge is where a ribbon's edge passes a particle, given the centres
-// before and after it; side is 0 or 1. It also returns the place in the sprite,
-// the size that Paint is to assume, and the share of light.
+// before and after it; side is 0 or 1. It also returns the position in the sprite,
+// the size that Paint is to assume, and the fraction of light.
 func RibbonEdge(v *View, before, after Vec2, spot, form Vec4, side int32) (at, uv, size Vec2, light float32) {
 	across := clockwise(unitOf(before.Sub(after)))
 	// Under uneven axes this keeps the ribbon within the narrower one's bounds.

@@ -16,7 +16,7 @@ func swarmAxisCell(position, extent float32, cells int32) int32 {
 }
 
 // SwarmCell is the grid cell that a position is in. No cell is narrower than
-// the swarm's reach.
+// the swarm's MaxRadius.
 func SwarmCell(s *Step, p *Program, at Vec3) int32 {
 	x := swarmAxisCell(at.X, p.Extent.X, s.CellsX)
 	y := swarmAxisCell(at.Y, p.Extent.Y, s.CellsY)
@@ -42,7 +42,7 @@ func directWithin(p *Program) float32 {
 }
 
 // pull is what a particle feels toward a neighbour at a distance. entry is
-// their place in the matrix.
+// their species' offset in the matrix.
 func pull(p *Program, entry int32, distance float32) float32 {
 	near := p.word(entry + 1)
 	far := p.word(entry + 2)
@@ -62,18 +62,18 @@ func swarmPull(m *Memory, s *Step, p *Program, at Vec3, species int32) Vec3 {
 	sumY := int32(0)
 	sumZ := int32(0)
 	row := p.Matrix + 3*species*p.Species
-	reach := p.Reach * p.Reach
+	farthest := p.MaxRadius * p.MaxRadius
 	direct := directWithin(p)
 	extent := p.Extent
 	units := p.PullUnits
-	home := SwarmCell(s, p, at)
+	ownCell := SwarmCell(s, p, at)
 	spanX := min(s.CellsX, 3)
 	spanY := min(s.CellsY, 3)
 	around := spanX * spanY * min(s.CellsZ, 3)
 	for n := int32(0); n < around; n++ {
-		x := wrapCell(home%s.CellsX+n%spanX-1, s.CellsX)
-		y := wrapCell(home/s.CellsX%s.CellsY+n/spanX%spanY-1, s.CellsY)
-		z := wrapCell(home/(s.CellsX*s.CellsY)+n/(spanX*spanY)-1, s.CellsZ)
+		x := wrapCell(ownCell%s.CellsX+n%spanX-1, s.CellsX)
+		y := wrapCell(ownCell/s.CellsX%s.CellsY+n/spanX%spanY-1, s.CellsY)
+		z := wrapCell(ownCell/(s.CellsX*s.CellsY)+n/(spanX*spanY)-1, s.CellsZ)
 		cell := (z*s.CellsY+y)*s.CellsX + x
 		last := m.cellStart(s, cell+1)
 		for i := m.cellStart(s, cell); i < last; i++ {
@@ -84,7 +84,7 @@ func swarmPull(m *Memory, s *Step, p *Program, at Vec3, species int32) Vec3 {
 				toward = Vec3{wrapped(toward.X, extent.X), wrapped(toward.Y, extent.Y), wrapped(toward.Z, extent.Z)}
 				square = toward.Dot(toward)
 			}
-			if square < reach && square > swarmNearest*swarmNearest {
+			if square < farthest && square > swarmNearest*swarmNearest {
 				distance := sqrt(square)
 				force := toward.Scale(pull(p, row+3*int32(other.W), distance) * units / distance)
 				sumX += int32(force.X)
@@ -119,16 +119,16 @@ func confine(p *Program, position, speed, extent float32) Vec2 {
 }
 
 // StepSwarm advances one particle of a swarm.
-func StepSwarm(m *Memory, s *Step, p *Program, place, motion Vec4, species int32) (newPlace, newMotion Vec4) {
+func StepSwarm(m *Memory, s *Step, p *Program, positionAge, velocityLife Vec4, species int32) (newPlace, newMotion Vec4) {
 	ticks := s.Dt * 60
 	kept := p.Keep
 	if abs(ticks-1) > 1e-5 {
 		kept = exp2(log2(maxf(kept, 1e-30)) * ticks)
 	}
-	velocity := motion.XYZ().Add(swarmPull(m, s, p, place.XYZ(), species).Scale(p.Force * ticks)).Scale(kept)
-	at := place.XYZ().Add(velocity.Scale(s.Dt))
+	velocity := velocityLife.XYZ().Add(swarmPull(m, s, p, positionAge.XYZ(), species).Scale(p.Force * ticks)).Scale(kept)
+	at := positionAge.XYZ().Add(velocity.Scale(s.Dt))
 	x := confine(p, at.X, velocity.X, p.Extent.X)
 	y := confine(p, at.Y, velocity.Y, p.Extent.Y)
 	z := confine(p, at.Z, velocity.Z, p.Extent.Z)
-	return Vec4{x.X, y.X, z.X, place.W}, Vec4{x.Y, y.Y, z.Y, motion.W}
+	return Vec4{x.X, y.X, z.X, positionAge.W}, Vec4{x.Y, y.Y, z.Y, velocityLife.W}
 }

@@ -82,9 +82,9 @@ func (s *stepper) Do(_, piece int) {
 		}
 		p := &job.Layer.Rules
 		for index := part.from; index < part.to; index++ {
-			place, motion, waypoint, event, tint, pose, born := kernel.StepParticle(&memory, step, p, s.batch.World, index)
+			positionAge, velocityLife, waypoint, event, tint, pose, born := kernel.StepParticle(&memory, step, p, s.batch.World, index)
 			slot := kernel.SlotOf(&step.Window, index)
-			memory.Slots[slot] = kernel.Slot{PositionAge: place, VelocityLife: motion}
+			memory.Slots[slot] = kernel.Slot{PositionAge: positionAge, VelocityLife: velocityLife}
 			if born {
 				memory.Traits[slot] = kernel.Traits{Tint: tint, Pose: pose}
 			}

@@ -76,15 +76,19 @@ func (w *writer) expression(e ast.Expr) code {
 	if text, huge := hugeInKage(w.info.Types[e].Value); huge && w.language == &kage {
 		return code{text, primary}
 	}
-	if _, named := e.(*ast.Ident); !named && w.info.Types[e].Value != nil {
-		text := literal(w.info.Types[e].Value, w.info.TypeOf(e))
+	if _, named := e.(*ast.Ident); !named && w.fold(e) != nil {
+		text := literal(w.fold(e), w.info.TypeOf(e))
 		if text[0] == '-' {
 			return code{text, prefix}
 		}
 		return code{text, primary}
 	}
+	if simpler := w.simplified(e); simpler != e && w.fold(e) == nil {
+		return w.expression(simpler)
+	}
 	switch e := e.(type) {
 	case *ast.Ident:
+		w.isRead[w.info.Uses[e]] = true
 		return code{identifier(e.Name), primary}
 	case *ast.ParenExpr:
 		return w.expression(e.X)
@@ -97,6 +101,9 @@ func (w *writer) expression(e ast.Expr) code {
 		}
 		return code{e.Op.String() + w.expression(e.X).within(prefix, true), prefix}
 	case *ast.SelectorExpr:
+		if offset, fixed := w.fixedOffset(e); fixed && w.language == &kage {
+			return code{w.uniform(e, offset), primary}
+		}
 		if table, offset := w.address(e); table != "" {
 			return code{w.read(e, table, offset), primary}
 		}
@@ -132,7 +139,7 @@ func (w *writer) binary(x ast.Expr, operator token.Token, y ast.Expr) code {
 		refuse(x, "the operator &^")
 	}
 	left, right := w.expression(x).within(level, false), w.expression(y).within(level, true)
-	if inner, ok := x.(*ast.BinaryExpr); ok && level == logical && inner.Op == operator {
+	if inner, ok := w.simplified(x).(*ast.BinaryExpr); ok && level == logical && inner.Op == operator {
 		left = w.expression(x).text
 	}
 	if w.language == &wgsl && (operator == token.SHL || operator == token.SHR) {
@@ -164,6 +171,7 @@ func (w *writer) callOf(e *ast.CallExpr) code {
 	method, ok := e.Fun.(*ast.SelectorExpr)
 	if !ok {
 		name := w.expression(e.Fun).text
+		w.noteCall(w.info.Uses[e.Fun.(*ast.Ident)], e.Args)
 		if name == "minf" || name == "maxf" {
 			name = name[:3]
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"iter"
 	"strings"
 )
 
@@ -12,12 +13,16 @@ import (
 var tables = map[string]string{
 	"Program": "program",
 	"Window":  "frame", "Run": "frame", "Step": "frame", "View": "frame", "Staged": "frame", "Slot": "frame", "Traits": "frame",
-	"World": "world", "Spot": "world", "Edge": "world",
+	"World": "world", "ForceField": "world", "Edge": "world",
 }
 
 // kageTables takes out of those the records that Kage keeps in images. It has
 // the rest in uniforms, and a reader that served both would be slow.
-var kageTables = map[string]string{"Staged": "staged", "Slot": "staged", "Traits": "staged", "Spot": "scenery", "Edge": "scenery"}
+var kageTables = map[string]string{"Staged": "staged", "Slot": "staged", "Traits": "staged", "ForceField": "scenery", "Edge": "scenery"}
+
+// uniforms names the pair of Kage's uniforms, such as ProgramFloats and
+// ProgramInts, that holds each kind of fixed record.
+var uniforms = map[string]string{"Program": "Program", "Step": "Frame", "View": "Frame", "Window": "Frame", "World": "World"}
 
 func (w *writer) tableOf(record types.Type) string {
 	if table := kageTables[bareName(record)]; table != "" && w.language == &kage {
@@ -89,34 +94,74 @@ func (w *writer) address(e ast.Expr) (table, offset string) {
 		}
 	case *ast.SelectorExpr:
 		table, offset = w.address(e.X)
-		record := w.info.TypeOf(e.X)
-		for _, index := range w.info.Selections[e].Index() {
-			if pointer, ok := record.(*types.Pointer); ok {
-				record = pointer.Elem()
-			}
-			field := record.Underlying().(*types.Struct).Field(index)
+		for record, index := range w.fieldPath(e) {
 			if tables[bareName(record)] != "" {
-				offset += " + " + offsetName(record, field.Name())
+				offset += " + " + offsetName(record, record.Underlying().(*types.Struct).Field(index).Name())
 			} else if index > 0 {
 				offset += fmt.Sprint(" + ", index) // a vector's component
 			}
-			record = field.Type()
 		}
 	}
 	return table, offset
 }
 
+// fieldPath yields each struct that a selector goes through, embedded ones
+// included, with the index of the field that it takes.
+func (w *writer) fieldPath(e *ast.SelectorExpr) iter.Seq2[types.Type, int] {
+	return func(yield func(types.Type, int) bool) {
+		record := w.info.TypeOf(e.X)
+		if pointer, ok := record.(*types.Pointer); ok {
+			record = pointer.Elem()
+		}
+		for _, index := range w.info.Selections[e].Index() {
+			if !yield(record, index) {
+				return
+			}
+			record = record.Underlying().(*types.Struct).Field(index).Type()
+		}
+	}
+}
+
+// valueKind is the end of the name of the reader for a value in a table.
+func (w *writer) valueKind(e ast.Expr) string {
+	switch name := bareName(w.info.TypeOf(e)); name {
+	case "float32":
+		return "Float"
+	case "int32":
+		return "Int"
+	case "Vec2", "Vec3", "Vec4":
+		return name
+	}
+	refuse(e, "a copy of a record")
+	return ""
+}
+
 // read is the call that reads a value from a table.
 func (w *writer) read(e ast.Expr, table, offset string) string {
-	reader := bareName(w.info.TypeOf(e))
-	switch reader {
-	case "float32":
-		reader = "Float"
-	case "int32":
-		reader = "Int"
-	case "Vec2", "Vec3", "Vec4":
-	default:
-		refuse(e, "a copy of a record")
+	return table + w.valueKind(e) + "(" + offset + ")"
+}
+
+// uniform is the Kage for a value at a word offset of a fixed record. A driver
+// would find the same from the readers, but only after inlining everything,
+// which takes NVIDIA's five seconds.
+func (w *writer) uniform(e *ast.SelectorExpr, offset int) string {
+	var record *ast.Ident
+	ast.Inspect(e, func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok && record == nil {
+			record = name
+		}
+		return record == nil
+	})
+	word := func(kind string, at int) string {
+		return fmt.Sprintf("%s%ss[%d].%c", uniforms[bareName(w.info.TypeOf(record))], kind, at/4, "xyzw"[at%4])
 	}
-	return table + reader + "(" + offset + ")"
+	kind := w.valueKind(e)
+	if kind == "Float" || kind == "Int" {
+		return word(kind, offset)
+	}
+	components := make([]string, words(w.info.TypeOf(e)))
+	for i := range components {
+		components[i] = word("Float", offset+i)
+	}
+	return w.types[kind] + "(" + strings.Join(components, ", ") + ")"
 }

@@ -1,5 +1,5 @@
 // Package translate turns the subset of Go that package kernel is written in
-// into WGSL and Kage.
+// into WGSL and Kage, specialised for every set of generated.Features.
 package translate
 
 import (
@@ -11,58 +11,87 @@ import (
 	"go/types"
 	"path/filepath"
 	"strings"
+
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
-// ruleFiles are translated one for one. Each uses only those before it.
-var ruleFiles = []string{"layout", "paint", "basics", "flow", "forces", "contact", "birth", "step", "swarm", "look"}
+// kernelFiles are translated one for one. Each uses only those before it.
+var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "contact", "birth", "step", "swarm", "look"}
 
-// Rules translates the package in a folder. It returns the sources by path
-// within internal/kernel/generated.
-func Rules(dir string) (shaders map[string]string, err error) {
+// source is the kernel, parsed and type-checked.
+type source struct {
+	positions *token.FileSet
+	info      *types.Info
+	files     map[string]*ast.File // by name, without ".go"
+	functions []*ast.FuncDecl      // of kernelFiles
+}
+
+func load(dir string) (*source, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
 	if err != nil {
 		return nil, err
 	}
-	positions, files := token.NewFileSet(), map[string]*ast.File{}
+	k := &source{positions: token.NewFileSet(), files: map[string]*ast.File{}, info: &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
+		Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}}
 	var all []*ast.File
 	for _, path := range paths {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}
-		file, err := parser.ParseFile(positions, path, nil, parser.ParseComments)
+		file, err := parser.ParseFile(k.positions, path, nil, parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
-		files[strings.TrimSuffix(filepath.Base(path), ".go")], all = file, append(all, file)
+		k.files[strings.TrimSuffix(filepath.Base(path), ".go")], all = file, append(all, file)
 	}
-	info := &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
-		Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+	for _, name := range kernelFiles {
+		for i := 0; k.files[name] != nil && i < len(k.files[name].Decls); i++ {
+			if function, ok := k.files[name].Decls[i].(*ast.FuncDecl); ok {
+				k.functions = append(k.functions, function)
+			}
+		}
 	}
-	config := types.Config{Importer: importer.ForCompiler(positions, "source", nil)}
-	if _, err := config.Check("rules", positions, all, info); err != nil {
+	config := types.Config{Importer: importer.ForCompiler(k.positions, "source", nil)}
+	_, err = config.Check("kernel", k.positions, all, k.info)
+	return k, err
+}
+
+// Kernel translates the package in a folder. It returns the sources by path
+// within internal/kernel/generated.
+func Kernel(dir string) (shaders map[string]string, err error) {
+	k, err := load(dir)
+	if err != nil {
 		return nil, err
 	}
-
 	defer func() {
 		if cause := recover(); cause != nil {
 			refusal, ok := cause.(unsupported)
 			if !ok {
 				panic(cause)
 			}
-			shaders, err = nil, fmt.Errorf("%s: %s is outside the subset that is translated", positions.Position(refusal.at), refusal.what)
+			shaders, err = nil, fmt.Errorf("%s: %s is outside the subset that is translated", k.positions.Position(refusal.at), refusal.what)
 		}
 	}()
+	var specialisations []*specialisation
+	for features := range generated.All + 1 {
+		specialisations = append(specialisations, k.specialise(features))
+	}
 	shaders = map[string]string{}
 	for _, language := range []*language{&wgsl, &kage} {
 		output := func(name, from string, write func(*writer)) {
-			w := &writer{language: language, info: info}
-			w.line("// Code generated from internal/kernel/%s.go by go generate. DO NOT EDIT.", from)
-			write(w)
-			shaders[language.name+"/"+name+"."+language.name] = w.text.String()
+			var specialised [][]line
+			for _, s := range specialisations {
+				w := k.writer(language, s)
+				w.line("// Code generated from internal/kernel/%s.go by go generate. DO NOT EDIT.", from)
+				write(w)
+				specialised = append(specialised, w.lines)
+			}
+			shaders[language.name+"/"+name+"."+language.name] = merge(specialised)
 		}
-		for _, name := range ruleFiles {
-			if file := files[name]; file != nil {
+		for _, name := range kernelFiles {
+			if file := k.files[name]; file != nil {
 				output(name, name, func(w *writer) { w.file(file) })
 			}
 		}
@@ -100,24 +129,39 @@ var reserved = strings.Fields(`active attribute common cross discard distance do
 	loop match mod module move new normalize of pass patch precise ref reflect refract resource round sample self set
 	shared sign smooth static step target this type use where while with`)
 
-// writer builds one output file.
+// writer builds one specialisation of one output file.
 type writer struct {
 	*language
+	*specialisation
 	info     *types.Info
-	text     strings.Builder
+	lines    []line
+	next     line // its text is not yet set
 	depth    int
 	comments []*ast.CommentGroup
 	// Of the function being written:
-	function *ast.FuncDecl
-	changed  map[types.Object]bool
-	results  int
+	function                *ast.FuncDecl
+	changed, unread, isRead map[types.Object]bool // variables
+	tuples                  map[ast.Stmt]int      // numbers the assignments of several results
+}
+
+func (k *source) writer(l *language, s *specialisation) *writer {
+	return &writer{language: l, specialisation: s, info: k.info}
+}
+
+// from says where in the Go the next lines come from.
+func (w *writer) from(at token.Pos) {
+	if at > w.next.at {
+		w.next = line{at: at}
+	}
 }
 
 func (w *writer) line(format string, arguments ...any) {
+	l := w.next
 	if format != "" {
-		w.text.WriteString(strings.Repeat(w.indent, w.depth))
+		l.text = strings.Repeat(w.indent, w.depth) + fmt.Sprintf(format, arguments...)
 	}
-	fmt.Fprintf(&w.text, format+"\n", arguments...)
+	w.lines = append(w.lines, l)
+	w.next.nth++
 }
 
 func (w *writer) comment(group *ast.CommentGroup) {
@@ -130,6 +174,10 @@ func (w *writer) comment(group *ast.CommentGroup) {
 
 func (w *writer) file(file *ast.File) {
 	for _, declaration := range file.Decls {
+		if d, ok := declaration.(*ast.FuncDecl); ok && !w.reached[w.info.Defs[d.Name]] {
+			continue
+		}
+		w.from(declaration.Pos())
 		w.line("")
 		switch d := declaration.(type) {
 		case *ast.FuncDecl:

@@ -8,7 +8,7 @@ import (
 )
 
 func TestCommittedShadersAreCurrent(t *testing.T) {
-	shaders, err := Rules("..")
+	shaders, err := Kernel("..")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func translated(t *testing.T, body string) (map[string]string, error) {
 	if err := os.WriteFile(filepath.Join(dir, "basics.go"), []byte("package kernel\nfunc f(a, b, c int32) int32 {\n"+body+"\n}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Rules(dir)
+	return Kernel(dir)
 }
 
 func TestOperatorsKeepTheirGoMeaning(t *testing.T) {

@@ -20,7 +20,7 @@ type State struct {
 	Ground     float64 // z, or -Inf
 }
 
-// World is a State with the table that the rules read.
+// World is a State with the table that the kernel reads.
 type World struct {
 	State
 	Table kernel.World
@@ -67,13 +67,13 @@ func firstError(errs ...error) error {
 	return nil
 }
 
-// Split parts a coordinate into a whole number, which may wrap, and the rest.
+// Split divides a coordinate into a whole number, which may wrap, and the rest.
 func Split(v float64) (whole int32, rest float32) {
 	floor := math.Floor(v)
 	return int32(int64(floor)), float32(v - floor)
 }
 
-func spot(at particles.Vec2, radius, pushX, pushY float64) (s kernel.Spot) {
+func forceField(at particles.Vec2, radius, pushX, pushY float64) (s kernel.ForceField) {
 	s.X, s.Remainder.X = Split(at.X)
 	s.Y, s.Remainder.Y = Split(at.Y)
 	s.Radius, s.Push = float32(radius), kernel.Vec2{X: float32(pushX), Y: float32(pushY)}
@@ -98,7 +98,7 @@ func (w *World) SetWind(wind particles.Wind) error {
 	w.Table.Gust, w.Table.ZoneCount = float32(wind.Gust), int32(len(wind.Zones))
 	air := geom.Point(wind.Velocity.X, wind.Velocity.Y, 0)
 	for i, zone := range wind.Zones {
-		w.Table.Zones[i] = spot(zone.Center, zone.Radius, zone.Velocity.X, zone.Velocity.Y)
+		w.Table.Zones[i] = forceField(zone.Center, zone.Radius, zone.Velocity.X, zone.Velocity.Y)
 		air = air.Plus(geom.Point(zone.Velocity.X, zone.Velocity.Y, 0).Union(geom.Box{}))
 	}
 	w.Air = air.Scaled(1 - wind.Gust).Union(air.Scaled(1 + wind.Gust))
@@ -129,7 +129,7 @@ func (w *World) SetAttractors(attractors []particles.Attractor) error {
 	}
 	w.Attractors, w.Table.AttractorCount = append(w.Attractors[:0], attractors...), int32(len(attractors))
 	for i, a := range attractors {
-		s := spot(a.Position, a.Radius, a.Strength, a.Swirl)
+		s := forceField(a.Position, a.Radius, a.Strength, a.Swirl)
 		s.Absorb, s.Group = float32(a.Absorb), int32(a.Group)
 		w.Table.Attractors[i] = s
 	}

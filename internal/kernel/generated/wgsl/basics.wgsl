@@ -4,33 +4,33 @@ const turn: f32 = 6.2831855;
 const tiny: f32 = 1e-06;
 const untinted: i32 = -1;
 
-// What a particle draws at random. A new attribute takes a new number, so that
-// it changes no other.
-const drawLife: i32 = 1;
-const drawSpeed: i32 = 2;
-const drawDirection: i32 = 3;
-const drawShapeU: i32 = 4;
-const drawShapeV: i32 = 5;
-const drawPoint: i32 = 6;
-const drawZ: i32 = 7;
-const drawZSpeed: i32 = 8;
-const drawEndRadius: i32 = 9;
-const drawRadial: i32 = 10;
-const drawTangential: i32 = 11;
-const drawOrbit: i32 = 12;
-const drawDirectionTo: i32 = 13;
-const drawDriftX: i32 = 14;
-const drawDriftY: i32 = 15;
-const drawSize: i32 = 16;
-const drawSizeTo: i32 = 17;
-const drawRotation: i32 = 18;
-const drawRotationTo: i32 = 19;
-const drawSpin: i32 = 20;
-const drawAltColor: i32 = 21;
-const drawStartJitter: i32 = 22;
-const drawEndJitter: i32 = 23;
-const drawFrame: i32 = 24;
-const drawSpecies: i32 = 25;
+// The attributes that a particle picks at random, each by hashing its key with
+// one of these. A new attribute takes a new number, so that it changes no other.
+const randomLife: i32 = 1;
+const randomSpeed: i32 = 2;
+const randomDirection: i32 = 3;
+const randomShapeU: i32 = 4;
+const randomShapeV: i32 = 5;
+const randomPoint: i32 = 6;
+const randomZ: i32 = 7;
+const randomZSpeed: i32 = 8;
+const randomEndRadius: i32 = 9;
+const randomRadial: i32 = 10;
+const randomTangential: i32 = 11;
+const randomOrbit: i32 = 12;
+const randomDirectionTo: i32 = 13;
+const randomDriftX: i32 = 14;
+const randomDriftY: i32 = 15;
+const randomSize: i32 = 16;
+const randomSizeTo: i32 = 17;
+const randomRotation: i32 = 18;
+const randomRotationTo: i32 = 19;
+const randomSpin: i32 = 20;
+const randomAltColor: i32 = 21;
+const randomStartJitter: i32 = 22;
+const randomEndJitter: i32 = 23;
+const randomFrame: i32 = 24;
+const randomSpecies: i32 = 25;
 
 // Scramble is an integer hash. The masks make the shifts logical, because Kage
 // has no unsigned type.
@@ -55,7 +55,7 @@ fn random(key: i32, attribute_: i32) -> f32 {
     return f32(randomBits(key, attribute_) & 16777215) * 5.9604645e-08;
 }
 
-// pick draws from a range.
+// pick is a random value from a range, which is its least value and its span.
 fn pick(span: vec2f, key: i32, attribute_: i32) -> f32 {
     if span.y == 0.0 {
         return span.x;
@@ -73,7 +73,7 @@ fn SlotOf(pool: i32, index: i32) -> i32 {
 }
 
 // heading is the cosine and sine of an angle. GPUs promise only 11 bits for
-// their own, and Go's are slow, so all backends share these polynomials.
+// their own, and Go's are slow, so all backends fraction these polynomials.
 fn heading(angle: f32) -> vec2f {
     let quarters = floor(angle * 0.63661975 + 0.5);
     var x = angle - quarters * 1.5703125 - quarters * 0.0004838268;
@@ -128,26 +128,6 @@ fn withW(v: vec3f, w: f32) -> vec4f {
     return vec4f(v.x, v.y, v.z, w);
 }
 
-// curveAt reads a curve at t, from 0 to 1.
-fn curveAt(p: i32, curve: i32, t: f32) -> f32 {
-    if curve == NoCurve {
-        return 1.0;
-    }
-    let at = clamp(t, 0.0, 0.9999999) * 128.0;
-    let sample_ = i32(at);
-    return mix(word(p, curve + sample_), word(p, curve + sample_ + 1), at - f32(sample_));
-}
-
-fn colorWord(p: i32, at: i32) -> vec4f {
-    return vec4f(word(p, at), word(p, at + 1), word(p, at + 2), word(p, at + 3));
-}
-
-fn gradientAt(p: i32, gradient: i32, t: f32) -> vec4f {
-    let at = clamp(t, 0.0, 0.9999999) * 128.0;
-    let sample_ = i32(at);
-    return mix(colorWord(p, gradient + 4 * sample_), colorWord(p, gradient + 4 * sample_ + 4), at - f32(sample_));
-}
-
 // UnpackColor reads four bytes, lowest first, as 0 to 1.
 fn UnpackColor(bits: i32) -> vec4f {
     return vec4f(f32(bits & 255), f32((bits >> 8u) & 255), f32((bits >> 16u) & 255), f32((bits >> 24u) & 255)) * 0.003921569;
@@ -162,27 +142,10 @@ fn PackColor(color: vec4f) -> i32 {
     return ((byteOf(color.x) | (byteOf(color.y) << 8u)) | (byteOf(color.z) << 16u)) | (byteOf(color.w) << 24u);
 }
 
-// colorAt is a particle's own colour, not premultiplied.
-fn colorAt(p: i32, key: i32, t: f32, tint: i32) -> vec4f {
-    var color = gradientAt(p, programInt(p + programColors), t);
-    if programInt(p + programAltColors) != NoCurve {
-        color = mix(color, gradientAt(p, programInt(p + programAltColors), t), random(key, drawAltColor));
-    }
-    if (programInt(p + programFlags) & FlagJitter) != 0 {
-        let centred = vec4f(-1.0, -1.0, -1.0, -1.0);
-        let early = (UnpackColor(randomBits(key, drawStartJitter)) * 2.0 + centred) * programVec4(p + programStartJitter);
-        let late = (UnpackColor(randomBits(key, drawEndJitter)) * 2.0 + centred) * programVec4(p + programEndJitter);
-        color = color + mix(early, late, t);
-    }
-    if tint != untinted {
-        color = color * UnpackColor(tint);
-    }
-    return color;
-}
-
-// A pose is 16 bits of angle, then 15 signed bits of scale, at 1024 to the
-// octave, then a bit for mirroring. Ribbons and swarms have no angle, and keep
-// their strand or species in its place.
+// A pose is the rotation, scale and mirroring that a particle takes from its
+// emitter at birth. It is 16 bits of angle, then 15 signed bits of scale, at 1024
+// to the octave, then a bit for mirroring. Ribbons and swarms have no angle, and
+// keep their strand or species in those bits.
 const PoseLabel: i32 = 65535;
 const PoseMirror: i32 = -2147483648;
 
@@ -196,14 +159,6 @@ fn PackPose(angle: f32, scale: f32) -> i32 {
     return pose;
 }
 
-// PoseAngle is in radians.
-fn PoseAngle(p: i32, pose: i32) -> f32 {
-    if (programInt(p + programFlags) & 288) != 0 {
-        return 0.0;
-    }
-    return f32(pose & PoseLabel) * 9.58738e-05;
-}
-
 // PoseScale multiplies the particle's size.
 fn PoseScale(pose: i32) -> f32 {
     let code = (pose << 1u) >> 17u;
@@ -211,9 +166,4 @@ fn PoseScale(pose: i32) -> f32 {
         return 1.0;
     }
     return exp2(f32(code) / 1024.0);
-}
-
-// SpeciesOf reads a swarm particle's pose.
-fn SpeciesOf(p: i32, pose: i32) -> i32 {
-    return min(pose & PoseLabel, programInt(p + programSpecies) - 1);
 }

@@ -8,8 +8,8 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
     var outward: vec2f = vec2f();
     var tint: i32 = i32();
     tint = untinted;
-    let u = random(key, drawShapeU);
-    let v = random(key, drawShapeV);
+    let u = random(key, randomShapeU);
+    let v = random(key, randomShapeV);
     at = vec2f(u - 0.5, v - 0.5) * programVec2(p + programShapeSize);
     if programInt(p + programShape) == ShapeRound {
         var radius = mix(programFloat(p + programShapeHole), 1.0, v);
@@ -20,7 +20,7 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
         return shapePointResult(outward * programVec2(p + programShapeSize) * radius, outward, tint);
     }
     if programInt(p + programShape) == ShapeImage {
-        let point = programInt(p + programPoints) + 3 * ((randomBits(key, drawPoint) & 2147483647) % programInt(p + programPointCount));
+        let point = programInt(p + programPoints) + 3 * ((randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount));
         at = at + vec2f(word(p, point), word(p, point + 1));
         tint = i32(word(p, point + 2)) | -16777216;
     }
@@ -30,18 +30,19 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
     return shapePointResult(at, unitOf(at), tint);
 }
 
-// launch makes a newborn at a source with the given axes and velocity.
-struct launchResult { place: vec4f, motion: vec4f, tint: i32, pose: i32 }
-fn launch(p: i32, key: i32, source: vec3f, axes: vec4f, carried: vec3f) -> launchResult {
+// spawn makes a new particle. Its source, the emitter or a parent particle, has
+// the given position, axes and velocity.
+struct spawnResult { positionAge: vec4f, velocityLife: vec4f, tint: i32, pose: i32 }
+fn spawn(p: i32, key: i32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
     var pose: i32 = i32();
     let result1 = shapePoint(p, key);
     let inShape = result1.at;
     let outward = result1.outward;
     let color = result1.tint;
     let offset = rotate(inShape, programVec2(p + programShapeAxis)) + programVec2(p + programShapeOffset);
-    let life = max(pick(programVec2(p + programLife), key, drawLife), 0.0);
-    var speed = pick(programVec2(p + programSpeed), key, drawSpeed);
-    var direction = heading(pick(programVec2(p + programDirection), key, drawDirection));
+    let life = max(pick(programVec2(p + programLife), key, randomLife), 0.0);
+    var speed = pick(programVec2(p + programSpeed), key, randomSpeed);
+    var direction = heading(pick(programVec2(p + programDirection), key, randomDirection));
     if (programInt(p + programFlags) & FlagOutward) != 0 {
         direction = rotate(direction, rotate(outward, programVec2(p + programShapeAxis)));
     }
@@ -50,7 +51,7 @@ fn launch(p: i32, key: i32, source: vec3f, axes: vec4f, carried: vec3f) -> launc
         if dot(offset, offset) > tiny {
             direction = unitOf(offset);
         }
-        speed = (pick(programVec2(p + programEndRadius), key, drawEndRadius) - length(offset)) / max(life, ShortestApproach);
+        speed = (pick(programVec2(p + programEndRadius), key, randomEndRadius) - length(offset)) / max(life, ShortestApproach);
     }
     direction = Transform(axes, direction);
     let area = axes.x * axes.w - axes.y * axes.z;
@@ -67,16 +68,16 @@ fn launch(p: i32, key: i32, source: vec3f, axes: vec4f, carried: vec3f) -> launc
     if area < 0.0 {
         pose = pose | PoseMirror;
     }
-    let at = source + withZ(Transform(axes, offset), pick(programVec2(p + programZ), key, drawZ) * scale);
-    let velocity = withZ(direction * speed, pick(programVec2(p + programZSpeed), key, drawZSpeed) * scale) + carried * programFloat(p + programInherit);
-    return launchResult(withW(at, 0.0), withW(velocity, life), color, pose);
+    let at = source + withZ(Transform(axes, offset), pick(programVec2(p + programZ), key, randomZ) * scale);
+    let velocity = withZ(direction * speed, pick(programVec2(p + programZSpeed), key, randomZSpeed) * scale) + sourceVelocity * programFloat(p + programInherit);
+    return spawnResult(withW(at, 0.0), withW(velocity, life), color, pose);
 }
 
 // ShortestApproach is the least time, in seconds, allowed for reaching an end
 // radius. It keeps the speed finite.
 const ShortestApproach: f32 = 0.01;
 
-// runOf finds the run that a step's nth birth is in, and its place in that run.
+// runOf finds the run that a step's nth birth is in, and its index in that run.
 struct runOfResult { run: i32, within: i32 }
 fn runOf(s: i32, nth: i32) -> runOfResult {
     var run: i32 = i32();
@@ -108,10 +109,11 @@ fn emitterAt(s: i32, run: i32, remaining: f32) -> emitterAtResult {
     }
     return emitterAtResult(withZ(mix(frameVec2(s + stepWindow + windowCentre), frameVec2(s + stepFrom), early), 0.0), axes);
 }
+//when SubEmitter
 
 // trailBirth is when the child in one of a parent's slots is born, as the
 // seconds of the step left, or -1 if it is not. The parent's nth child is born
-// at its age n/rate, in slot n modulo the brood.
+// at its age n/rate, in slot n modulo ChildrenPerParent.
 fn trailBirth(p: i32, sibling: i32, age: f32, life: f32, dt: f32) -> f32 {
     let latest = i32(min(age, life) * programFloat(p + programTrailRate));
     if latest < sibling {
@@ -126,28 +128,28 @@ fn trailBirth(p: i32, sibling: i32, age: f32, life: f32, dt: f32) -> f32 {
 }
 
 // parentBirth says whether a sub-emitter's particle is born in this step: the
-// seconds left at its birth, or -1. It also returns the source, as launch takes
+// seconds left at its birth, or -1. It also returns the source, as spawn takes
 // it, and the parent's colour. age is that of a live particle in the slot, or -1.
-struct parentBirthResult { remaining: f32, source: vec3f, axes: vec4f, carried: vec3f, color: vec4f }
+struct parentBirthResult { remaining: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f, color: vec4f }
 fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
     var remaining: f32 = f32();
     var source: vec3f = vec3f();
     var axes: vec4f = vec4f();
-    var carried: vec3f = vec3f();
+    var sourceVelocity: vec3f = vec3f();
     var color: vec4f = vec4f();
     let slot = frameInt(s + stepParentBase) + (SlotOf(s + stepWindow, index) - frameInt(s + stepWindow + windowBase)) / programInt(p + programChildrenPerParent);
-    let place = positionAgeAt(slot);
-    let motion = velocityLifeAt(slot);
+    let positionAge = positionAgeAt(slot);
+    let velocityLife = velocityLifeAt(slot);
     let waypoint = positionAgeAt(slot + frameInt(s + stepParentCapacity));
     let impact = velocityLifeAt(slot + frameInt(s + stepParentCapacity));
     let code = i32(impact.w);
     let parent = parentProgram(frameInt(s + stepParentProgram));
     let pose = poseAt(slot);
     var angle = PoseAngle(parent, pose);
-    let ended = max(place.w - motion.w, 0.0);
+    let ended = max(positionAge.w - velocityLife.w, 0.0);
     remaining = -1.0;
-    source = place.xyz;
-    carried = motion.xyz;
+    source = positionAge.xyz;
+    sourceVelocity = velocityLife.xyz;
     if programInt(p + programTrigger) == OnDeath && (code & EventDied) != 0 {
         remaining = min(ended, frameFloat(s + stepDt));
     }
@@ -159,7 +161,7 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
         }
     }
     if programInt(p + programTrigger) == OnTrail && (code & EventLived) != 0 {
-        remaining = trailBirth(p, index % programInt(p + programChildrenPerParent), place.w, motion.w, frameFloat(s + stepDt));
+        remaining = trailBirth(p, index % programInt(p + programChildrenPerParent), positionAge.w, velocityLife.w, frameFloat(s + stepDt));
         let back = clamp((remaining - ended) / max(waypoint.w - ended, tiny), 0.0, 1.0);
         source = source + (waypoint.xyz - source) * back;
         if age >= 0.0 && abs(age + frameFloat(s + stepDt) - remaining) * programFloat(p + programTrailRate) < 0.5 {
@@ -168,12 +170,12 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
     }
     color = vec4f(1.0, 1.0, 1.0, 1.0);
     if remaining < 0.0 {
-        return parentBirthResult(remaining, source, axes, carried, color);
+        return parentBirthResult(remaining, source, axes, sourceVelocity, color);
     }
     let x = heading(angle) * PoseScale(pose);
     if (programInt(p + programFlags) & FlagInheritColor) != 0 {
         let key = Scramble((frameInt(s + stepParentBirth) + index / programInt(p + programChildrenPerParent)) ^ frameInt(s + stepParentSeed));
-        color = withW(colorAt(parent, key, min((place.w - remaining) / max(motion.w, tiny), 1.0), tintAt(slot)).xyz, 1.0);
+        color = withW(colorAt(parent, key, min((positionAge.w - remaining) / max(velocityLife.w, tiny), 1.0), tintAt(slot)).xyz, 1.0);
     }
-    return parentBirthResult(remaining, source, vec4f(x.x, x.y, -x.y, x.x), carried, color);
+    return parentBirthResult(remaining, source, vec4f(x.x, x.y, -x.y, x.x), sourceVelocity, color);
 }

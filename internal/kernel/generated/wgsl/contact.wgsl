@@ -1,35 +1,36 @@
 // Code generated from internal/kernel/contact.go by go generate. DO NOT EDIT.
 
-// missed stands for the share of a way, from 0 to 1, at which nothing is met.
+// missed stands for the fraction of a displacement, from 0 to 1, at which nothing is met.
 const missed: f32 = 2.0;
 
-// Particles keep a skin's distance from every surface. These are shares of it.
+// Particles keep a skin's distance from every surface. These are fractions of it.
 const skinTouch: f32 = 0.9;
 const skinSlack: f32 = 0.05;
 const skinBehind: f32 = 0.5;
 const skinOverhang: f32 = 0.25;
 
 // ThinSide is the Radius of an edge with nothing solid behind it. A particle
-// that is born on one may leave it either way.
+// that is born on one may leave it on either side.
 const ThinSide: f32 = -1.0;
+//when Collisions
 
-// beside is an offset from a side's first end, as the pixels along the side and
-// the height above it.
-fn beside(offset: vec2f, axis: vec2f) -> vec2f {
+// inSideFrame turns an offset from a side's first end into the pixels along the
+// side, and the height above it.
+fn inSideFrame(offset: vec2f, axis: vec2f) -> vec2f {
     return vec2f(dot(offset, axis), offset.x * axis.y - offset.y * axis.x);
 }
 
-// meetSide is the share of its way at which a particle meets a side. It is given
+// hitSide is the fraction of its displacement at which a particle meets a side. It is given
 // the particle's offset from the first end, and the side itself, at the start
-// and at the end, and the lowest height that it can be met from. The way is
+// and at the end, and the lowest height that it can be met from. The displacement is
 // taken as straight in the side's own frame, which all of a turning shape's
-// sides share, so that nothing slips in between two.
-fn meetSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: f32, skin: f32) -> f32 {
-    let before = beside(offset0, unitOf(side0));
+// sides fraction, so that nothing slips in between two.
+fn hitSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: f32, skin: f32) -> f32 {
+    let before = inSideFrame(offset0, unitOf(side0));
     if before.y < lowest {
         return missed;
     }
-    let after = beside(offset1, unitOf(side1));
+    let after = inSideFrame(offset1, unitOf(side1));
     if after.y >= min(before.y, skin * skinTouch) {
         return missed;
     }
@@ -54,29 +55,29 @@ fn meetSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: 
     return mix(enters, leaves, past.x / (past.x - past.y));
 }
 
-// meetCircle is meetSide for a circle, whose radius may change meanwhile.
-fn meetCircle(offset0: vec2f, offset1: vec2f, radius0: f32, radius1: f32, skin: f32) -> f32 {
-    let way = offset1 * ((radius0 + skin) / (radius1 + skin)) - offset0;
-    let closing = -dot(offset0, way);
-    let square = max(dot(way, way), 1e-12);
-    let nearest = length(offset0 + way * min(closing / square, 1.0));
+// hitCircle is hitSide for a circle, whose radius may change meanwhile.
+fn hitCircle(offset0: vec2f, offset1: vec2f, radius0: f32, radius1: f32, skin: f32) -> f32 {
+    let displacement = offset1 * ((radius0 + skin) / (radius1 + skin)) - offset0;
+    let closing = -dot(offset0, displacement);
+    let square = max(dot(displacement, displacement), 1e-12);
+    let nearest = length(offset0 + displacement * min(closing / square, 1.0));
     if closing <= 0.0 || length(offset0) < radius0 - skin * skinBehind || nearest >= radius0 + skin * skinTouch {
         return missed;
     }
-    let miss = length(offset0 + way * (closing / square));
+    let miss = length(offset0 + displacement * (closing / square));
     let halfChord = sqrt(max((radius0 + skin - miss) * (radius0 + skin + miss), 0.0) / square);
     return clamp(closing / square - halfChord, 0.0, 1.0);
 }
 
-fn meetEdge(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, radius: f32, skin: f32) -> f32 {
+fn hitEdge(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, radius: f32, skin: f32) -> f32 {
     if radius > 0.0 {
-        return meetCircle(offset0, offset1, side0.x, side1.x, skin);
+        return hitCircle(offset0, offset1, side0.x, side1.x, skin);
     }
     var lowest = -skin * skinBehind;
     if radius == ThinSide {
         lowest = skin * skinSlack;
     }
-    return meetSide(offset0, offset1, side0, side1, lowest, skin);
+    return hitSide(offset0, offset1, side0, side1, lowest, skin);
 }
 
 fn gridCorner(pool: i32, w: i32) -> vec2f {
@@ -88,15 +89,15 @@ fn cellIndex(position: f32, cells: i32) -> i32 {
     return min(max(i32(clamp(position, 0.0, 1e+06)), 0), cells - 1);
 }
 
-// sweep finds the first edge on a way, which takes the part of the tick in span.
-// It returns the share of the way gone by then, and the edge's number.
+// sweep finds the first edge that a displacement crosses. span is when that starts
+// and ends, as fractions of the tick. It returns the fraction of it gone by then, and the edge's number.
 struct sweepResult { first: f32, number: i32 }
-fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepResult {
+fn sweep(w: i32, corner: vec2f, start: vec2f, displacement: vec2f, span: vec2f) -> sweepResult {
     var first: f32 = f32();
     var number: i32 = i32();
     first = missed;
     let begin = (start - corner) * worldFloat(w + worldCellsPerPixel);
-    let end = begin + way * worldFloat(w + worldCellsPerPixel);
+    let end = begin + displacement * worldFloat(w + worldCellsPerPixel);
     let low = vec2f(min(begin.x, end.x), min(begin.y, end.y));
     let high = vec2f(max(begin.x, end.x), max(begin.y, end.y));
     if worldInt(w + worldColumns) == 0 || high.x < 0.0 || high.y < 0.0 || low.x >= f32(worldInt(w + worldColumns)) || low.y >= f32(worldInt(w + worldRows)) {
@@ -116,10 +117,10 @@ fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepR
             let fromSide = worldVec2(edge + edgeFromB) - fromA;
             let toSide = worldVec2(edge + edgeToB) - toA;
             let offset0 = start - (mix(fromA, toA, span.x) + corner);
-            let offset1 = start - (mix(fromA, toA, span.y) + corner) + way;
-            let share = meetEdge(offset0, offset1, mix(fromSide, toSide, span.x), mix(fromSide, toSide, span.y), worldFloat(edge + edgeRadius), skin);
-            if share < first {
-                first = share;
+            let offset1 = start - (mix(fromA, toA, span.y) + corner) + displacement;
+            let fraction = hitEdge(offset0, offset1, mix(fromSide, toSide, span.x), mix(fromSide, toSide, span.y), worldFloat(edge + edgeRadius), skin);
+            if fraction < first {
+                first = fraction;
                 number = candidate;
             }
         }
@@ -127,67 +128,67 @@ fn sweep(w: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f) -> sweepR
     return sweepResult(first, number);
 }
 
-// edgeNow is an edge's A, and its side from A to B, at some share of the tick.
-struct edgeNowResult { a: vec2f, side: vec2f }
-fn edgeNow(edge: i32, corner: vec2f, moment: f32) -> edgeNowResult {
-    return edgeNowResult(mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner, mix(worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA), moment));
+// edgeAtTime is an edge's A, and its side from A to B, at some fraction of the tick.
+struct edgeAtTimeResult { a: vec2f, side: vec2f }
+fn edgeAtTime(edge: i32, corner: vec2f, moment: f32) -> edgeAtTimeResult {
+    return edgeAtTimeResult(mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner, mix(worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA), moment));
 }
 
-// touch is an edge's normal where it is nearest a point, at some share of the
+// surfaceNear is an edge's normal where it is nearest a point, at some fraction of the
 // tick, and the point's height above it.
-struct touchResult { normal: vec2f, height: f32 }
-fn touch(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> touchResult {
-    let result1 = edgeNow(edge, corner, moment);
+struct surfaceNearResult { normal: vec2f, height: f32 }
+fn surfaceNear(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> surfaceNearResult {
+    let result1 = edgeAtTime(edge, corner, moment);
     let a = result1.a;
     let side = result1.side;
     let offset = at - a;
     if worldFloat(edge + edgeRadius) > 0.0 {
-        return touchResult(unitOf(offset), length(offset) - side.x);
+        return surfaceNearResult(unitOf(offset), length(offset) - side.x);
     }
     let axis = unitOf(side);
-    return touchResult(vec2f(axis.y, -axis.x), beside(offset, axis).y);
+    return surfaceNearResult(vec2f(axis.y, -axis.x), inSideFrame(offset, axis).y);
 }
 
-// meeting is where a way that sweep has stopped meets its edge, and how far the
+// contactPoint is where a displacement that sweep has stopped meets its edge, and how far the
 // surface there goes in a whole tick.
-struct meetingResult { at: vec2f, surface: vec2f }
-fn meeting(edge: i32, corner: vec2f, start: vec2f, way: vec2f, span: vec2f, share: f32) -> meetingResult {
+struct contactPointResult { at: vec2f, surface: vec2f }
+fn contactPoint(edge: i32, corner: vec2f, start: vec2f, displacement: vec2f, span: vec2f, fraction: f32) -> contactPointResult {
     var at: vec2f = vec2f();
     var surface: vec2f = vec2f();
-    at = start + way * share;
+    at = start + displacement * fraction;
     surface = worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA);
     let change = worldVec2(edge + edgeToB) - worldVec2(edge + edgeFromB) - surface;
     if dot(change, change) == 0.0 {
-        return meetingResult(at, surface);
+        return contactPointResult(at, surface);
     }
-    let result1 = edgeNow(edge, corner, mix(span.x, span.y, share));
+    let result1 = edgeAtTime(edge, corner, mix(span.x, span.y, fraction));
     let a = result1.a;
     let side = result1.side;
     if worldFloat(edge + edgeRadius) > 0.0 {
-        return meetingResult(at, surface + unitOf(at - a) * change.x);
+        return contactPointResult(at, surface + unitOf(at - a) * change.x);
     }
-    // The way is straight in the side's frame, as meetSide took it. The straight
-    // way in the world may have gone through the side next to it.
-    let result2 = edgeNow(edge, corner, span.x);
+    // The displacement is straight in the side's frame, as hitSide took it. The straight
+    // displacement in the world may have gone through the side next to it.
+    let result2 = edgeAtTime(edge, corner, span.x);
     let a0 = result2.a;
     let side0 = result2.side;
-    let result3 = edgeNow(edge, corner, span.y);
+    let result3 = edgeAtTime(edge, corner, span.y);
     let a1 = result3.a;
     let side1 = result3.side;
-    let place = mix(beside(start - a0, unitOf(side0)), beside(start + way - a1, unitOf(side1)), share);
-    let along = place.x / max(mix(length(side0), length(side1), share), tiny);
-    at = a + side * along - clockwise(unitOf(side)) * place.y;
-    return meetingResult(at, surface + change * along);
+    let local = mix(inSideFrame(start - a0, unitOf(side0)), inSideFrame(start + displacement - a1, unitOf(side1)), fraction);
+    let along = local.x / max(mix(length(side0), length(side1), fraction), tiny);
+    at = a + side * along - clockwise(unitOf(side)) * local.y;
+    return contactPointResult(at, surface + change * along);
 }
 
-// ride finds a surface that a particle lay on as the tick began. It returns
-// the way that keeps the particle there, and whether there is one.
-struct rideResult { way: vec2f, held: bool }
-fn ride(w: i32, inGrid: vec2f) -> rideResult {
-    var way: vec2f = vec2f();
+// rideSurface finds a surface that a particle lay on as the tick began. It returns
+// the displacement that keeps the particle there, and whether there is one.
+struct rideSurfaceResult { displacement: vec2f, held: bool }
+fn rideSurface(w: i32, inGrid: vec2f) -> rideSurfaceResult {
+    var displacement: vec2f = vec2f();
     var held: bool = bool();
     if worldInt(w + worldColumns) == 0 {
-        return rideResult(way, held);
+        return rideSurfaceResult(displacement, held);
     }
     var nearest = 2.0 * worldFloat(w + worldSkin);
     let cell = cellIndex(inGrid.y * worldFloat(w + worldCellsPerPixel), worldInt(w + worldRows)) * worldInt(w + worldColumns) + cellIndex(inGrid.x * worldFloat(w + worldCellsPerPixel), worldInt(w + worldColumns));
@@ -198,34 +199,34 @@ fn ride(w: i32, inGrid: vec2f) -> rideResult {
         let toSide = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
         let offset = inGrid - worldVec2(edge + edgeFromA);
         var gap = length(offset) - fromSide.x;
-        var carried = unitOf(offset) * (toSide.x + worldFloat(w + worldSkin));
+        var kept = unitOf(offset) * (toSide.x + worldFloat(w + worldSkin));
         if worldFloat(edge + edgeRadius) <= 0.0 {
             let along = clamp(dot(offset, fromSide) / max(dot(fromSide, fromSide), tiny), 0.0, 1.0);
             gap = length(offset - fromSide * along);
             // The height is set afresh, so that rounding cannot add up and sink it.
             var outward = clockwise(unitOf(toSide)) * -worldFloat(w + worldSkin);
-            if worldFloat(edge + edgeRadius) == ThinSide && beside(offset, fromSide).y < 0.0 {
+            if worldFloat(edge + edgeRadius) == ThinSide && inSideFrame(offset, fromSide).y < 0.0 {
                 outward = outward * -1.0;
             }
-            carried = toSide * along + outward;
+            kept = toSide * along + outward;
         }
         if abs(gap) < nearest {
             nearest = abs(gap);
             held = true;
-            way = vec2f(0.0, 0.0);
+            displacement = vec2f(0.0, 0.0);
             if length(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA)) + length(toSide - fromSide) > 0.0 {
-                way = worldVec2(edge + edgeToA) - inGrid + carried;
+                displacement = worldVec2(edge + edgeToA) - inGrid + kept;
             }
         }
     }
-    return rideResult(way, held);
+    return rideSurfaceResult(displacement, held);
 }
 
-// contactTime is when a particle reaches a surface that its chord meets a share
-// of the way along. Fitting a parabola makes rebounds the same at any tick
-// rate. sinking is its speed into the surface, and sunk its whole way into it.
-fn contactTime(share: f32, sinking: f32, sunk: f32, seconds: f32) -> f32 {
-    let gap = share * sunk;
+// contactTime is when a particle reaches a surface that its chord meets at a
+// fraction of its length. Fitting a parabola makes rebounds the same at any tick
+// rate. sinking is its speed into the surface, and sunk its whole displacement into it.
+fn contactTime(fraction: f32, sinking: f32, sunk: f32, seconds: f32) -> f32 {
+    let gap = fraction * sunk;
     let bend = (sunk - sinking * seconds) / (seconds * seconds);
     let root = sqrt(max(sinking * sinking + 4.0 * bend * gap, 0.0));
     if sinking < 0.0 && bend > 0.0 {
@@ -234,7 +235,7 @@ fn contactTime(share: f32, sinking: f32, sunk: f32, seconds: f32) -> f32 {
     return clamp(2.0 * gap / max(sinking + root, tiny), 0.0, seconds);
 }
 
-// deflect turns a velocity, or a way, off a surface whose own is moving.
+// deflect turns a velocity, or a displacement, off a surface whose own is moving.
 // Friction takes from the sliding part in proportion to what the surface takes
 // from the sinking part, and never reverses it.
 fn deflect(v: vec3f, moving: vec3f, normal: vec3f, restitution: f32, friction: f32) -> vec3f {
@@ -245,6 +246,7 @@ fn deflect(v: vec3f, moving: vec3f, normal: vec3f, restitution: f32, friction: f
     let kept = max(1.0 - friction * impulse / max(length(sliding), tiny), 0.0);
     return moving + sliding * kept + normal * (rising + impulse);
 }
+//when always
 
 // leastCrease is the sine of the least angle between two surfaces that makes a corner.
 const leastCrease: f32 = 0.02;
@@ -253,19 +255,20 @@ const leastCrease: f32 = 0.02;
 const maxContacts: i32 = 6;
 
 // The least speed that rebounds is restSpeed, in px/s, plus restSeconds of the
-// push into the surface.
+// acceleration into the surface.
 const restSpeed: f32 = 0.5;
 const restSeconds: f32 = 0.02;
+//when Collisions
 
-// collide flies a particle among the colliders. It starts with remaining
-// seconds of the step to go, and lives for the first lasts of them. It returns
+// collide moves a particle among the colliders. It starts with remaining
+// seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, and its
 // last impact as an event record. gain only scales the velocity.
 //
 // Once a particle fails to rebound it slides: its forces for the step are spent,
-// and surfaces turn what is left of its way and its final velocity.
+// and surfaces turn what is left of its displacement and its final velocity.
 struct collideResult { end: vec4f, after: vec3f, waypoint: vec4f, impact: vec4f }
-fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, gain: f32, drift: vec2f, orbit: f32, remaining: f32, lasts: f32) -> collideResult {
+fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f, gain: f32, drift: vec2f, orbit: f32, remaining: f32, lived: f32) -> collideResult {
     var at = atIn;
     var velocity = velocityIn;
     var waypoint: vec4f = vec4f();
@@ -274,16 +277,16 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
     let corner = gridCorner(pool, w);
     waypoint = withW(at, remaining);
     if programInt(p + programResponse) == Stick && dot(velocity, velocity) == 0.0 {
-        let result1 = ride(w, at.xy - corner);
-        let carried = result1.way;
+        let result1 = rideSurface(w, at.xy - corner);
+        let displacement = result1.displacement;
         let held = result1.held;
         if held || at.z == worldFloat(w + worldGround) {
-            return collideResult(withW(at + withZ(carried, 0.0), lasts), velocity, waypoint, impact);
+            return collideResult(withW(at + withZ(displacement, 0.0), lived), velocity, waypoint, impact);
         }
     }
-    var left = lasts;
+    var left = lived;
     var slides = false;
-    var way = vec3f(0.0, 0.0, 0.0);
+    var displacement = vec3f(0.0, 0.0, 0.0);
     var wall = -1;
     // the edge that it last slid on
     var wallMoving = vec2f(0.0, 0.0);
@@ -293,18 +296,18 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
         }
         var flown = velocity;
         if !slides {
-            let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), velocity, push, vec2f(gain, 0.0), drift, orbit, left);
-            way = result2.way;
+            let result2 = integrate(p, at.xy - frameVec2(pool + windowCentre), velocity, accel, vec2f(gain, 0.0), drift, orbit, left);
+            displacement = result2.displacement;
             flown = result2.after;
         }
-        let ends = 1.0 - (remaining - lasts) / frameFloat(s + stepDt);
+        let ends = 1.0 - (remaining - lived) / frameFloat(s + stepDt);
         let begins = ends - left / frameFloat(s + stepDt);
-        let result3 = sweep(w, corner, at.xy, way.xy, vec2f(begins, ends));
-        var share = result3.first;
+        let result3 = sweep(w, corner, at.xy, displacement.xy, vec2f(begins, ends));
+        var fraction = result3.first;
         let number = result3.number;
-        let grounded = at.z >= worldFloat(w + worldGround) && at.z + way.z < worldFloat(w + worldGround) && (worldFloat(w + worldGround) - at.z) / way.z < share;
-        if !grounded && share > 1.0 {
-            at = at + way;
+        let grounded = at.z >= worldFloat(w + worldGround) && at.z + displacement.z < worldFloat(w + worldGround) && (worldFloat(w + worldGround) - at.z) / displacement.z < fraction;
+        if !grounded && fraction > 1.0 {
+            at = at + displacement;
             velocity = flown;
             break;
         }
@@ -312,17 +315,17 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
         var moving = vec3f(0.0, 0.0, 0.0);
         var collider = 0;
         if grounded {
-            share = clamp((worldFloat(w + worldGround) - at.z) / way.z, 0.0, 1.0);
-            at = withZ(at.xy + way.xy * share, worldFloat(w + worldGround));
+            fraction = clamp((worldFloat(w + worldGround) - at.z) / displacement.z, 0.0, 1.0);
+            at = withZ(at.xy + displacement.xy * fraction, worldFloat(w + worldGround));
         } else {
             let edge = edgeAt(w, number);
-            let result4 = meeting(edge, corner, at.xy, way.xy, vec2f(begins, ends), share);
-            let met = result4.at;
+            let result4 = contactPoint(edge, corner, at.xy, displacement.xy, vec2f(begins, ends), fraction);
+            let contact = result4.at;
             let surface = result4.surface;
-            let result5 = touch(edge, corner, met, mix(begins, ends, share));
+            let result5 = surfaceNear(edge, corner, contact, mix(begins, ends, fraction));
             let outward = result5.normal;
             let height = result5.height;
-            at = withZ(met, at.z + way.z * share);
+            at = withZ(contact, at.z + displacement.z * fraction);
             normal = withZ(outward, 0.0);
             moving = withZ(surface * (1.0 / frameFloat(s + stepDt)), 0.0);
             collider = worldInt(edge + edgeCollider) + 1;
@@ -331,27 +334,27 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
             }
         }
         let still = dot(moving, moving) == 0.0;
-        var spent = share * left;
+        var spent = fraction * left;
         if still && !slides {
-            spent = contactTime(share, -dot(velocity * gain + withZ(drift, 0.0), normal), -dot(way, normal), left);
+            spent = contactTime(fraction, -dot(velocity * gain + withZ(drift, 0.0), normal), -dot(displacement, normal), left);
         }
         velocity = velocity + (flown - velocity) * (spent / left);
         left = left - spent;
         let sinking = dot(moving - velocity, normal);
-        var resting = restSpeed + max(-dot(push, normal), 0.0) * restSeconds;
+        var resting = restSpeed + max(-dot(accel, normal), 0.0) * restSeconds;
         if slides {
-            resting = resting + length(push) * frameFloat(s + stepDt);
+            resting = resting + length(accel) * frameFloat(s + stepDt);
         }
         if sinking > resting || programInt(p + programResponse) != Bounce {
-            let seen = velocity * gain + withZ(drift, 0.0);
-            waypoint = withW(at, remaining - lasts + left);
-            impact = vec4f(seen.x, seen.y, angleOf(normal.xy), f32(EventImpact + EventCollider * collider));
+            let visible = velocity * gain + withZ(drift, 0.0);
+            waypoint = withW(at, remaining - lived + left);
+            impact = vec4f(visible.x, visible.y, angleOf(normal.xy), f32(EventImpact + EventCollider * collider));
             if grounded {
-                impact.z = seen.z;
+                impact.z = visible.z;
             }
         }
         if programInt(p + programResponse) == Die {
-            return collideResult(withW(at, lasts - left), velocity, waypoint, impact);
+            return collideResult(withW(at, lived - left), velocity, waypoint, impact);
         }
         var restitution = programFloat(p + programRestitution);
         if sinking * restitution <= resting {
@@ -362,22 +365,22 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
             continue;
         }
         velocity = deflect(flown, moving, normal, restitution, programFloat(p + programFriction));
-        way = deflect(way * (1.0 - share), moving * left, normal, restitution, programFloat(p + programFriction));
+        displacement = deflect(displacement * (1.0 - fraction), moving * left, normal, restitution, programFloat(p + programFriction));
         if programInt(p + programResponse) == Stick {
-            way = moving * left;
+            displacement = moving * left;
         }
         if !still {
             // A surface that turns is not where its velocity alone would put it.
-            let result6 = touch(edgeAt(w, number), corner, (at + way).xy, ends);
+            let result6 = surfaceNear(edgeAt(w, number), corner, (at + displacement).xy, ends);
             let outward = result6.normal;
             let height = result6.height;
             normal = withZ(outward, 0.0);
             if height < worldFloat(w + worldSkin) || programInt(p + programResponse) == Stick {
-                way = way + normal * (worldFloat(w + worldSkin) - height);
+                displacement = displacement + normal * (worldFloat(w + worldSkin) - height);
             }
         }
         if programInt(p + programResponse) == Stick {
-            return collideResult(withW(at + way, lasts), vec3f(0.0, 0.0, 0.0), waypoint, impact);
+            return collideResult(withW(at + displacement, lived), vec3f(0.0, 0.0, 0.0), waypoint, impact);
         }
         slides = true;
         if grounded {
@@ -385,20 +388,20 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, push: vec3f, 
         }
         if wall >= 0 && restitution == 0.0 {
             // It stays in a corner that turns it back, or that it is too slow to climb out of.
-            let result7 = touch(edgeAt(w, wall), corner, (at + way).xy, ends);
+            let result7 = surfaceNear(edgeAt(w, wall), corner, (at + displacement).xy, ends);
             let outward = result7.normal;
             let height = result7.height;
             let along = clockwise(normal.xy);
             let spread = dot(along, outward);
             let slip = (velocity - moving).xy;
-            let slow = dot(slip, push.xy) < 0.0 && length(slip) < length(push) * frameFloat(s + stepDt);
+            let slow = dot(slip, accel.xy) < 0.0 && length(slip) < length(accel) * frameFloat(s + stepDt);
             if abs(spread) > leastCrease && (height < worldFloat(w + worldSkin) || slow) {
-                way = way + withZ(along * ((worldFloat(w + worldSkin) - height) / spread), 0.0);
+                displacement = displacement + withZ(along * ((worldFloat(w + worldSkin) - height) / spread), 0.0);
                 velocity = withZ(moving.xy + along * (dot(wallMoving - moving.xy, outward) / spread), velocity.z);
             }
         }
         wall = number;
         wallMoving = moving.xy;
     }
-    return collideResult(withW(at, lasts), velocity, waypoint, impact);
+    return collideResult(withW(at, lived), velocity, waypoint, impact);
 }

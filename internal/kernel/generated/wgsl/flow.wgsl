@@ -13,7 +13,7 @@ fn smooth_(t: f32) -> f32 {
 }
 
 // noiseCell is the lattice cell at an offset from a lattice point: the values at
-// its top left, top right, bottom left and bottom right, and the place in it.
+// its top left, top right, bottom left and bottom right, and the position in it.
 struct noiseCellResult { corners: vec4f, part: vec2f }
 fn noiseCell(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseCellResult {
     var corners: vec4f = vec4f();
@@ -34,6 +34,7 @@ fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> f32 {
     let row = mix(corners.xy, corners.zw, smooth_(part.y));
     return mix(row.x, row.y, smooth_(part.x));
 }
+//when Kinematics
 
 // noiseSlope is noise's slopes in x and y, and its second derivatives: in x
 // twice, in x and y, and in y twice.
@@ -48,23 +49,25 @@ fn noiseSlope(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> noiseSlopeRe
     return noiseSlopeResult(rise * steepness, vec3f(rise.x * (6.0 - 12.0 * part.x), twist * steepness.x * steepness.y, rise.y * (6.0 - 12.0 * part.y)));
 }
 
-// slopeChange is how much a slope with some bend changes over a way.
-fn slopeChange(bend: vec3f, way: vec2f) -> vec2f {
-    return vec2f(bend.x * way.x + bend.y * way.y, bend.y * way.x + bend.z * way.y);
+// slopeChange is how much a slope changes over a displacement, given the second derivatives.
+fn slopeChange(bend: vec3f, displacement: vec2f) -> vec2f {
+    return vec2f(bend.x * displacement.x + bend.y * displacement.y, bend.y * displacement.x + bend.z * displacement.y);
 }
+//when always
 
 // The turbulence's slope at full speed. Steeper ones are cut, so that bounds can
 // stay tight. They must be rare, because a cut field gathers particles.
 const fullSlope: f32 = 2.2;
+//when Kinematics
 
-// eddy is the turbulence, no longer than 1, where a particle will be when the
-// field has carried it on from a position; at full speed that would be reach
+// turbulenceAt is the turbulence, no longer than 1, where a particle will be when
+// the field has carried it on from a position; at full speed that would be distance
 // pixels. Looking ahead keeps the eddies from flinging particles outward.
 //
 // The field is the curl of two octaves of noise. The second lattice is the first
 // times the complex number 2+i, which hides the grid and still maps whole cells
 // to whole cells.
-fn eddy(pool: i32, p: i32, at: vec2f, reach: f32) -> vec2f {
+fn turbulenceAt(pool: i32, p: i32, at: vec2f, distance_: f32) -> vec2f {
     let offset = at * programFloat(p + programEddiesPerPixel) + frameVec3(pool + windowEddyPhase).xy;
     let result1 = noiseSlope(frameInt(pool + windowEddyX), frameInt(pool + windowEddyY), frameInt(pool + windowEddyT), withZ(offset, frameFloat(pool + windowEddyPhase + 2)));
     let coarse = result1.slope;
@@ -73,35 +76,37 @@ fn eddy(pool: i32, p: i32, at: vec2f, reach: f32) -> vec2f {
     let result2 = noiseSlope(2 * frameInt(pool + windowEddyX) - frameInt(pool + windowEddyY) + 7919, frameInt(pool + windowEddyX) + 2 * frameInt(pool + windowEddyY), 2 * frameInt(pool + windowEddyT), withZ(turned, 2.0 * frameFloat(pool + windowEddyPhase + 2) + 0.5));
     let fine = result2.slope;
     let fineBend = result2.bend;
-    let fineShare = vec2f(0.6, -0.3);
-    var slope = coarse + rotate(fine, fineShare);
+    let fineWeight = vec2f(0.6, -0.3);
+    var slope = coarse + rotate(fine, fineWeight);
     // Second derivatives say little of what is more than a small part of a cell away.
-    let way = clockwise(slope) * (clamp(reach * programFloat(p + programEddiesPerPixel), -0.1, 0.1) / max(length(slope), fullSlope));
-    slope = slope + slopeChange(coarseBend, way) + rotate(slopeChange(fineBend, rotate(way, vec2f(2.0, 1.0))), fineShare);
+    let displacement = clockwise(slope) * (clamp(distance_ * programFloat(p + programEddiesPerPixel), -0.1, 0.1) / max(length(slope), fullSlope));
+    slope = slope + slopeChange(coarseBend, displacement) + rotate(slopeChange(fineBend, rotate(displacement, vec2f(2.0, 1.0))), fineWeight);
     return clockwise(slope) * (1.0 / max(length(slope), fullSlope));
 }
 
-// carry is a particle's motion apart from its velocity's own. gain is a complex
-// number that scales and steers the velocity; drift is in px/s, and orbit in rad/s.
+// kinematics is the motion that a layer prescribes, which forces do not act on.
+// gain is a complex number that scales and steers the stored velocity; drift is in
+// px/s, and orbit in rad/s.
 // The turbulence is that which the particle will feel some seconds ahead.
-struct carryResult { gain: vec2f, drift: vec2f, orbit: f32 }
-fn carry(pool: i32, p: i32, key: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> carryResult {
+struct kinematicsResult { gain: vec2f, drift: vec2f, orbit: f32 }
+fn kinematics(pool: i32, p: i32, key: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> kinematicsResult {
     var gain: vec2f = vec2f();
     var drift: vec2f = vec2f();
     gain = vec2f(curveAt(p, programInt(p + programSpeedCurve), t), 0.0);
     if programInt(p + programDirectionEase) != NoCurve {
-        let steering = pick(programVec2(p + programDirectionTo), key, drawDirectionTo) - pick(programVec2(p + programDirection), key, drawDirection);
+        let steering = pick(programVec2(p + programDirectionTo), key, randomDirectionTo) - pick(programVec2(p + programDirection), key, randomDirection);
         gain = heading(steering * curveAt(p, programInt(p + programDirectionEase), t)) * gain.x;
     }
-    drift = vec2f(pick(programVec2(p + programDriftX), key, drawDriftX) * curveAt(p, programInt(p + programDriftXCurve), t), pick(programVec2(p + programDriftY), key, drawDriftY) * curveAt(p, programInt(p + programDriftYCurve), t));
+    drift = vec2f(pick(programVec2(p + programDriftX), key, randomDriftX) * curveAt(p, programInt(p + programDriftXCurve), t), pick(programVec2(p + programDriftY), key, randomDriftY) * curveAt(p, programInt(p + programDriftYCurve), t));
     if programFloat(p + programEddyStrength) != 0.0 {
         let strength = programFloat(p + programEddyStrength) * curveAt(p, programInt(p + programEddyCurve), t);
-        drift = drift + eddy(pool, p, at + (rotate(velocity, gain) + drift) * ahead, strength * ahead) * strength;
+        drift = drift + turbulenceAt(pool, p, at + (rotate(velocity, gain) + drift) * ahead, strength * ahead) * strength;
     }
-    return carryResult(gain, drift, pick(programVec2(p + programOrbit), key, drawOrbit));
+    return kinematicsResult(gain, drift, pick(programVec2(p + programOrbit), key, randomOrbit));
 }
+//when Collisions | Kinematics
 
-// steer applies carry's gain. z is scaled, and not turned.
+// steer applies the gain from kinematics. z is scaled, and not turned.
 fn steer(v: vec3f, gain: vec2f) -> vec3f {
     return withZ(rotate(v.xy, gain), v.z * length(gain));
 }

@@ -5,19 +5,19 @@ const gustShift: i32 = 9;
 const gustMask: i32 = 511;
 const gustSize: f32 = 512.0;
 
-// toSpot goes from a position to a spot. Whole pixels are subtracted as
+// toCentre goes from a position to a field's centre. Whole pixels are subtracted as
 // integers, so that it is exact far from the world's origin.
-fn toSpot(pool: i32, spot: i32, at: vec2f) -> vec2f {
-    return vec2f(f32(worldInt(spot + spotX) - frameInt(pool + windowOriginX)), f32(worldInt(spot + spotY) - frameInt(pool + windowOriginY))) + worldVec2(spot + spotRemainder) - at;
+fn toCentre(pool: i32, field: i32, at: vec2f) -> vec2f {
+    return vec2f(f32(worldInt(field + forcefieldX) - frameInt(pool + windowOriginX)), f32(worldInt(field + forcefieldY) - frameInt(pool + windowOriginY))) + worldVec2(field + forcefieldRemainder) - at;
 }
 
 // Air is the wind at a position, in px/s.
 fn Air(pool: i32, w: i32, at: vec2f) -> vec2f {
     var air = worldVec2(w + worldWind);
     for (var i = 0; i < worldInt(w + worldZoneCount); i += 1) {
-        let zone = w + worldZones + i * spotWords;
-        let inside = clamp(2.0 - 2.0 * length(toSpot(pool, zone, at)) / worldFloat(zone + spotRadius), 0.0, 1.0);
-        air = air + worldVec2(zone + spotPush) * smooth_(inside);
+        let zone = w + worldZones + i * forcefieldWords;
+        let inside = clamp(2.0 - 2.0 * length(toCentre(pool, zone, at)) / worldFloat(zone + forcefieldRadius), 0.0, 1.0);
+        air = air + worldVec2(zone + forcefieldPush) * smooth_(inside);
     }
     if worldFloat(w + worldGust) == 0.0 {
         return air;
@@ -26,33 +26,34 @@ fn Air(pool: i32, w: i32, at: vec2f) -> vec2f {
     let gust = noise(frameInt(pool + windowOriginX) >> 9u, frameInt(pool + windowOriginY) >> 9u, worldInt(w + worldGustCell), withZ(offset, worldFloat(w + worldGustPhase)));
     return air * (1.0 + worldFloat(w + worldGust) * gust);
 }
+//when Forces
 
 fn attraction(pool: i32, p: i32, w: i32, at: vec2f) -> vec2f {
     var sum = vec2f(0.0, 0.0);
     for (var i = 0; i < worldInt(w + worldAttractorCount); i += 1) {
-        let attractor = w + worldAttractors + i * spotWords;
-        if worldInt(attractor + spotGroup) != programInt(p + programAttractorGroup) {
+        let attractor = w + worldAttractors + i * forcefieldWords;
+        if worldInt(attractor + forcefieldGroup) != programInt(p + programAttractorGroup) {
             continue;
         }
-        let toward = toSpot(pool, attractor, at);
-        var share = 1.0;
-        if worldFloat(attractor + spotRadius) > 0.0 {
-            share = max(1.0 - length(toward) / worldFloat(attractor + spotRadius), 0.0);
+        let toward = toCentre(pool, attractor, at);
+        var fraction = 1.0;
+        if worldFloat(attractor + forcefieldRadius) > 0.0 {
+            fraction = max(1.0 - length(toward) / worldFloat(attractor + forcefieldRadius), 0.0);
         }
-        sum = sum + rotate(unitOf(toward), vec2f(worldFloat(attractor + spotPush), -worldFloat(attractor + spotPush + 1))) * share;
+        sum = sum + rotate(unitOf(toward), vec2f(worldFloat(attractor + forcefieldPush), -worldFloat(attractor + forcefieldPush + 1))) * fraction;
     }
     return sum * programFloat(p + programAttraction);
 }
 
-// absorption is how far along its way an attractor takes a particle, from 0 to
+// absorption is how far along its displacement an attractor takes a particle, from 0 to
 // 1, or 2 if none does.
-fn absorption(pool: i32, p: i32, w: i32, start: vec2f, way: vec2f) -> f32 {
+fn absorption(pool: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f32 {
     var first = 2.0;
     for (var i = 0; i < worldInt(w + worldAttractorCount); i += 1) {
-        let attractor = w + worldAttractors + i * spotWords;
-        let toward = toSpot(pool, attractor, start);
-        let nearest = clamp(dot(toward, way) / max(dot(way, way), tiny), 0.0, 1.0);
-        if worldInt(attractor + spotGroup) == programInt(p + programAttractorGroup) && length(toward - way * nearest) < worldFloat(attractor + spotAbsorb) {
+        let attractor = w + worldAttractors + i * forcefieldWords;
+        let toward = toCentre(pool, attractor, start);
+        let nearest = clamp(dot(toward, displacement) / max(dot(displacement, displacement), tiny), 0.0, 1.0);
+        if worldInt(attractor + forcefieldGroup) == programInt(p + programAttractorGroup) && length(toward - displacement * nearest) < worldFloat(attractor + forcefieldAbsorb) {
             first = min(first, nearest);
         }
     }
@@ -60,10 +61,10 @@ fn absorption(pool: i32, p: i32, w: i32, start: vec2f, way: vec2f) -> f32 {
 }
 
 // acceleration is every force on a particle but damping, in px/s². It is held
-// for the step. Add a new force here, and its greatest size to package reach.
+// for the step. Add a new force here, and its greatest size to package bounds.
 fn acceleration(pool: i32, p: i32, w: i32, key: i32, at: vec2f) -> vec3f {
     let outward = unitOf(at - frameVec2(pool + windowCentre));
-    var sum = rotate(outward, vec2f(pick(programVec2(p + programRadial), key, drawRadial), pick(programVec2(p + programTangential), key, drawTangential)));
+    var sum = rotate(outward, vec2f(pick(programVec2(p + programRadial), key, randomRadial), pick(programVec2(p + programTangential), key, randomTangential)));
     if programFloat(p + programWind) != 0.0 {
         sum = sum + Air(pool, w, at) * programFloat(p + programWind);
     }
@@ -72,16 +73,17 @@ fn acceleration(pool: i32, p: i32, w: i32, key: i32, at: vec2f) -> vec3f {
     }
     return programVec3(p + programGravity) + withZ(sum, 0.0);
 }
+//when always
 
-// coast solves dv/dt = a - damping × v over some seconds. Velocity becomes
+// dampingFactors solves dv/dt = a - damping × v over some seconds. Velocity becomes
 // v×X + a×Y, and position gains v×Y + a×Z.
-fn coast(damping: f32, seconds: f32) -> vec3f {
+fn dampingFactors(damping: f32, seconds: f32) -> vec3f {
     let x = damping * seconds;
     if x < 0.25 {
         // The closed form cancels to nothing here, so use its series.
         let pushed = seconds * seconds * (0.5 - x * (0.16666667 - x * (0.041666668 - x * (0.008333334 - x * 0.0013888889))));
-        let carried = seconds - damping * pushed;
-        return vec3f(1.0 - damping * carried, carried, pushed);
+        let coasted = seconds - damping * pushed;
+        return vec3f(1.0 - damping * coasted, coasted, pushed);
     }
     let kept = exp(-x);
     let spent = (1.0 - kept) / damping;
@@ -92,26 +94,33 @@ fn limited(v: vec3f, longest: f32) -> vec3f {
     return v * min(longest / max(length(v), tiny), 1.0);
 }
 
-// travel flies a particle freely. It returns the way it goes, and its new velocity.
-struct travelResult { way: vec3f, after: vec3f }
-fn travel(p: i32, fromCentre: vec2f, velocity: vec3f, push: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> travelResult {
-    var way: vec3f = vec3f();
+// integrate moves a particle that meets nothing. It returns its displacement, and
+// its new velocity.
+struct integrateResult { displacement: vec3f, after: vec3f }
+fn integrate(p: i32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> integrateResult {
+    var displacement: vec3f = vec3f();
     var after: vec3f = vec3f();
-    let factors = coast(programFloat(p + programDamping), seconds);
-    way = velocity * factors.y + push * factors.z;
-    after = velocity * factors.x + push * factors.y;
+    let factors = dampingFactors(programFloat(p + programDamping), seconds);
+    displacement = velocity * factors.y + accel * factors.z;
+    after = velocity * factors.x + accel * factors.y;
     if programFloat(p + programMaxSpeed) > 0.0 {
-        way = limited(way, programFloat(p + programMaxSpeed) * seconds);
+        displacement = limited(displacement, programFloat(p + programMaxSpeed) * seconds);
         after = limited(after, programFloat(p + programMaxSpeed));
     }
-    if (programInt(p + programFlags) & FlagCarried) == 0 {
-        return travelResult(way, after);
+//when Kinematics
+    if (programInt(p + programFlags) & FlagKinematics) == 0 {
+//when !Kinematics
+    {
+//when always
+        return integrateResult(displacement, after);
     }
-    way = steer(way, gain) + withZ(drift * seconds, 0.0);
+//when Kinematics
+    displacement = steer(displacement, gain) + withZ(drift * seconds, 0.0);
     if orbit != 0.0 {
         let swing = heading(orbit * seconds);
-        way = withZ(rotate(fromCentre + way.xy, swing) - fromCentre, way.z);
+        displacement = withZ(rotate(fromCentre + displacement.xy, swing) - fromCentre, displacement.z);
         after = withZ(rotate(after.xy, swing), after.z);
     }
-    return travelResult(way, after);
+    return integrateResult(displacement, after);
+//when always
 }

@@ -23,7 +23,7 @@ const FlagEvents: i32 = 128;
 const FlagSwarm: i32 = 256;
 const FlagJitter: i32 = 512;
 const FlagForces: i32 = 1024;
-const FlagCarried: i32 = 2048;
+const FlagKinematics: i32 = 2048;
 const FlagRandomFrame: i32 = 4096;
 const FlagHoldFrame: i32 = 8192;
 const FlagLoopFrames: i32 = 16384;
@@ -63,7 +63,7 @@ const EventDied: i32 = 2;
 const EventImpact: i32 = 4;
 const EventCollider: i32 = 8;
 
-// Slot is a particle's motion state, or an event record in the same space.
+// Slot is what changes as a particle moves, or an event record in the same space.
 const slotPositionAge: i32 = 0;
 const slotVelocityLife: i32 = 4;
 const slotWords: i32 = 8;
@@ -146,7 +146,7 @@ const programPalette: i32 = 95;
 const programMatrix: i32 = 96;
 const programWalls: i32 = 97;
 const programExtent: i32 = 98;
-const programReach: i32 = 101;
+const programMaxRadius: i32 = 101;
 const programRepel: i32 = 102;
 const programForce: i32 = 103;
 const programKeep: i32 = 104;
@@ -223,15 +223,15 @@ const viewDepthOffset: i32 = 45;
 const viewSurface: i32 = 47;
 const viewWords: i32 = 50;
 
-// Spot is a circle in the world with something acting in it.
-const spotX: i32 = 0;
-const spotY: i32 = 1;
-const spotRemainder: i32 = 2;
-const spotRadius: i32 = 4;
-const spotPush: i32 = 5;
-const spotAbsorb: i32 = 7;
-const spotGroup: i32 = 8;
-const spotWords: i32 = 9;
+// ForceField is a wind zone or an attractor. Its centre is whole world pixels and a remainder.
+const forcefieldX: i32 = 0;
+const forcefieldY: i32 = 1;
+const forcefieldRemainder: i32 = 2;
+const forcefieldRadius: i32 = 4;
+const forcefieldPush: i32 = 5;
+const forcefieldAbsorb: i32 = 7;
+const forcefieldGroup: i32 = 8;
+const forcefieldWords: i32 = 9;
 
 // Edge is one side of a polygon or line, solid to the right of A to B with y
 // down. With a Radius above zero it is a circle round A, and B is the rightmost
@@ -244,7 +244,7 @@ const edgeRadius: i32 = 8;
 const edgeCollider: i32 = 9;
 const edgeWords: i32 = 10;
 
-// World is what all pools share.
+// World is what all pools fraction.
 const worldWind: i32 = 0;
 const worldGust: i32 = 2;
 const worldGustCell: i32 = 3;

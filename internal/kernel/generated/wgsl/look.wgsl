@@ -1,20 +1,28 @@
 // Code generated from internal/kernel/look.go by go generate. DO NOT EDIT.
 
-// NearestView is the least distance from the camera that is drawn, as a share
+// NearestView is the least distance from the camera that is drawn, as a fraction
 // of the camera's z. It bounds how much perspective enlarges.
 const NearestView: f32 = 0.1;
 
-// pace is how a particle is moving, in px/s, all causes included.
-fn pace(pool: i32, p: i32, key: i32, place: vec4f, motion: vec4f) -> vec3f {
-    if (programInt(p + programFlags) & FlagCarried) == 0 || (programInt(p + programResponse) != Pass && dot(motion.xyz, motion.xyz) == 0.0) {
-        return motion.xyz;
+// visibleVelocity is how a particle is moving, in px/s, all causes included.
+fn visibleVelocity(pool: i32, p: i32, key: i32, positionAge: vec4f, velocityLife: vec4f) -> vec3f {
+//when Collisions Kinematics
+    if (programInt(p + programFlags) & FlagKinematics) == 0 || (programInt(p + programResponse) != Pass && dot(velocityLife.xyz, velocityLife.xyz) == 0.0) {
+//when !Collisions Kinematics
+    if (programInt(p + programFlags) & FlagKinematics) == 0 {
+//when !Kinematics
+    {
+//when always
+        return velocityLife.xyz;
     }
-    let result1 = carry(pool, p, key, place.xy, motion.xy, place.w / motion.w, 0.0);
+//when Kinematics
+    let result1 = kinematics(pool, p, key, positionAge.xy, velocityLife.xy, positionAge.w / velocityLife.w, 0.0);
     let gain = result1.gain;
     let drift = result1.drift;
     let orbit = result1.orbit;
-    let swing = clockwise(place.xy - frameVec2(pool + windowCentre)) * orbit;
-    return steer(motion.xyz, gain) + withZ(drift + swing, 0.0);
+    let swing = clockwise(positionAge.xy - frameVec2(pool + windowCentre)) * orbit;
+    return steer(velocityLife.xyz, gain) + withZ(drift + swing, 0.0);
+//when always
 }
 
 fn tilt(v: i32, at: vec3f) -> vec3f {
@@ -25,44 +33,44 @@ fn tilt(v: i32, at: vec3f) -> vec3f {
 }
 
 // Locate places the particle at a window index. spot is its centre on the
-// target, its z, and its share of life, which is below 0 if it is not drawn.
+// target, its z, and its fraction of life, which is below 0 if it is not drawn.
 // form is its width, height and angle before the view's axes, and its age.
 struct LocateResult { spot: vec4f, form: vec4f }
 fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     var form: vec4f = vec4f();
     let pool = v + viewWindow;
     let slot = SlotOf(pool, index);
-    let place = positionAgeAt(slot);
-    let motion = velocityLifeAt(slot);
-    var age = place.w - frameFloat(v + viewLag);
+    let positionAge = positionAgeAt(slot);
+    let velocityLife = velocityLifeAt(slot);
+    var age = positionAge.w - frameFloat(v + viewLag);
     if (programInt(p + programFlags) & FlagSwarm) != 0 {
         age = 0.0;
     }
-    if place.w >= motion.w || age < 0.0 {
+    if positionAge.w >= velocityLife.w || age < 0.0 {
         return LocateResult(vec4f(0.0, 0.0, 0.0, -1.0), form);
     }
     let key = Key(pool, index);
     let pose = poseAt(slot);
-    let t = age / motion.w;
-    var width = pick(programVec2(p + programSize), key, drawSize);
+    let t = age / velocityLife.w;
+    var width = pick(programVec2(p + programSize), key, randomSize);
     if programInt(p + programSizeEase) != NoCurve {
-        width = mix(width, pick(programVec2(p + programSizeTo), key, drawSizeTo), curveAt(p, programInt(p + programSizeEase), t));
+        width = mix(width, pick(programVec2(p + programSizeTo), key, randomSizeTo), curveAt(p, programInt(p + programSizeEase), t));
     }
     width = max(width * curveAt(p, programInt(p + programSizeCurve), t), 0.0) * PoseScale(pose);
     var height = max(width * programFloat(p + programAspect) * curveAt(p, programInt(p + programAspectCurve), t), 0.0);
-    var angle = pick(programVec2(p + programRotation), key, drawRotation);
+    var angle = pick(programVec2(p + programRotation), key, randomRotation);
     if programInt(p + programRotationEase) != NoCurve {
-        angle = mix(angle, pick(programVec2(p + programRotationTo), key, drawRotationTo), curveAt(p, programInt(p + programRotationEase), t));
+        angle = mix(angle, pick(programVec2(p + programRotationTo), key, randomRotationTo), curveAt(p, programInt(p + programRotationEase), t));
     }
-    angle = angle + pick(programVec2(p + programSpin), key, drawSpin) * age;
+    angle = angle + pick(programVec2(p + programSpin), key, randomSpin) * age;
     if pose < 0 {
         angle = -angle;
         height = -height;
     }
-    var at = tilt(v, place.xyz);
+    var at = tilt(v, positionAge.xyz);
     var facing = PoseAngle(p, pose);
     if frameFloat(v + viewLag) != 0.0 || (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
-        let moving = tilt(v, pace(pool, p, key, place, motion));
+        let moving = tilt(v, visibleVelocity(pool, p, key, positionAge, velocityLife));
         at = at - moving * frameFloat(v + viewLag);
         let speed = length(moving.xy);
         if (programInt(p + programFlags) & FlagAlignVelocity) != 0 && speed > 0.001 {
@@ -89,7 +97,7 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
 }
 
 // Outline turns a form into the sprite's sides on the target, their lengths,
-// and its share of light. A side under a pixel is widened to one, and the
+// and its fraction of light. A side under a pixel is widened to one, and the
 // light is cut to match, so that small particles do not shimmer.
 struct OutlineResult { across: vec2f, down: vec2f, size: vec2f, light: f32 }
 fn Outline(v: i32, form: vec4f) -> OutlineResult {
@@ -116,7 +124,7 @@ fn Outline(v: i32, form: vec4f) -> OutlineResult {
 }
 
 // Corner is where a corner of a sprite falls, from 0 at the top left to 3 at
-// the bottom right, and its place in the sprite. The quad reaches half a pixel
+// the bottom right, and its position in the sprite. The quad reaches half a pixel
 // past the sprite, where Paint fades to nothing.
 struct CornerResult { at: vec2f, uv: vec2f }
 fn Corner(centre: vec2f, across: vec2f, down: vec2f, size: vec2f, corner: i32) -> CornerResult {
@@ -150,7 +158,7 @@ fn Frame(p: i32, key: i32, t: f32, age: f32) -> f32 {
         frame = 0.0;
     }
     if (programInt(p + programFlags) & FlagRandomFrame) != 0 {
-        frame = frame + floor(random(key, drawFrame) * frames);
+        frame = frame + floor(random(key, randomFrame) * frames);
     }
     if (programInt(p + programFlags) & FlagLoopFrames) != 0 {
         frame = frame - frames * floor(frame / frames);
@@ -165,9 +173,11 @@ fn Frame(p: i32, key: i32, t: f32, age: f32) -> f32 {
 // Neighbour is the window index one birth later or earlier along a ribbon, or
 // -1. A trail goes round its parent's own slots.
 fn Neighbour(pool: i32, p: i32, index: i32, direction: i32) -> i32 {
+//when SubEmitter
     if programInt(p + programTrigger) == OnTrail {
         return index - index % programInt(p + programChildrenPerParent) + (index + programInt(p + programChildrenPerParent) + direction) % programInt(p + programChildrenPerParent);
     }
+//when always
     if index + direction >= frameInt(pool + windowCount) {
         return -1;
     }
@@ -180,8 +190,8 @@ fn Joined(olderSpot: vec4f, olderForm: vec4f, olderPose: i32, spot: vec4f, form:
 }
 
 // RibbonEdge is where a ribbon's edge passes a particle, given the centres
-// before and after it; side is 0 or 1. It also returns the place in the sprite,
-// the size that Paint is to assume, and the share of light.
+// before and after it; side is 0 or 1. It also returns the position in the sprite,
+// the size that Paint is to assume, and the fraction of light.
 struct RibbonEdgeResult { at: vec2f, uv: vec2f, size: vec2f, light: f32 }
 fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, side: i32) -> RibbonEdgeResult {
     var at: vec2f = vec2f();

@@ -2,63 +2,79 @@
 
 // advance moves a live particle through the remaining seconds of a step. It
 // also returns the particle's event record.
-struct advanceResult { newPlace: vec4f, newMotion: vec4f, waypoint: vec4f, event: vec4f }
-fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remaining: f32) -> advanceResult {
+struct advanceResult { newPositionAge: vec4f, newVelocityLife: vec4f, waypoint: vec4f, event: vec4f }
+fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: vec4f, remaining: f32) -> advanceResult {
     var waypoint: vec4f = vec4f();
     var event: vec4f = vec4f();
     let pool = s + stepWindow;
-    let at = place.xyz;
-    var life = motion.w;
-    let lasts = min(remaining, life - place.w);
+    let at = positionAge.xyz;
+    var life = velocityLife.w;
+    let lived = min(remaining, life - positionAge.w);
+//when Forces | Kinematics
     // Fields are felt halfway through the step, which keeps orbits from spiralling out.
-    var ahead = motion.xy * (lasts * 0.5);
+    var ahead = velocityLife.xy * (lived * 0.5);
+//when always
     var gain = vec2f(1.0, 0.0);
     var drift = vec2f(0.0, 0.0);
     var orbit = 0.0;
-    if (programInt(p + programFlags) & FlagCarried) != 0 {
-        let result1 = carry(pool, p, key, at.xy, motion.xy, (place.w + lasts * 0.5) / life, lasts * 0.5);
+//when Kinematics
+    if (programInt(p + programFlags) & FlagKinematics) != 0 {
+        let result1 = kinematics(pool, p, key, at.xy, velocityLife.xy, (positionAge.w + lived * 0.5) / life, lived * 0.5);
         gain = result1.gain;
         drift = result1.drift;
         orbit = result1.orbit;
         ahead = rotate(ahead, gain);
     }
-    var push = programVec3(p + programGravity);
+//when always
+    var accel = programVec3(p + programGravity);
+//when Forces
     if (programInt(p + programFlags) & FlagForces) != 0 {
-        push = acceleration(pool, p, w, key, at.xy + ahead);
+        accel = acceleration(pool, p, w, key, at.xy + ahead);
     }
+//when always
     var end = vec4f(0.0, 0.0, 0.0, 0.0);
-    var velocity = motion.xyz;
+    var velocity = velocityLife.xyz;
+//when Collisions
     if programInt(p + programResponse) == Pass {
-        let result2 = travel(p, at.xy - frameVec2(pool + windowCentre), velocity, push, gain, drift, orbit, lasts);
-        let way = result2.way;
+//when !Collisions
+    {
+//when always
+        let result2 = integrate(p, at.xy - frameVec2(pool + windowCentre), velocity, accel, gain, drift, orbit, lived);
+        let displacement = result2.displacement;
         let after = result2.after;
-        end = withW(at + way, lasts);
+        end = withW(at + displacement, lived);
         velocity = after;
         waypoint = withW(at, remaining);
+//when Collisions
     } else {
+//when !Collisions
+    }
+//when Collisions
         // Surfaces must turn the velocity as it is steered, not as it is stored.
         var steering = vec2f(1.0, 0.0);
         if length(gain) > tiny {
             steering = unitOf(gain);
         }
-        let result3 = collide(s, p, w, at, steer(velocity, steering), steer(push, steering), length(gain), drift, orbit, remaining, lasts);
+        let result3 = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), length(gain), drift, orbit, remaining, lived);
         end = result3.end;
         velocity = result3.after;
         waypoint = result3.waypoint;
         event = result3.impact;
         velocity = steer(velocity, vec2f(steering.x, -steering.y));
         if programInt(p + programResponse) == Die && event.w != 0.0 {
-            life = place.w + end.w;
+            life = positionAge.w + end.w;
         }
     }
+//when Forces
     if programFloat(p + programAttraction) != 0.0 {
         let taken = absorption(pool, p, w, waypoint.xy, end.xy - waypoint.xy);
         if taken <= 1.0 {
             end = mix(waypoint, end, taken);
-            life = min(life, place.w + mix(remaining - waypoint.w, lasts, taken));
+            life = min(life, positionAge.w + mix(remaining - waypoint.w, lived, taken));
         }
     }
-    let age = place.w + remaining;
+//when always
+    let age = positionAge.w + remaining;
     event.w = event.w + 1.0;
     if age >= life {
         event.w = event.w + 2.0;
@@ -68,10 +84,10 @@ fn advance(s: i32, p: i32, w: i32, key: i32, place: vec4f, motion: vec4f, remain
 
 // StepParticle gives birth to, or advances, the particle at a window index.
 // The traits are new only if born is true.
-struct StepParticleResult { place: vec4f, motion: vec4f, waypoint: vec4f, event: vec4f, tint: i32, pose: i32, born: bool }
+struct StepParticleResult { positionAge: vec4f, velocityLife: vec4f, waypoint: vec4f, event: vec4f, tint: i32, pose: i32, born: bool }
 fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
-    var place: vec4f = vec4f();
-    var motion: vec4f = vec4f();
+    var positionAge: vec4f = vec4f();
+    var velocityLife: vec4f = vec4f();
     var waypoint: vec4f = vec4f();
     var event: vec4f = vec4f();
     var tint: i32 = i32();
@@ -83,74 +99,89 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
     born = index >= frameInt(s + stepNewborn);
     if !born {
         let slot = SlotOf(s + stepWindow, index);
-        place = positionAgeAt(slot) + shift;
-        motion = velocityLifeAt(slot);
+        positionAge = positionAgeAt(slot) + shift;
+        velocityLife = velocityLifeAt(slot);
     }
+//when SubEmitter
     if born || programInt(p + programTrigger) != FromEmitter {
-        var launched = false;
+//when !SubEmitter
+    if born {
+//when always
+        var spawns = false;
         var source = vec3f(0.0, 0.0, 0.0);
         var axes = vec4f(1.0, 0.0, 0.0, 1.0);
-        var carried = withZ(frameVec2(s + stepVelocity), 0.0);
+        var sourceVelocity = withZ(frameVec2(s + stepVelocity), 0.0);
+//when SubEmitter
         var color = vec4f(1.0, 1.0, 1.0, 1.0);
         if programInt(p + programTrigger) == FromEmitter {
+//when !SubEmitter
+        {
+//when always
             let result1 = runOf(s, index - frameInt(s + stepNewborn));
             let number = result1.run;
             let within = result1.within;
             let run = s + stepRuns + number * runWords;
             if frameInt(run + runStaged) >= 0 {
                 let staged = stagedAt(frameInt(run + runStaged) + within);
-                place = frameVec4(staged + stagedSlot + slotPositionAge) + shift;
-                motion = frameVec4(staged + stagedSlot + slotVelocityLife);
+                positionAge = frameVec4(staged + stagedSlot + slotPositionAge) + shift;
+                velocityLife = frameVec4(staged + stagedSlot + slotVelocityLife);
                 tint = frameInt(staged + stagedTraits + traitsTint);
                 pose = frameInt(staged + stagedTraits + traitsPose);
             } else {
-                launched = true;
+                spawns = true;
                 remaining = max(frameFloat(run + runAge) - frameFloat(run + runSpacing) * f32(within), 0.0);
                 let result2 = emitterAt(s, run, remaining);
                 source = result2.source;
                 axes = result2.axes;
             }
+//when SubEmitter
         } else {
+//when !SubEmitter
+        }
+//when SubEmitter
             var age = -1.0;
-            if place.w < motion.w {
-                age = place.w;
+            if positionAge.w < velocityLife.w {
+                age = positionAge.w;
             }
             var left = 0.0;
             let result3 = parentBirth(s, p, index, age);
             left = result3.remaining;
             source = result3.source;
             axes = result3.axes;
-            carried = result3.carried;
+            sourceVelocity = result3.sourceVelocity;
             color = result3.color;
             if left >= 0.0 {
-                launched = true;
+                spawns = true;
                 remaining = left;
             }
         }
-        if launched {
+//when always
+        if spawns {
             born = true;
-            let result4 = launch(p, key, source, axes, carried);
-            place = result4.place;
-            motion = result4.motion;
+            let result4 = spawn(p, key, source, axes, sourceVelocity);
+            positionAge = result4.positionAge;
+            velocityLife = result4.velocityLife;
             tint = result4.tint;
             pose = result4.pose;
+//when SubEmitter
             if (programInt(p + programFlags) & FlagInheritColor) != 0 {
                 tint = PackColor(UnpackColor(tint) * color);
             }
+//when always
             if (programInt(p + programFlags) & FlagRibbon) != 0 {
                 pose = (pose & -65536) | (frameInt(s + stepStrand) & PoseLabel);
             }
             if (programInt(p + programFlags) & FlagSwarm) != 0 {
-                pose = i32(random(key, drawSpecies) * f32(programInt(p + programSpecies)));
+                pose = i32(random(key, randomSpecies) * f32(programInt(p + programSpecies)));
             }
         }
     }
-    if place.w < motion.w && (programInt(p + programFlags) & FlagSwarm) == 0 {
-        let result5 = advance(s, p, w, key, place, motion, remaining);
-        place = result5.newPlace;
-        motion = result5.newMotion;
+    if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 {
+        let result5 = advance(s, p, w, key, positionAge, velocityLife, remaining);
+        positionAge = result5.newPositionAge;
+        velocityLife = result5.newVelocityLife;
         waypoint = result5.waypoint;
         event = result5.event;
     }
-    return StepParticleResult(place, motion, waypoint, event, tint, pose, born);
+    return StepParticleResult(positionAge, velocityLife, waypoint, event, tint, pose, born);
 }

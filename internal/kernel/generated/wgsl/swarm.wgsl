@@ -16,7 +16,7 @@ fn swarmAxisCell(position: f32, extent: f32, cells: i32) -> i32 {
 }
 
 // SwarmCell is the grid cell that a position is in. No cell is narrower than
-// the swarm's reach.
+// the swarm's MaxRadius.
 fn SwarmCell(s: i32, p: i32, at: vec3f) -> i32 {
     let x = swarmAxisCell(at.x, programFloat(p + programExtent), frameInt(s + stepCellsX));
     let y = swarmAxisCell(at.y, programFloat(p + programExtent + 1), frameInt(s + stepCellsY));
@@ -42,7 +42,7 @@ fn directWithin(p: i32) -> f32 {
 }
 
 // pull is what a particle feels toward a neighbour at a distance. entry is
-// their place in the matrix.
+// their species' offset in the matrix.
 fn pull(p: i32, entry: i32, distance_: f32) -> f32 {
     let near = word(p, entry + 1);
     let far = word(p, entry + 2);
@@ -62,18 +62,18 @@ fn swarmPull(s: i32, p: i32, at: vec3f, species: i32) -> vec3f {
     var sumY = 0;
     var sumZ = 0;
     let row = programInt(p + programMatrix) + 3 * species * programInt(p + programSpecies);
-    let reach = programFloat(p + programReach) * programFloat(p + programReach);
+    let farthest = programFloat(p + programMaxRadius) * programFloat(p + programMaxRadius);
     let direct = directWithin(p);
     let extent = programVec3(p + programExtent);
     let units = programFloat(p + programPullUnits);
-    let home = SwarmCell(s, p, at);
+    let ownCell = SwarmCell(s, p, at);
     let spanX = min(frameInt(s + stepCellsX), 3);
     let spanY = min(frameInt(s + stepCellsY), 3);
     let around = spanX * spanY * min(frameInt(s + stepCellsZ), 3);
     for (var n = 0; n < around; n += 1) {
-        let x = wrapCell(home % frameInt(s + stepCellsX) + n % spanX - 1, frameInt(s + stepCellsX));
-        let y = wrapCell(home / frameInt(s + stepCellsX) % frameInt(s + stepCellsY) + n / spanX % spanY - 1, frameInt(s + stepCellsY));
-        let z = wrapCell(home / (frameInt(s + stepCellsX) * frameInt(s + stepCellsY)) + n / (spanX * spanY) - 1, frameInt(s + stepCellsZ));
+        let x = wrapCell(ownCell % frameInt(s + stepCellsX) + n % spanX - 1, frameInt(s + stepCellsX));
+        let y = wrapCell(ownCell / frameInt(s + stepCellsX) % frameInt(s + stepCellsY) + n / spanX % spanY - 1, frameInt(s + stepCellsY));
+        let z = wrapCell(ownCell / (frameInt(s + stepCellsX) * frameInt(s + stepCellsY)) + n / (spanX * spanY) - 1, frameInt(s + stepCellsZ));
         let cell = (z * frameInt(s + stepCellsY) + y) * frameInt(s + stepCellsX) + x;
         let last = cellStart(s, cell + 1);
         for (var i = cellStart(s, cell); i < last; i += 1) {
@@ -84,7 +84,7 @@ fn swarmPull(s: i32, p: i32, at: vec3f, species: i32) -> vec3f {
                 toward = vec3f(wrapped(toward.x, extent.x), wrapped(toward.y, extent.y), wrapped(toward.z, extent.z));
                 square = dot(toward, toward);
             }
-            if square < reach && square > 0.0001 {
+            if square < farthest && square > 0.0001 {
                 let distance_ = sqrt(square);
                 let force = toward * (pull(p, row + 3 * i32(other.w), distance_) * units / distance_);
                 sumX = sumX + i32(force.x);
@@ -120,16 +120,16 @@ fn confine(p: i32, position: f32, speed: f32, extent: f32) -> vec2f {
 
 // StepSwarm advances one particle of a swarm.
 struct StepSwarmResult { newPlace: vec4f, newMotion: vec4f }
-fn StepSwarm(s: i32, p: i32, place: vec4f, motion: vec4f, species: i32) -> StepSwarmResult {
+fn StepSwarm(s: i32, p: i32, positionAge: vec4f, velocityLife: vec4f, species: i32) -> StepSwarmResult {
     let ticks = frameFloat(s + stepDt) * 60.0;
     var kept = programFloat(p + programKeep);
     if abs(ticks - 1.0) > 1e-05 {
         kept = exp2(log2(max(kept, 1e-30)) * ticks);
     }
-    let velocity = (motion.xyz + swarmPull(s, p, place.xyz, species) * (programFloat(p + programForce) * ticks)) * kept;
-    let at = place.xyz + velocity * frameFloat(s + stepDt);
+    let velocity = (velocityLife.xyz + swarmPull(s, p, positionAge.xyz, species) * (programFloat(p + programForce) * ticks)) * kept;
+    let at = positionAge.xyz + velocity * frameFloat(s + stepDt);
     let x = confine(p, at.x, velocity.x, programFloat(p + programExtent));
     let y = confine(p, at.y, velocity.y, programFloat(p + programExtent + 1));
     let z = confine(p, at.z, velocity.z, programFloat(p + programExtent + 2));
-    return StepSwarmResult(vec4f(x.x, y.x, z.x, place.w), vec4f(x.y, y.y, z.y, motion.w));
+    return StepSwarmResult(vec4f(x.x, y.x, z.x, positionAge.w), vec4f(x.y, y.y, z.y, velocityLife.w));
 }

@@ -1,0 +1,54 @@
+package kernel
+
+// What a layer's Program makes of a particle's age, random key and traits.
+
+// curveAt reads a curve at t, from 0 to 1.
+func curveAt(p *Program, curve int32, t float32) float32 {
+	if curve == NoCurve {
+		return 1
+	}
+	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
+	sample := int32(at)
+	return mix(p.word(curve+sample), p.word(curve+sample+1), at-float32(sample))
+}
+
+func colorWord(p *Program, at int32) Vec4 {
+	return Vec4{p.word(at), p.word(at + 1), p.word(at + 2), p.word(at + 3)}
+}
+
+func gradientAt(p *Program, gradient int32, t float32) Vec4 {
+	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
+	sample := int32(at)
+	return colorWord(p, gradient+4*sample).Mix(colorWord(p, gradient+4*sample+4), at-float32(sample))
+}
+
+// colorAt is a particle's own colour, not premultiplied.
+func colorAt(p *Program, key int32, t float32, tint int32) Vec4 {
+	color := gradientAt(p, p.Colors, t)
+	if p.AltColors != NoCurve {
+		color = color.Mix(gradientAt(p, p.AltColors, t), random(key, randomAltColor))
+	}
+	if p.Flags&FlagJitter != 0 {
+		centred := Vec4{-1, -1, -1, -1}
+		early := UnpackColor(randomBits(key, randomStartJitter)).Scale(2).Add(centred).Mul(p.StartJitter)
+		late := UnpackColor(randomBits(key, randomEndJitter)).Scale(2).Add(centred).Mul(p.EndJitter)
+		color = color.Add(early.Mix(late, t))
+	}
+	if tint != untinted {
+		color = color.Mul(UnpackColor(tint))
+	}
+	return color
+}
+
+// PoseAngle is in radians.
+func PoseAngle(p *Program, pose int32) float32 {
+	if p.Flags&(FlagRibbon|FlagSwarm) != 0 {
+		return 0
+	}
+	return float32(pose&PoseLabel) * (turn / 65536)
+}
+
+// SpeciesOf reads a swarm particle's pose.
+func SpeciesOf(p *Program, pose int32) int32 {
+	return min(pose&PoseLabel, p.Species-1)
+}

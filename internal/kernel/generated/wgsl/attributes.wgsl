@@ -1,0 +1,52 @@
+// Code generated from internal/kernel/attributes.go by go generate. DO NOT EDIT.
+
+// curveAt reads a curve at t, from 0 to 1.
+fn curveAt(p: i32, curve: i32, t: f32) -> f32 {
+    if curve == NoCurve {
+        return 1.0;
+    }
+    let at = clamp(t, 0.0, 0.9999999) * 128.0;
+    let sample_ = i32(at);
+    return mix(word(p, curve + sample_), word(p, curve + sample_ + 1), at - f32(sample_));
+}
+
+fn colorWord(p: i32, at: i32) -> vec4f {
+    return vec4f(word(p, at), word(p, at + 1), word(p, at + 2), word(p, at + 3));
+}
+
+fn gradientAt(p: i32, gradient: i32, t: f32) -> vec4f {
+    let at = clamp(t, 0.0, 0.9999999) * 128.0;
+    let sample_ = i32(at);
+    return mix(colorWord(p, gradient + 4 * sample_), colorWord(p, gradient + 4 * sample_ + 4), at - f32(sample_));
+}
+
+// colorAt is a particle's own colour, not premultiplied.
+fn colorAt(p: i32, key: i32, t: f32, tint: i32) -> vec4f {
+    var color = gradientAt(p, programInt(p + programColors), t);
+    if programInt(p + programAltColors) != NoCurve {
+        color = mix(color, gradientAt(p, programInt(p + programAltColors), t), random(key, randomAltColor));
+    }
+    if (programInt(p + programFlags) & FlagJitter) != 0 {
+        let centred = vec4f(-1.0, -1.0, -1.0, -1.0);
+        let early = (UnpackColor(randomBits(key, randomStartJitter)) * 2.0 + centred) * programVec4(p + programStartJitter);
+        let late = (UnpackColor(randomBits(key, randomEndJitter)) * 2.0 + centred) * programVec4(p + programEndJitter);
+        color = color + mix(early, late, t);
+    }
+    if tint != untinted {
+        color = color * UnpackColor(tint);
+    }
+    return color;
+}
+
+// PoseAngle is in radians.
+fn PoseAngle(p: i32, pose: i32) -> f32 {
+    if (programInt(p + programFlags) & 288) != 0 {
+        return 0.0;
+    }
+    return f32(pose & PoseLabel) * 9.58738e-05;
+}
+
+// SpeciesOf reads a swarm particle's pose.
+fn SpeciesOf(p: i32, pose: i32) -> i32 {
+    return min(pose & PoseLabel, programInt(p + programSpecies) - 1);
+}
