@@ -49,9 +49,12 @@ type cachedBounds struct {
 	dirty   bool
 }
 
+// markDirty stops at a node that is dirty already, because that node's parent
+// is then dirty too, unless it does not show the node.
 func (n *node) markDirty() {
-	for ; n != nil; n = n.parent {
+	for ; n != nil && !n.dirty; n = n.parent {
 		n.dirty = true
+		n.tree.visits++
 	}
 }
 
@@ -74,40 +77,49 @@ func (h Node) UpdateBounds() Bounds {
 	if n == nil {
 		return Bounds{}
 	}
-	n.parent.markDirty()
-	n.recomputeAll()
+	n.recomputeFrom(true)
 	return boundsOf(n.inWorld(n.parentTransform()))
-}
-
-func (n *node) parentTransform() geom.Affine {
-	if n.parent == nil {
-		return geom.Identity
-	}
-	transform, _ := n.parent.placement()
-	return transform
 }
 
 func (n *node) inWorld(parent geom.Affine) geom.Box { return n.carried.Mapped(parent).Union(n.fixed) }
 
-// refresh is the lazy update. The flag is cleared first, so that a Drawable
-// that reads bounds does not recurse, and one that moves a node is not forgotten.
+// refresh works out the bounds that are dirty, in a node and all that it shows.
 func (n *node) refresh() {
-	if !n.dirty {
-		return
+	if n.dirty {
+		n.recomputeFrom(false)
 	}
-	n.dirty = false
-	for i := 0; i < len(n.shown); i++ {
-		n.shown[i].refresh()
-	}
-	n.recompute()
 }
 
-func (n *node) recomputeAll() {
-	n.dirty = false
-	for i := 0; i < len(n.children); i++ {
-		n.children[i].recomputeAll()
+// recomputeFrom works out the bounds in a subtree, children first: all of them,
+// or those that are shown and dirty. The flags are cleared before any Drawable
+// is asked, so that one that reads bounds does not recurse, and one that moves a
+// node is not forgotten.
+func (n *node) recomputeFrom(all bool) {
+	t := n.tree
+	t.prune()
+	base := len(t.stack)
+	t.stack = append(t.stack, n)
+	defer func() { t.stack = t.stack[:base] }()
+	for i := base; i < len(t.stack); i++ {
+		inner := t.stack[i]
+		children := inner.children
+		if !all {
+			children = inner.shownInOrder()
+		}
+		for _, child := range children {
+			if all || child.dirty {
+				t.stack = append(t.stack, child)
+			}
+		}
+		inner.dirty = false
+		t.visits += len(children)
 	}
-	n.recompute()
+	for i := len(t.stack) - 1; i >= base; i-- {
+		t.stack[i].recompute()
+	}
+	if n.listed {
+		n.parent.markDirty() // a Drawable may have had the parent worked out meanwhile
+	}
 }
 
 // recompute adds up a node's own bounds and its children's cached ones.
@@ -126,7 +138,7 @@ func (n *node) recompute() {
 			fixed = fixed.Union(n.layerBox(i))
 		}
 	}
-	for _, child := range n.shown {
+	for _, child := range n.shownInOrder() {
 		carried, fixed = carried.Union(child.carried), fixed.Union(child.fixed)
 	}
 	n.carried, n.fixed = carried.Mapped(n.transform), fixed

@@ -38,7 +38,10 @@ type node struct {
 	serial     uint64 // order of joining the tree
 	settings
 	transform geom.Affine // into the parent
+	namedAt   int         // among its namesakes
 	links
+	showing
+	cachedPlacement
 	cachedBounds
 	emitterState
 	drawable Drawable
@@ -63,14 +66,19 @@ func (s *System) newNode(kind kind) *node {
 	} else {
 		n = &node{}
 	}
+	if s.root == nil {
+		n.tree = &tree{}
+	} else {
+		n.tree = s.root.tree
+	}
 	s.serial++
 	s.generations++
 	s.nodes++
 	s.unsorted = s.unsorted || n.active
 	*n = node{
 		system: s, generation: s.generations, kind: kind, serial: s.serial, transform: geom.Identity,
-		settings:     settings{scaleX: 1, scaleY: 1, tint: particles.Hex(0xffffff, 1), timeScale: 1},
-		links:        links{children: n.children[:0], shown: n.shown[:0]},
+		settings: settings{scaleX: 1, scaleY: 1, tint: particles.Hex(0xffffff, 1), timeScale: 1},
+		links:    n.links, showing: n.showing, cachedPlacement: n.cachedPlacement,
 		cachedBounds: cachedBounds{dirty: true},
 		emitterState: emitterState{active: n.active},
 	}
@@ -108,7 +116,9 @@ func (h Node) Name() string { return h.get().name }
 // SetName names the node, so that it can be found again after a snapshot is loaded.
 func (h Node) SetName(name string) {
 	if n := h.live(); n != nil {
+		n.tree.names.remove(n)
 		n.name = name
+		n.tree.names.add(n)
 	}
 }
 
@@ -121,6 +131,7 @@ func (h Node) SetPosition(x, y float64) error {
 	n, err := h.live(), world.Numbers("position", x, y)
 	if n != nil && err == nil {
 		n.x, n.y, n.transform.X, n.transform.Y = x, y, x, y
+		n.forgetPlacement()
 		n.markDirty()
 	}
 	return err
@@ -158,6 +169,7 @@ func (h Node) SetScale(x, y float64) error {
 func (n *node) placeAgain() {
 	sin, cos := math.Sincos(n.rotation)
 	n.transform = geom.Affine{A: cos * n.scaleX, B: -sin * n.scaleY, C: sin * n.scaleX, D: cos * n.scaleY, X: n.x, Y: n.y}
+	n.forgetPlacement()
 	n.markDirty()
 }
 
@@ -194,6 +206,7 @@ func (h Node) SetTimeScale(scale float64) error {
 	n, err := h.live(), world.Number("timeScale", scale, 0)
 	if n != nil && err == nil {
 		n.timeScale = scale
+		n.forgetPlacement()
 	}
 	return err
 }
@@ -205,6 +218,7 @@ func (h Node) Paused() bool { return h.get().paused }
 func (h Node) SetPaused(paused bool) {
 	if n := h.live(); n != nil {
 		n.paused = paused
+		n.forgetPlacement()
 	}
 }
 
@@ -215,9 +229,9 @@ func (h Node) Order() int { return h.get().order }
 // and among equals, the one added later.
 func (h Node) SetOrder(order int) {
 	if n := h.live(); n != nil && n.order != order {
-		n.list(false)
-		n.order = order
-		n.reshow()
+		if n.order = order; n.listed {
+			n.parent.untidy, h.system.stir = true, true
+		}
 	}
 }
 

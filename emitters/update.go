@@ -6,7 +6,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
@@ -73,6 +72,7 @@ func (s *System) wakeChanged() {
 }
 
 func (s *System) step(dt float64) {
+	s.root.tree.prune()
 	s.wakeChanged()
 	if s.unsorted {
 		slices.SortFunc(s.active, func(a, b *node) int { return cmp.Compare(a.serial, b.serial) })
@@ -134,24 +134,4 @@ func (s *System) announce() {
 // camera and nodes are still need not redraw.
 func (s *System) Moving() bool {
 	return !s.closed && (s.engine.Stepped || s.engine.AnyWoken() || s.stir || s.stirred || s.drawingBehind())
-}
-
-// placement is the node's transform in the world, and how fast its time runs.
-// Time stands still outside the tree.
-func (n *node) placement() (transform geom.Affine, pace float64) {
-	transform, pace = n.transform, n.pace()
-	for ; n.parent != nil; n = n.parent {
-		transform, pace = transform.Then(n.parent.transform), min(pace*n.parent.pace(), particles.MaxMagnitude)
-	}
-	if n != n.system.root {
-		pace = 0
-	}
-	return transform, pace
-}
-
-func (n *node) pace() float64 {
-	if n.paused {
-		return 0
-	}
-	return n.timeScale
 }
