@@ -8,32 +8,8 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
-
-func (s *stage) play(x, y float64, layers ...particles.Layer) emitters.Emitter {
-	s.t.Helper()
-	e, err := s.Play(effectOf(layers...), x, y)
-	s.must(err)
-	s.remember(e.Node)
-	return e
-}
-
-// allAt fails the test unless an emitter has particles, all still and at one place.
-func (s *stage) allAt(what string, e emitters.Emitter, x, y float64) {
-	s.t.Helper()
-	live := s.read(e, 0)
-	if len(live) == 0 {
-		s.t.Errorf("%s: nothing is alive", what)
-	}
-	for _, p := range live {
-		if math.Hypot(p.Position.X-x, p.Position.Y-y) > 0.001 || p.Velocity != (particles.Vec3{}) {
-			s.t.Errorf("%s: a particle is at %v going %v, want it still at (%v, %v)", what, p.Position, p.Velocity, x, y)
-			return
-		}
-	}
-}
 
 func TestJumpsLeaveNoStrays(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
@@ -82,15 +58,6 @@ func TestEmissionByDistanceAndInheritedVelocity(t *testing.T) {
 	})
 }
 
-func TestIntensityScalesRatesAndBursts(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		e := s.add(0, 0, particles.Layer{Rate: 40, Bursts: burstOf(10), Life: particles.Fixed(2)})
-		s.must(e.SetIntensity(2.5))
-		s.run(1, 30)
-		near(t, "alive", s.counts(e).Live, 125, 0)
-	})
-}
-
 func TestRetriggeringAddsToLiveParticles(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		restarted := s.add(0, 0, salvo(50, 2, 0))
@@ -110,31 +77,6 @@ func TestRetriggeringAddsToLiveParticles(t *testing.T) {
 		s.must(errors.Join(burst.Burst(50), burst.Burst(50)))
 		s.steps(1, tick)
 		near(t, "alive after two bursts in a tick", s.counts(burst).Live, 100, 0)
-	})
-}
-
-func TestFinishedIsAnnouncedOnce(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		var plain, replayed, removed, shot int
-		s.add(0, 0, salvo(10, 1, 0)).OnFinished(func(emitters.Emitter) { plain++ })
-		s.play(0, 0, salvo(10, 1, 0)).OnFinished(func(emitters.Emitter) { shot++ })
-		s.play(0, 0, salvo(10, 1, 0)).OnFinished(func(e emitters.Emitter) {
-			if replayed++; replayed == 1 {
-				e.Restart()
-			}
-		})
-		s.add(0, 0, salvo(10, 1, 0)).OnFinished(func(e emitters.Emitter) {
-			removed++
-			e.Remove()
-			if err := s.Update(); !errors.Is(err, emitters.ErrBusy) {
-				t.Errorf("Update inside a handler gave %v", err)
-			}
-		})
-		s.run(10, 30)
-		if got := [4]int{plain, shot, replayed, removed}; got != [4]int{1, 1, 2, 1} {
-			t.Errorf("a lasting, a one-shot, a replayed and a removed emitter finished %v times", got)
-		}
-		near(t, "nodes left: the root and the lasting emitter", probe.Inspect(s.System).Nodes, 2, 0)
 	})
 }
 
@@ -189,31 +131,6 @@ func TestAnUnseenOneShotPlaysOnTime(t *testing.T) {
 		near(t, "the time of finishing", finished, 1.025, 0.0251)
 		count, _ := lit(s.picture(64, 64, there))
 		near(t, "pixels lit on arriving late", count, 0, 0)
-	})
-}
-
-func TestAStaleHandleLeavesItsSuccessorAlone(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		layer := steady(60, 0.2)
-		layer.Duration = 0.2
-		first := s.play(0, 0, layer)
-		instance := probe.Instance(first)
-		s.run(0.5, 30)
-		second := s.play(10, 20, layer)
-		if probe.Instance(second) != instance {
-			t.Fatal("the one-shot's pools were not used again")
-		}
-		first.Stop()
-		first.SetVisible(false)
-		first.SetPaused(true)
-		s.must(errors.Join(first.SetPosition(500, 500), first.Teleport(9, 9), first.Burst(5), first.SetIntensity(0)))
-		first.Remove()
-		s.run(0.1, 30)
-		s.allAt("the successor", second, 10, 20)
-		near(t, "its births", s.counts(second).Emitted, 6, 0)
-		if first.Valid() || first == second || !errors.Is(first.Pool(0).Emit(particles.Particle{}), particles.ErrReleased) {
-			t.Error("the first handle is not stale")
-		}
 	})
 }
 

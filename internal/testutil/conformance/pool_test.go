@@ -16,17 +16,6 @@ import (
 
 func (s *stage) stats() backend.Stats { return probe.Inspect(s.System).Engine.Backends.Stats() }
 
-// addPool attaches a pool that the game emits into.
-func (s *stage) addPool(layer particles.Layer, staging int) (emitters.Emitter, *particles.Pool) {
-	s.t.Helper()
-	p, err := particles.NewPool(layer, &particles.PoolOptions{Staging: staging})
-	s.must(err)
-	e, err := s.Root().NewPoolEmitter(p)
-	s.must(err)
-	s.remember(e.Node)
-	return e, p
-}
-
 func TestAFullPoolKeepsTheNewestAndCountsTheRest(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		burst, stream := salvo(250, 5, 0), steady(100, 5)

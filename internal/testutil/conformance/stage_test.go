@@ -4,18 +4,16 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
 	"testing"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/fixture"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // tick is the usual step, in seconds.
-const tick = 1.0 / 60
+const tick = fixture.Tick
 
 // A stage is a system under test. Its methods fail the test on any error.
 type stage struct {
@@ -51,81 +49,94 @@ func atAllRates(t *testing.T, test func(t *testing.T, s *stage, hz float64)) {
 	})
 }
 
-// made is the nodes that stages have put in each system's root.
-var made = map[*emitters.System][]emitters.Node{}
-
-// removeAll removes what add and group have put in a system.
-func removeAll(fx *emitters.System) {
-	for _, node := range made[fx] {
-		node.Remove()
-	}
-	delete(made, fx)
+// onCPU is a stage for what a test needs on the CPU alone.
+func onCPU(t *testing.T) *stage {
+	t.Helper()
+	return newStage(t, emitters.Options{Backend: emitters.BackendCPU})
 }
 
-// remember has a node removed when the stage's test ends.
-func (s *stage) remember(node emitters.Node) {
-	if made[s.System] == nil {
-		s.t.Cleanup(func() { removeAll(s.System) })
-	}
-	made[s.System] = append(made[s.System], node)
-}
+// What follows gives short names to package fixture's helpers, which it documents.
+
+func (s *stage) shared() fixture.Stage { return fixture.Stage{System: s.System, T: s.t} }
 
 func (s *stage) must(err error) {
 	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	s.shared().Must(err)
 }
 
-func effectOf(layers ...particles.Layer) *particles.Effect { return &particles.Effect{Layers: layers} }
-
-func burstOf(count int) []particles.Burst { return []particles.Burst{{Count: count}} }
-
-// add puts a lasting emitter of some layers in the root.
 func (s *stage) add(x, y float64, layers ...particles.Layer) emitters.Emitter {
 	s.t.Helper()
-	return s.addIn(s.Root(), x, y, effectOf(layers...), nil)
+	return s.shared().Add(x, y, layers...)
 }
 
 func (s *stage) addIn(parent emitters.Container, x, y float64, effect *particles.Effect, options *emitters.EmitterOptions) emitters.Emitter {
 	s.t.Helper()
-	e, err := parent.NewEmitter(effect, options)
-	s.must(err)
-	s.must(e.SetPosition(x, y))
-	s.remember(e.Node)
-	return e
+	return s.shared().AddIn(parent, x, y, effect, options)
 }
 
-// group adds a container at a position in its parent.
 func (s *stage) group(parent emitters.Container, x, y float64) emitters.Container {
 	s.t.Helper()
-	c, err := parent.NewContainer()
-	s.must(err)
-	s.must(c.SetPosition(x, y))
-	s.remember(c.Node)
-	return c
+	return s.shared().Group(parent, x, y)
 }
 
-// steps advances by dt seconds, count times.
 func (s *stage) steps(count int, dt float64) {
 	s.t.Helper()
-	for range count {
-		s.must(s.Advance(dt))
-	}
+	s.shared().Steps(count, dt)
 }
 
-// run advances by some seconds, in the nearest whole number of steps at a rate.
 func (s *stage) run(seconds, hz float64) {
 	s.t.Helper()
-	s.steps(int(math.Round(seconds*hz)), 1/hz)
+	s.shared().Run(seconds, hz)
 }
 
-// read returns a layer's live particles, oldest first.
 func (s *stage) read(e emitters.Emitter, layer int) []particles.Particle {
 	s.t.Helper()
-	live, err := e.Pool(layer).Read(nil)
-	s.must(err)
-	return live
+	return s.shared().Read(e, layer)
+}
+
+func (s *stage) counts(e emitters.Emitter) particles.Counts {
+	s.t.Helper()
+	return s.shared().Counts(e)
+}
+
+func (s *stage) picture(width, height int, options *emitters.DrawOptions) *image.RGBA {
+	s.t.Helper()
+	return s.shared().Picture(width, height, options)
+}
+
+func (s *stage) remember(node emitters.Node) {
+	s.t.Helper()
+	s.shared().Remember(node)
+}
+
+func (s *stage) play(x, y float64, layers ...particles.Layer) emitters.Emitter {
+	s.t.Helper()
+	return s.shared().PlayLayers(x, y, layers...)
+}
+
+func (s *stage) allAt(what string, e emitters.Emitter, x, y float64) {
+	s.t.Helper()
+	s.shared().AllAt(what, e, x, y)
+}
+
+func (s *stage) addPool(layer particles.Layer, staging int) (emitters.Emitter, *particles.Pool) {
+	s.t.Helper()
+	return s.shared().AddPool(layer, staging)
+}
+
+var (
+	removeAll = fixture.RemoveAll
+	effectOf  = fixture.EffectOf
+	burstOf   = fixture.BurstOf
+	lookingAt = fixture.LookingAt
+	lit       = fixture.Lit
+	steady    = fixture.Steady
+	salvo     = fixture.Salvo
+)
+
+func near[T int | int64 | float64](t testing.TB, what string, got, want, tolerance T) {
+	t.Helper()
+	fixture.Near(t, what, got, want, tolerance)
 }
 
 // only returns the one live particle of an emitter's first layer.
@@ -138,50 +149,8 @@ func (s *stage) only(e emitters.Emitter) particles.Particle {
 	return live[0]
 }
 
-// counts returns those of an emitter's first layer.
-func (s *stage) counts(e emitters.Emitter) particles.Counts {
-	s.t.Helper()
-	counts, err := e.Pool(0).Counts()
-	s.must(err)
-	return counts
-}
-
-// picture draws the system on a clear image.
-func (s *stage) picture(width, height int, options *emitters.DrawOptions) *image.RGBA {
-	s.t.Helper()
-	return testutil.Picture(s.t, s.System, testutil.Blank(width, height, color.Transparent), options)
-}
-
-// lookingAt is a camera with a world position at the target's top left.
-func lookingAt(left, top, zoom float64) *emitters.DrawOptions {
-	var camera ebiten.GeoM
-	camera.Translate(-left, -top)
-	camera.Scale(zoom, zoom)
-	return &emitters.DrawOptions{GeoM: camera}
-}
-
 // whiteSquare is a sprite with hard edges.
 var whiteSquare = testutil.Blank(8, 8, color.White)
-
-// lit counts the pixels that are not clear, and returns the box round them.
-func lit(img *image.RGBA) (count int, box image.Rectangle) {
-	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
-		for x := img.Rect.Min.X; x < img.Rect.Max.X; x++ {
-			if img.RGBAAt(x, y) != (color.RGBA{}) {
-				count, box = count+1, box.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-	}
-	return count, box
-}
-
-// near fails the test unless a value is within a tolerance of another.
-func near[T int | int64 | float64](t testing.TB, what string, got, want, tolerance T) {
-	t.Helper()
-	if !(math.Abs(float64(got)-float64(want)) <= float64(tolerance)) {
-		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
-	}
-}
 
 // samePixels fails the test unless two pictures are identical.
 func samePixels(t testing.TB, what string, got, want *image.RGBA) {

@@ -15,16 +15,6 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// steady is a layer of still particles.
-func steady(rate, life float64) particles.Layer {
-	return particles.Layer{Rate: rate, Life: particles.Fixed(life)}
-}
-
-// salvo is one burst of particles that go right.
-func salvo(count int, life, speed float64) particles.Layer {
-	return particles.Layer{Bursts: burstOf(count), Life: particles.Fixed(life), Speed: particles.Fixed(speed)}
-}
-
 func TestBirthsDoNotDependOnTheFrameRate(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	clocks := map[string]func() float64{"1 to 50 ms": func() float64 { return 0.001 + 0.049*random.Float64() }}
