@@ -22,11 +22,24 @@ fn putInBin(number: i32, bin: i32) {
     }
 }
 
-var<workgroup> shares: array<vec2i, 256>;
+var<workgroup> laneValues: array<i32, 256>;
+
+// sumBefore adds up the values that earlier lanes give. Every lane must call it.
+fn sumBefore(lane: u32, value: i32) -> i32 {
+    laneValues[lane] = value;
+    workgroupBarrier();
+    var sum = 0;
+    for (var i = 0u; i < lane; i += 1u) {
+        sum += laneValues[i];
+    }
+    workgroupBarrier();
+    return sum;
+}
 
 // startBins is one workgroup. It also starts one bin past the last, as the end.
 @compute @workgroup_size(256)
 fn startBins(@builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     let total = arguments.bins.x * arguments.bins.y + 1;
     let each = (total + 255) / 256;
     let first = i32(lane) * each;
@@ -36,12 +49,8 @@ fn startBins(@builtin(local_invocation_index) lane: u32) {
         let count = binField(bin, binCursor);
         sum += vec2i(count, (count + chunkSize - 1) / chunkSize);
     }
-    shares[lane] = sum;
-    workgroupBarrier();
-    sum = vec2i(0, 0);
-    for (var i = 0u; i < lane; i += 1u) {
-        sum += shares[i];
-    }
+    sum.x = sumBefore(lane, sum.x);
+    sum.y = sumBefore(lane, sum.y);
     for (var bin = first; bin < end; bin += 1) {
         let count = binField(bin, binCursor);
         atomicStore(&bins[bin * binWords + binCursor], sum.x);

@@ -56,16 +56,23 @@ func (b *device) planSort(items []backend.Item) {
 	pass := func(pipeline webgpu.Pipeline, setting int) {
 		b.add(dispatch, pipeline, total/sortBlock, b.set(taskList{}.with(total, setting)), bind)
 	}
-	pass(b.pipelines.sortBlocks, 1)
-	for merged, pools := 2*sortBlock, b.sorted; merged <= b.sorted[0].entries; merged *= 2 {
+	// Without the kernel that sorts whole blocks, every comparison is a pass of mergeAcross.
+	block := 1
+	if b.pipelines.sortBlocks != 0 {
+		block = sortBlock
+		pass(b.pipelines.sortBlocks, 1)
+	}
+	for merged, pools := 2*block, b.sorted; merged <= b.sorted[0].entries; merged *= 2 {
 		// The pools that are in order already are at the end.
 		for last := len(pools) - 1; pools[last].entries < merged; last-- {
 			total, pools = total-pools[last].entries, pools[:last]
 		}
 		pass(b.pipelines.mergeAcross, -merged/2)
-		for apart := merged / 4; apart >= sortBlock; apart /= 2 {
+		for apart := merged / 4; apart >= block; apart /= 2 {
 			pass(b.pipelines.mergeAcross, apart)
 		}
-		pass(b.pipelines.sortBlocks, 0)
+		if block > 1 {
+			pass(b.pipelines.sortBlocks, 0)
+		}
 	}
 }

@@ -27,10 +27,10 @@ fn findKeys(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
 
 fn misordered(a: vec2u, b: vec2u) -> bool { return a.x > b.x || (a.x == b.x && a.y > b.y); }
 
-// pairOf is the two entries that a thread compares, within spans of twice a
+// pairOf is the two entries that an invocation compares, within spans of twice a
 // distance. The first pass of a merge mirrors the upper half.
-fn pairOf(thread: u32, apart: u32, mirrored: bool) -> vec2u {
-    let low = thread + (thread & ~(apart - 1u));
+fn pairOf(invocation: u32, apart: u32, mirrored: bool) -> vec2u {
+    let low = invocation + (invocation & ~(apart - 1u));
     return vec2u(low, low ^ select(apart, 2u * apart - 1u, mirrored));
 }
 
@@ -50,6 +50,7 @@ fn mergeInBlock(lane: u32, widest: u32, mirrored: bool) {
 // With tasks.w set this sorts each block. Otherwise it ends a longer merge.
 @compute @workgroup_size(256)
 fn sortBlocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     let at = u32(groupNumber(group)) * 512u + lane;
     let inside = at < u32(arguments.tasks.z);
     if inside {

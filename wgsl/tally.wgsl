@@ -1,4 +1,7 @@
 // Counts live particles, and gathers impacts in order.
+//
+// Here and in every file, a kernel with workgroup memory starts with a barrier.
+// Without one, AMD's Vulkan driver can zero that memory after the first write.
 
 // The total, then a count for each workgroup.
 @group(2) @binding(0) var<storage, read_write> counts: array<atomic<i32>>;
@@ -6,10 +9,11 @@
 @group(2) @binding(1) var<storage, read_write> impacts: array<vec4f>;
 
 var<workgroup> groupTotal: atomic<i32>;
-var<workgroup> struck: array<i32, 256>;
+var<workgroup> hasImpact: array<i32, 256>;
 
 @compute @workgroup_size(256)
 fn countLive(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     let task = taskOf(groupNumber(group) * 256 + i32(lane));
     if inWindow(task) {
         let slot = SlotOf(task.record, task.index);
@@ -35,6 +39,7 @@ fn impactRecord(task: Task) -> i32 {
 // tasks.z is the workgroups of earlier dispatches, and tasks.w the most impacts.
 @compute @workgroup_size(256)
 fn countImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     if impactRecord(taskOf(groupNumber(group) * 256 + i32(lane))) >= 0 {
         atomicAdd(&counts[1 + arguments.tasks.z + groupNumber(group)], 1);
         atomicAdd(&groupTotal, 1);
@@ -47,10 +52,11 @@ fn countImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
 
 @compute @workgroup_size(256)
 fn listImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     let earlier = arguments.tasks.z + groupNumber(group);
     let task = taskOf(groupNumber(group) * 256 + i32(lane));
     let record = impactRecord(task);
-    struck[lane] = i32(record >= 0);
+    hasImpact[lane] = i32(record >= 0);
     if atomicLoad(&counts[1 + earlier]) > 0 {
         var before = 0;
         for (var i = i32(lane); i < earlier && before < arguments.tasks.w; i += 256) {
@@ -64,7 +70,7 @@ fn listImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         return;
     }
     for (var i = 0u; i < lane; i += 1u) {
-        rank += struck[i];
+        rank += hasImpact[i];
     }
     if rank < arguments.tasks.w {
         impacts[3 * rank] = positionAgeAt(record);

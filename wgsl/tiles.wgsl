@@ -10,8 +10,9 @@ const patchArea: i32 = 1296;
 
 // Red, then green, then blue.
 var<workgroup> sums: array<atomic<u32>, 3888>;
-// The chunk's bin, and its first and last entries.
-var<workgroup> chunk: vec3i;
+// The chunk's bin, its first entry and its end. They are atomic because on Metal
+// a plain variable that one lane writes can be read stale, even after a barrier.
+var<workgroup> chunkFields: array<atomic<i32>, 3>;
 
 // The first tile starts a margin before the crop.
 fn tileCorner(bin: i32) -> vec2i {
@@ -97,9 +98,13 @@ fn splat(look: Look, corner: vec2i, plain: bool) {
 
 fn sumChunk(number: i32, lane: i32, plain: bool) {
     if lane == 0 {
-        chunk = findChunk(number);
+        let fields = findChunk(number);
+        atomicStore(&chunkFields[0], fields.x);
+        atomicStore(&chunkFields[1], fields.y);
+        atomicStore(&chunkFields[2], fields.z);
     }
     workgroupBarrier();
+    let chunk = vec3i(atomicLoad(&chunkFields[0]), atomicLoad(&chunkFields[1]), atomicLoad(&chunkFields[2]));
     let corner = tileCorner(chunk.x) - arguments.bins.w;
     for (var entry = chunk.y + lane; entry < chunk.z; entry += 256) {
         let look = lookOf(taskOf(entries[entry]));
@@ -127,10 +132,12 @@ fn sumChunk(number: i32, lane: i32, plain: bool) {
 
 @compute @workgroup_size(256)
 fn sumPlainTiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     sumChunk(groupNumber(group), i32(lane), true);
 }
 
 @compute @workgroup_size(256)
 fn sumFullTiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    workgroupBarrier();
     sumChunk(groupNumber(group), i32(lane), false);
 }
