@@ -1,26 +1,26 @@
 package emitters
 
 import (
-	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/backend/cpu"
-	"github.com/hibana-go/hibana/internal/backend/webgpu"
-	"github.com/hibana-go/hibana/kage"
-	"github.com/hibana-go/hibana/wgsl"
-
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/backend/cpu"
+	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/kage"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/wgsl"
 )
 
 // A Backend is a way to step and draw particles. Every effect looks the same on each.
 type Backend int
 
 const (
-	// BackendAuto is WebGPU on a hardware adapter and otherwise Kage, with the
-	// CPU serving the pools that it is faster for.
+	// BackendAuto runs particles on the CPU, and opens WebGPU on a hardware
+	// adapter once the load calls for it. Without one it names Kage, though the
+	// CPU then keeps every pool that it is faster for, which is nearly all.
 	BackendAuto Backend = iota
 	// BackendWebGPU steps and draws on the GPU, and hands Ebitengine one layer.
 	BackendWebGPU
@@ -54,11 +54,11 @@ func (b *Backend) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// openers are the backends that a game's systems choose from.
-var openers = backend.Openers{
-	CPU:    cpu.Open,
-	Kage:   kage.Open,
-	WebGPU: func(config backend.Config) (backend.Backend, error) { return wgsl.Open(config, webgpu.Open) },
+// openersFor returns the backends that a game's system chooses from.
+func openersFor(lowPower bool) backend.Openers {
+	return backend.Openers{CPU: cpu.Open, Kage: kage.Open, WebGPU: func(config backend.Config) (backend.Backend, error) {
+		return wgsl.Open(config, webgpu.Request{LowPower: lowPower, NeedHardware: config.NeedHardware, Canvas: true}.Open)
+	}}
 }
 
 func forcedBackend(asked Backend) (forced Backend, err error) {
@@ -73,19 +73,23 @@ func forcedBackend(asked Backend) (forced Backend, err error) {
 	return forced, err
 }
 
-// Backend returns the backend in use, and the reason in words. It waits for
-// the automatic choice, if that is still being made.
+// Backend returns the backend that was forced, or the one that the automatic
+// choice has beside the CPU. The reason says in words where particles run, and
+// [System.Stats] counts the pools on each.
+//
+// Under the automatic choice, the first call opens WebGPU, whatever the load. It
+// waits for up to 30 s, after which the answer is the CPU until WebGPU opens.
+// Stats reports the backend without opening anything.
 func (s *System) Backend() (chosen Backend, reason string) {
-	s.engine.Backends.Settle(true)
+	s.engine.Backends.Choose()
 	return Backend(s.engine.Backends.Kind), s.engine.Backends.Reason
 }
 
-// Budget is roughly how many small particles the backend in use keeps at 60
-// frames a second on a modest machine, for a game to scale its effects by. It
-// waits as Backend does.
+// Budget is roughly how many small particles this machine keeps at 60 frames a
+// second, for a game to scale its effects by. On a hardware adapter it comes from
+// timing the device, and is from 7,500 to 4,000,000. Otherwise it is 30,000. It
+// opens WebGPU and waits as [System.Backend] does.
 func (s *System) Budget() int {
-	if chosen, _ := s.Backend(); chosen == BackendWebGPU {
-		return 1_000_000
-	}
-	return 30_000
+	s.engine.Backends.Choose()
+	return s.engine.Backends.Budget()
 }

@@ -39,12 +39,17 @@ var (
 	ErrSubEmitter = sim.ErrSubEmitter
 
 	// ErrFellBack is the notice that a backend is missing or has failed, and
-	// the next has taken over. Particles that were on it are lost.
+	// the next has taken over. Particles that were on it are lost. A machine with
+	// no WebGPU gives it once, when WebGPU is first called for, and that is no fault.
 	ErrFellBack = backend.ErrFellBack
 	// ErrShader is a cause of ErrFellBack or ErrUnavailable: a shader did not compile.
 	ErrShader = backend.ErrShader
 	// ErrDeviceLost is a cause of ErrFellBack: the GPU stopped answering.
 	ErrDeviceLost = backend.ErrLost
+	// ErrWrongResult means that a GPU failed a check against known answers as it
+	// opened. It is a cause of ErrFellBack or ErrUnavailable, or a notice by
+	// itself if only an optional rasteriser failed, which is then not used.
+	ErrWrongResult = backend.ErrWrongResult
 	// ErrPoolFailed is the notice that one emitter has stopped for good, with
 	// the cause. What is emitted into it is counted as dropped.
 	ErrPoolFailed = sim.ErrPoolFailed

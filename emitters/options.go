@@ -17,19 +17,25 @@ type Options struct {
 	Seed uint64
 	// MaxHits is the most hits gathered in a tick, up to 65,536. Zero means 256.
 	MaxHits int
-	// OnNotice is told of failures that the game can go on from, such as
+	// OnNotice is told of what the game can go on from, such as
 	// [ErrFellBack]. It is called from Update, before anything moves, and not
 	// twice running with the same message. Nil logs them.
 	OnNotice func(error)
+	// LowPower has WebGPU prefer a laptop's integrated GPU, which saves its
+	// battery. Otherwise it prefers the fastest.
+	LowPower bool
 }
 
 // NewSystem returns an empty system. It may be called before or after the game
 // starts running, and options may be nil.
 //
 // A forced backend is ready when NewSystem returns, and if it is missing the
-// error is [ErrUnavailable]. The automatic choice is made in the background,
-// and particles run on the CPU meanwhile.
-func NewSystem(options *Options) (*System, error) { return newSystem(options, openers) }
+// error is [ErrUnavailable]. The automatic choice opens WebGPU only when the
+// load calls for it, or when the game asks with [System.Backend] or
+// [System.Budget]. Particles run on the CPU until then.
+func NewSystem(options *Options) (*System, error) {
+	return newSystem(options, openersFor(options != nil && options.LowPower))
+}
 
 func newSystem(options *Options, openers backend.Openers) (*System, error) {
 	if options == nil {

@@ -1,5 +1,5 @@
 // Package wgsl is Hibana's WebGPU backend. It spawns, steps and draws particles
-// on the GPU, and yields one finished layer of pixels. A game does not import
+// on the GPU, and yields finished pixels. A game does not import
 // this package: package emitters offers it as BackendWebGPU.
 package wgsl
 
@@ -25,36 +25,33 @@ type device struct {
 	plan
 	stepping
 	painting
+	findings
 	groups map[groupKey]webgpu.Group
 }
 
 // Open makes the backend for package emitters, on the device that openDevice
 // gives. A game has no use for it.
 func Open(config backend.Config, openDevice func() (webgpu.Device, error)) (backend.Backend, error) {
-	webgpu.TryCanvas(config.NeedHardware)
 	adapter, err := openDevice()
 	if err != nil {
 		return nil, err
 	}
-	info := adapter.Info()
-	if config.NeedHardware && !info.Hardware {
-		adapter.Close()
-		return nil, fmt.Errorf("%w: the only adapter, %s, is software", webgpu.ErrUnavailable, info.Name)
+	if adapter.Info().SlowZeroing {
+		adapter = withoutLargeWorkgroups{adapter}
 	}
 	b := &device{gpu: adapter, groups: map[groupKey]webgpu.Group{}}
 	b.atlases, b.pages = map[*atlas.Atlas]webgpu.Texture{}, map[int]page{}
-	b.arena.PageSlots = sharedPageSlots
 	if err = b.compile(); err == nil {
 		b.blank, err = b.newImage("blank", image.NewRGBA(image.Rect(0, 0, 1, 1)))
 	}
-	// Timing a software adapter would take seconds, and no game runs on one.
-	if err == nil && info.Hardware {
-		err = b.chooseRasterisers()
+	if err == nil {
+		err = b.runTrials()
 	}
 	if err != nil {
 		adapter.Close()
 		return nil, err
 	}
+	b.arena.PageSlots = sharedPageSlots // until now, each trial had a page of its own size
 	b.usePrograms(config.Programs)
 	b.stats = backend.Stats{Compiles: b.stats.Compiles}
 	return b, nil

@@ -14,4 +14,19 @@ var (
 	ErrOutOfMemory = errors.New("out of GPU memory")
 	ErrShader      = errors.New("a shader failed to compile")
 	ErrLost        = errors.New("the GPU device was lost")
+	// ErrWrongResult means that a device failed a check against known answers.
+	ErrWrongResult = errors.New("the GPU gave a wrong result")
 )
+
+// ErrNoWebGPU means that this build or this machine has none, which is no fault.
+var ErrNoWebGPU = errors.New("no WebGPU")
+
+// fellBack is an ErrFellBack that says where particles now run.
+type fellBack struct {
+	reason string
+	cause  error // or nil
+}
+
+func (f fellBack) Error() string        { return f.reason }
+func (f fellBack) Is(target error) bool { return target == ErrFellBack }
+func (f fellBack) Unwrap() error        { return f.cause }

@@ -1,8 +1,10 @@
 package backend
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/hibana-go/hibana/internal/effect"
 )
@@ -19,23 +21,57 @@ const (
 	lightSeconds = 2
 )
 
+// CPUBudget is about how many small particles Ebitengine takes as quads at 60
+// frames a second, on a modest machine.
+const CPUBudget = 30_000
+
 // An Opener opens a backend. It blocks until the shaders are compiled, and may
 // run on any goroutine.
 type Opener func(Config) (Backend, error)
 
 // Openers is the backends that a system can choose from.
-type Openers struct{ CPU, Kage, WebGPU Opener }
+type Openers struct {
+	CPU, Kage, WebGPU Opener
+	// Patience is the longest that calls wait for WebGPU to open. Zero means the default.
+	Patience time.Duration
+}
+
+// Tested is a backend that checked and timed its device as it opened.
+type Tested interface {
+	// Budget is about how many small particles it keeps at 60 frames a second.
+	Budget() int
+	// Faults are the parts that gave wrong answers, and that it does without.
+	Faults() []error
+}
+
+// Rasterisers says which compute rasterisers draw in place of the render pass.
+// A device chooses by timing, and each rounds in its own way, so a snapshot
+// keeps the choice.
+type Rasterisers struct{ Tiled, Blended bool }
+
+// rasterising is a backend that has compute rasterisers.
+type rasterising interface {
+	Tiled() bool
+	SetTiled(tiled bool)
+	Blended() bool
+	SetBlended(blended bool)
+}
 
 // Balance is the part of the automatic choice that depends on the past.
 type Balance struct {
-	Heavy    bool    // pools are on WebGPU
+	Heavy    bool    // the load calls for WebGPU
 	LightFor float64 // seconds for which the load has been low
 }
 
 // Selector opens a system's backends, and decides which one each pool is on.
 // There is always the CPU, and at most one GPU backend beside it.
+//
+// Under the automatic choice, WebGPU stays closed until a load calls for it or
+// Choose is called. Opening it can wake a laptop's discrete GPU, takes seconds,
+// and exposes the process to the native library's abort on a driver reset.
 type Selector struct {
-	// Kind is the GPU backend's, or CPU if there is none. Reason says why, in words.
+	// Kind is the GPU backend's, or CPU if there is none. Reason says, in words,
+	// where particles run and why.
 	Kind   Kind
 	Reason string
 	Balance
@@ -49,17 +85,19 @@ type Selector struct {
 	forced    bool
 	heavyLoad int
 	cpu, gpu  Backend
-	opening   chan opened
 	refused   map[*effect.Compiled]bool // by the GPU backend
+
+	untried bool     // the choice is automatic, and nothing has called for WebGPU yet
+	opening *opening // or nil
+	// exact says that a pool which calls for WebGPU waits for it to open, so that
+	// the tick at which it moves does not depend on how long that takes.
+	exact bool
+	// rasterisers is a snapshot's choice, kept until WebGPU opens.
+	rasterisers *Rasterisers
 }
 
-type opened struct {
-	gpu Backend
-	err error
-}
-
-// NewSelector opens a forced backend, or with a kind of zero, starts on the
-// automatic choice in the background.
+// NewSelector opens a forced backend. A kind of zero is the automatic choice,
+// which starts with only the CPU.
 func NewSelector(forced Kind, openers Openers, config Config) (_ *Selector, err error) {
 	s := &Selector{
 		Kind: forced, Reason: "asked for", openers: openers, config: config, forced: forced != 0,
@@ -71,25 +109,22 @@ func NewSelector(forced Kind, openers Openers, config Config) (_ *Selector, err 
 	if s.cpu, err = openers.CPU(config); err != nil {
 		return nil, err
 	}
+	var gpu Backend
 	switch forced {
 	case CPU:
-	case WebGPU, Kage:
-		open := openers.WebGPU
-		if forced == Kage {
-			open = openers.Kage
-		}
-		if s.gpu, err = open(config); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
-		}
-		s.Reason += ": " + s.gpu.Name()
+		return s, nil
+	case Kage:
+		gpu, err = openers.Kage(config)
+	case WebGPU:
+		gpu, err = openForced(openers, config)
 	default:
-		s.Kind, s.Reason, s.opening = CPU, "WebGPU is still starting", make(chan opened, 1)
-		config.NeedHardware = true
-		go func(result chan<- opened) {
-			gpu, err := openers.WebGPU(config)
-			result <- opened{gpu, err}
-		}(s.opening)
+		s.Kind, s.Reason, s.untried = CPU, "particles run on the CPU, since nothing has called for WebGPU", true
+		return s, nil
 	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	s.use(forced, gpu, "asked for: "+gpu.Name())
 	return s, nil
 }
 
@@ -102,18 +137,56 @@ func (s *Selector) GPU() Backend { return s.gpu }
 // Forced says that the game named the backend, so that every pool is on it.
 func (s *Selector) Forced() bool { return s.forced }
 
-// Settle takes the result of opening WebGPU, if it has come or is waited for.
+// Choose makes the automatic choice now, whatever the load, and waits for it.
+func (s *Selector) Choose() {
+	s.start()
+	s.Settle(true)
+}
+
+// Settle takes the result of opening WebGPU, if it has come. It never starts
+// the opening. With wait, it waits for one that is under way, and makes every
+// later placing of a pool independent of the clock: For then waits for WebGPU,
+// the first time that a load calls for it.
 func (s *Selector) Settle(wait bool) {
-	if s.opening == nil || (!wait && len(s.opening) == 0) {
+	s.exact = s.exact || wait
+	if s.opening == nil {
 		return
 	}
-	result := <-s.opening
-	s.opening = nil
-	if result.err != nil {
-		s.fallBack(WebGPU, result.err)
+	if wait && !s.opening.overdue && !s.opening.wait() {
+		s.Notices = append(s.Notices, fellBack{s.Reason + ", after " + s.opening.patience.String(), nil})
+	}
+	if !s.opening.finished() {
 		return
 	}
-	s.gpu, s.Kind, s.Reason = result.gpu, WebGPU, "a hardware adapter: "+result.gpu.Name()
+	gpu, err := s.opening.gpu, s.opening.err
+	if s.opening = nil; err != nil {
+		s.fallBack(WebGPU, err)
+		return
+	}
+	s.use(WebGPU, gpu, "heavy loads run on a hardware adapter, "+gpu.Name()+", and light ones on the CPU")
+}
+
+// start begins to open WebGPU in the background, if that has not been tried.
+func (s *Selector) start() {
+	if !s.untried {
+		return
+	}
+	config := s.config
+	config.NeedHardware = true
+	s.untried, s.Reason = false, "particles run on the CPU while WebGPU is still starting"
+	s.opening = startOpening(s.openers, config, automaticPatience)
+}
+
+// use takes a GPU backend that has just opened.
+func (s *Selector) use(kind Kind, gpu Backend, reason string) {
+	s.gpu, s.Kind, s.Reason = gpu, kind, reason
+	if tested, ok := gpu.(Tested); ok {
+		s.Notices = append(s.Notices, tested.Faults()...)
+	}
+	if saved := s.rasterisers; saved != nil {
+		s.rasterisers = nil
+		s.SetRasterisers(*saved)
+	}
 }
 
 // Abandon closes a GPU backend that has failed, and opens the next.
@@ -124,14 +197,55 @@ func (s *Selector) Abandon(cause error) {
 
 // fallBack takes the next backend after one that cannot be used.
 func (s *Selector) fallBack(from Kind, cause error) {
-	s.gpu, s.Kind, s.Reason, s.forced = nil, CPU, cause.Error(), false
+	s.gpu, s.Kind, s.forced, s.rasterisers = nil, CPU, false, nil
 	clear(s.refused)
+	where := "particles run on the CPU"
 	if from == WebGPU {
 		if gpu, err := s.openers.Kage(s.config); err == nil {
 			s.gpu, s.Kind = gpu, Kage
 		}
 	}
-	s.Notices = append(s.Notices, fmt.Errorf("%w: %w", ErrFellBack, cause))
+	if s.Kind == Kage && runtime.GOMAXPROCS(0) == 1 {
+		where += ", or in Kage for a large effect with turbulence"
+	}
+	if errors.Is(cause, ErrNoWebGPU) {
+		s.Reason = fmt.Sprintf("%s, as is usual with %v", where, cause)
+	} else {
+		s.Reason = fmt.Sprintf("%s, after a fault: %v", where, cause)
+	}
+	s.Notices = append(s.Notices, fellBack{s.Reason, cause})
+}
+
+// Budget is about how many small particles the backends that are open keep at
+// 60 frames a second.
+func (s *Selector) Budget() int {
+	if tested, ok := s.gpu.(Tested); ok {
+		return tested.Budget()
+	}
+	return CPUBudget
+}
+
+// Rasterisers returns WebGPU's choice, or the one that it will be given when it
+// opens. known is false if there is neither.
+func (s *Selector) Rasterisers() (choice Rasterisers, known bool) {
+	if gpu, ok := s.gpu.(rasterising); ok {
+		return Rasterisers{gpu.Tiled(), gpu.Blended()}, true
+	}
+	if s.rasterisers != nil {
+		return *s.rasterisers, true
+	}
+	return Rasterisers{}, false
+}
+
+// SetRasterisers overrides WebGPU's choice, now or when it opens. A rasteriser
+// that gave wrong answers stays off.
+func (s *Selector) SetRasterisers(choice Rasterisers) {
+	if gpu, ok := s.gpu.(rasterising); ok {
+		gpu.SetTiled(choice.Tiled)
+		gpu.SetBlended(choice.Blended)
+	} else if s.untried || s.opening != nil {
+		s.rasterisers = &choice
+	}
 }
 
 // Observe takes the load of all the effects that move in a tick of dt seconds.
@@ -141,17 +255,26 @@ func (s *Selector) Observe(load int, dt float64) {
 		s.LightFor = 0
 	}
 	s.Heavy = load >= s.heavyLoad || (s.Heavy && s.LightFor < lightSeconds)
+	// Where a tick would have to wait for WebGPU, a head start shortens the wait.
+	if s.Heavy || (s.exact && load >= s.heavyLoad/2) {
+		s.start()
+	}
 }
 
-// For returns the backend that an effect's pools should be on now. The answer
-// depends only on the simulation, never on a camera or a clock.
+// For returns the backend that an effect's pools should be on now, and starts to
+// open WebGPU if they call for it. The answer depends only on the simulation,
+// never on a camera. It depends on a clock only while WebGPU is opening, and
+// then only if Settle has never been told to wait.
 func (s *Selector) For(e *effect.Compiled) Backend {
-	wanted := s.forced
-	if s.Kind == WebGPU {
-		wanted = wanted || s.Heavy || e.Load >= s.heavyLoad
-	} else if e.Turbulent && e.Load >= kageLoad && !wanted {
-		wanted = s.OnScreen && runtime.GOMAXPROCS(0) == 1 && !e.HasSwarm
+	suitsWebGPU := s.Heavy || e.Load >= s.heavyLoad
+	suitsKage := e.Turbulent && e.Load >= kageLoad && !e.HasSwarm && s.OnScreen && runtime.GOMAXPROCS(0) == 1
+	// Kage is taken only once WebGPU is known to be missing.
+	if suitsWebGPU || suitsKage {
+		if s.start(); s.exact {
+			s.Settle(true)
+		}
 	}
+	wanted := s.forced || (s.Kind == WebGPU && suitsWebGPU) || (s.Kind == Kage && suitsKage)
 	if !wanted || s.gpu == nil || (len(s.refused) > 0 && s.refused[e]) {
 		return s.cpu
 	}
@@ -178,15 +301,11 @@ func (s *Selector) Stats() (stats Stats) {
 // Close closes every backend, and WebGPU later if it is still opening.
 func (s *Selector) Close() {
 	if s.opening != nil {
-		go func(opening <-chan opened) {
-			if result := <-opening; result.err == nil {
-				result.gpu.Close()
-			}
-		}(s.opening)
+		s.opening.cancel()
 	}
 	if s.gpu != nil {
 		s.gpu.Close()
 	}
 	s.cpu.Close()
-	s.gpu, s.opening = nil, nil
+	s.gpu, s.opening, s.untried = nil, nil, false
 }

@@ -82,8 +82,8 @@ type Hooks struct {
 // Add adds hooks, which run after those added before.
 func (d *Demo) Add(hooks Hooks) { d.hooks = append(d.hooks, hooks) }
 
-// Count scales a number of particles to the backend that was chosen: modest for
-// the slowest, and up to most. Under a forced backend it is always modest, so
+// Count scales a number of particles to the machine's budget: modest on the
+// CPU, and up to most. Under a forced backend it is always modest, so
 // that pictures can be compared.
 func (d *Demo) Count(modest, most int) int {
 	const modestBudget = 30_000
@@ -203,7 +203,9 @@ func (d *Demo) open(backend emitters.Backend) (err error) {
 	if d.FX, err = emitters.NewSystem(&emitters.Options{Backend: backend, Seed: d.Seed}); err != nil {
 		return err
 	}
-	return d.FX.Prepare()
+	// The examples name the backend and scale to its budget, so they choose it at once.
+	d.FX.Backend()
+	return nil
 }
 
 func (d *Demo) start() error {
@@ -267,7 +269,7 @@ func (d *Demo) finish(picture *image.RGBA) error {
 		return err
 	}
 	stats := d.FX.Stats()
-	line := fmt.Sprintf("backend=%s live=%d pools=%d cpu_pools=%d ticks=%d", stats.Backend, stats.Live, stats.Pools, stats.CPUPools, d.Ticks)
+	line := fmt.Sprintf("backend=%s live=%d pools=%d cpu_pools=%d ticks=%d runs_on=%s", stats.Backend, stats.Live, stats.Pools, stats.CPUPools, d.Ticks, runsOn(stats))
 	for _, hooks := range d.hooks {
 		if hooks.Report != nil {
 			line += " " + hooks.Report()

@@ -9,10 +9,12 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
+
+	"github.com/hibana-go/hibana/emitters"
 )
 
 const (
-	// ticksPerUpdate hurries a run for a picture.
+	// ticksPerUpdate speeds up a run for a picture.
 	ticksPerUpdate = 30
 	// statsInterval is in ticks. Counting the live waits for the GPU.
 	statsInterval = 15
@@ -51,7 +53,7 @@ func (w *window) update() error {
 		}
 	}
 	if !d.Interactive {
-		return w.hurry()
+		return w.fastForward()
 	}
 	if err := d.each(func(h Hooks) func() error { return h.Input }); err != nil {
 		return err
@@ -62,8 +64,8 @@ func (w *window) update() error {
 	return d.advance(1)
 }
 
-// hurry is Update in a run for a picture.
-func (w *window) hurry() error {
+// fastForward is Update in a run for a picture.
+func (w *window) fastForward() error {
 	d := w.demo
 	if err := d.advance(min(d.frames-d.Ticks, ticksPerUpdate)); err != nil || d.Ticks < d.frames || w.finished {
 		return err
@@ -111,9 +113,23 @@ func (w *window) Draw(screen *ebiten.Image) {
 	}
 }
 
+// runsOn names the backends that hold the moving pools. Stats.Backend alone would
+// mislead, since the automatic choice keeps light loads on the CPU.
+func runsOn(stats emitters.Stats) string {
+	switch {
+	case stats.Pools == 0:
+		return "none"
+	case stats.CPUPools == stats.Pools:
+		return emitters.BackendCPU.String()
+	case stats.CPUPools == 0:
+		return stats.Backend.String()
+	}
+	return stats.Backend.String() + "+" + emitters.BackendCPU.String()
+}
+
 func statsLine(d *Demo) string {
 	stats := d.FX.Stats()
-	line := fmt.Sprintf("%s  %d live  %d pools (%d on the CPU)  %.0f fps", stats.Backend, stats.Live, stats.Pools, stats.CPUPools, ebiten.ActualFPS())
+	line := fmt.Sprintf("on %s  %d live  %d pools (%d on the CPU)  %.0f fps", runsOn(stats), stats.Live, stats.Pools, stats.CPUPools, ebiten.ActualFPS())
 	if stats.GPUTime > 0 {
 		line += fmt.Sprintf("  step %.2f ms", stats.GPUTime.Seconds()*1000)
 	}

@@ -47,10 +47,14 @@ func refOf(object releaser) ref {
 // Vulkan loaders and drivers do not all survive.
 var lifecycle sync.Mutex
 
-// Open opens a device on the fastest adapter. Its errors wrap ErrUnavailable.
-func Open() (Device, error) {
+// The library would otherwise print its warnings, whole shaders among them. Its
+// errors reach the game as values. A program can still set a level of its own.
+func init() { wgpu.SetLogLevel(wgpu.LogLevel_Off) }
+
+// Open opens a device through the native library.
+func (r Request) Open() (Device, error) {
 	n := &native{}
-	info, maxBuffer, err := n.open()
+	info, maxBuffer, err := n.open(r)
 	if err != nil {
 		n.close(nil)
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
@@ -62,13 +66,17 @@ func Open() (Device, error) {
 	return d, nil
 }
 
-func (n *native) open() (info Info, maxBuffer int, err error) {
+func (n *native) open(r Request) (info Info, maxBuffer int, err error) {
 	lifecycle.Lock()
 	defer lifecycle.Unlock()
 
 	// The default set includes GL, which aborts the process when it has no driver.
 	n.instance = wgpu.CreateInstance(&wgpu.InstanceDescriptor{Backends: wgpu.InstanceBackend_Primary})
-	n.adapter, err = n.instance.RequestAdapter(&wgpu.RequestAdapterOptions{PowerPreference: wgpu.PowerPreference_HighPerformance})
+	power := wgpu.PowerPreference_HighPerformance
+	if r.LowPower {
+		power = wgpu.PowerPreference_LowPower
+	}
+	n.adapter, err = n.instance.RequestAdapter(&wgpu.RequestAdapterOptions{PowerPreference: power})
 	if err != nil {
 		return info, 0, errors.New("no Vulkan, Metal or Direct3D 12 driver was found")
 	}
@@ -82,8 +90,12 @@ func (n *native) open() (info Info, maxBuffer int, err error) {
 		Name:           properties.Name,
 		Hardware:       properties.AdapterType != wgpu.AdapterType_CPU,
 		Timestamps:     n.adapter.HasFeature(wgpu.FeatureName_TimestampQuery) && ticksInNanoseconds(properties.VendorId),
+		SlowZeroing:    properties.BackendType == wgpu.BackendType_D3D12,
 		MaxBinding:     int(limits.MaxStorageBufferBindingSize),
 		MaxTextureSide: int(limits.MaxTextureDimension2D),
+	}
+	if err := r.check(info); err != nil {
+		return info, 0, err
 	}
 
 	request := wgpu.DeviceDescriptor{Label: "hibana", RequiredLimits: &wgpu.RequiredLimits{Limits: limits}}

@@ -11,7 +11,7 @@ import (
 type raw struct{}
 
 // Open always fails in this build, with an ErrUnavailable that says why.
-func Open() (Device, error) {
+func (Request) Open() (Device, error) {
 	platform := runtime.GOOS + "/" + runtime.GOARCH
 	switch {
 	case leftOutByTag:

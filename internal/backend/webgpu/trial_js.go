@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 )
 
-// trial is what TryCanvas has found.
+// trial is what tryCanvas has found.
 var trial = struct {
 	sync.Mutex
 	fault error
@@ -20,24 +20,22 @@ var errUntried = errors.New("no canvas has been tried")
 // trialKey is in the tab's sessionStorage from the start of a trial until it passes.
 const trialKey = "hibana.webgpuCanvasFailed"
 
-// TryCanvas finds out, once, whether WebGPU canvases work, blocking its goroutine
-// meanwhile. Call it before Open: in some browsers that compute well, using a
-// canvas loses every device and WebGL context of the page, and nothing foretells
-// it. Ebitengine then reloads the page, where the trial must not be repeated.
-func TryCanvas(needHardware bool) {
+// tryCanvas finds out, once, whether WebGPU canvases work, blocking its goroutine
+// meanwhile. It comes before the game's device is opened: in some browsers that
+// compute well, using a canvas loses every device and WebGL context of the page,
+// and nothing foretells it. Ebitengine then reloads the page, where the trial
+// must not be repeated.
+func tryCanvas(r Request) {
 	trial.Lock()
 	defer trial.Unlock()
 	if !errors.Is(trial.fault, errUntried) {
 		return
 	}
-	p, err := openPresenter()
+	p, err := openPresenter(r)
 	if err != nil {
 		return // Open will say why
 	}
 	defer p.Close()
-	if needHardware && !p.info.Hardware {
-		return
-	}
 	trial.fault = try(func() error {
 		// Where storage is refused this throws, since a failure could not be remembered.
 		storage := js.Global().Get("Reflect").Call("get", js.Global(), "sessionStorage")

@@ -3,9 +3,11 @@
 package webgpu
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"syscall/js"
+	"time"
 )
 
 // uploadSize is the most bytes written to a buffer in one call.
@@ -100,11 +102,25 @@ func (w *web) startMap(buffer *raw, size int) {
 	buffer.mapping = watch(buffer.value.Call("mapAsync", modeRead, 0, size))
 }
 
+// awaitMapping submits nothing, again and again, while it waits. Firefox looks
+// for finished work at each submission, and otherwise only every 100 ms.
+func (w *web) awaitMapping(mapping outcome) error {
+	const interval = 4 * time.Millisecond // the shortest that browsers keep to
+	for start := time.Now(); !mapping.wait(interval); w.queue.Call("submit", []any{}) {
+		if time.Since(start) > w.timeout {
+			w.err = cmp.Or(w.err, timedOut(w.timeout))
+			return w.err
+		}
+	}
+	_, err := mapping.result()
+	return err
+}
+
 func (w *web) mapped(buffer *raw, size int, wait bool) ([]byte, error) {
 	if !wait && buffer.mapping.pending() {
 		return nil, nil
 	}
-	if _, err := w.settle(buffer.mapping, w.timeout); err != nil {
+	if err := w.awaitMapping(buffer.mapping); err != nil {
 		return nil, err
 	}
 	buffer.bytes = slices.Grow(buffer.bytes[:0], size)[:size]

@@ -33,22 +33,25 @@ type raw struct {
 	bytes   []byte // a copy of the last mapping
 }
 
-// Open opens a device on the browser's fastest adapter, blocking its goroutine
-// meanwhile. The device is also a Presenter. Errors wrap ErrUnavailable.
-func Open() (Device, error) {
-	p, err := openPresenter()
+// Open opens a device through navigator.gpu, blocking its goroutine meanwhile.
+// The device is also a Presenter.
+func (r Request) Open() (Device, error) {
+	if r.Canvas {
+		tryCanvas(r)
+	}
+	p, err := openPresenter(r)
 	if err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func openPresenter() (*presenter, error) {
+func openPresenter(r Request) (*presenter, error) {
 	w := &web{timeout: Timeout}
 	var info Info
 	var maxBuffer int
 	err := try(func() (err error) {
-		info, maxBuffer, err = w.open()
+		info, maxBuffer, err = w.open(r)
 		return err
 	})
 	if err != nil {
@@ -61,13 +64,17 @@ func openPresenter() (*presenter, error) {
 	return &presenter{device: d, web: w}, nil
 }
 
-func (w *web) open() (info Info, maxBuffer int, err error) {
+func (w *web) open(r Request) (info Info, maxBuffer int, err error) {
 	global := js.Global()
 	navigator := global.Get("navigator")
 	if !navigator.Truthy() || !navigator.Get("gpu").Truthy() {
 		return info, 0, errors.New("there is no navigator.gpu: the browser lacks it, or the page is not served over HTTPS")
 	}
-	adapter, err := w.await(navigator.Get("gpu").Call("requestAdapter", fields{"powerPreference": "high-performance"}))
+	power := "high-performance"
+	if r.LowPower {
+		power = "low-power"
+	}
+	adapter, err := w.await(navigator.Get("gpu").Call("requestAdapter", fields{"powerPreference": power}))
 	if err != nil {
 		return info, 0, err
 	}
@@ -83,6 +90,9 @@ func (w *web) open() (info Info, maxBuffer int, err error) {
 		MaxTextureSide: limit("maxTextureDimension2D"),
 	}
 	info.Name, info.Hardware = describe(adapter)
+	if err := r.check(info); err != nil {
+		return info, 0, err
+	}
 	features := []any{}
 	if info.Timestamps {
 		features = append(features, "timestamp-query")

@@ -12,14 +12,38 @@
 package webgpu
 
 import (
-	"errors"
+	"fmt"
 	"image"
 	"time"
+
+	"github.com/hibana-go/hibana/internal/backend"
 )
 
 // ErrUnavailable means that there is no WebGPU here. The other errors that
 // callers tell apart are those of package backend.
-var ErrUnavailable = errors.New("WebGPU is unavailable")
+var ErrUnavailable = backend.ErrNoWebGPU
+
+// Request says which device to open. Each build defines its Open method, whose
+// errors wrap ErrUnavailable.
+type Request struct {
+	// LowPower prefers an integrated GPU to a discrete one.
+	LowPower bool
+	// NeedHardware refuses a software adapter.
+	NeedHardware bool
+	// Canvas has a browser find out first whether a Presenter can present.
+	Canvas bool
+}
+
+// Open opens a device on the fastest adapter of any kind.
+func Open() (Device, error) { return Request{}.Open() }
+
+// check refuses an adapter that does not meet the request.
+func (r Request) check(adapter Info) error {
+	if r.NeedHardware && !adapter.Hardware {
+		return fmt.Errorf("the only adapter, %s, is software", adapter.Name)
+	}
+	return nil
+}
 
 // Timeout bounds every wait on the device, except that a browser has two minutes
 // to compile a pipeline. A wait that passes its bound loses the device.
@@ -31,6 +55,10 @@ type Info struct {
 	Hardware bool
 	// Timestamps is false where the GPU has none, or their unit is unknown.
 	Timestamps bool
+	// SlowZeroing says that a kernel with a large workgroup array can take tens of
+	// seconds to compile. For Direct3D 12, the native library zeroes an array in
+	// one assignment, which Microsoft's compiler, FXC, is that slow to optimise.
+	SlowZeroing bool
 	// MaxBinding is the most bytes in one storage binding.
 	MaxBinding int
 	// MaxTextureSide is in pixels.

@@ -5,7 +5,7 @@ import "syscall/js"
 // Presenter is what a Device can also do in a browser.
 type Presenter interface {
 	// CanvasFault says why Present is not safe in this browser, or is nil once
-	// TryCanvas has found that it is.
+	// a Request with Canvas has found that it is.
 	CanvasFault() error
 	// Present records a pass that copies width×height tightly packed,
 	// premultiplied RGBA8 words from a Storage buffer to the top left of an

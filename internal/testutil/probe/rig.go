@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
+	"time"
 	_ "unsafe" // for go:linkname
 
 	"github.com/hibana-go/hibana/emitters"
@@ -24,19 +26,22 @@ type Rig struct {
 	BreakWGSL, BreakKage bool
 	// MemoryLimit is the most bytes of particle storage, or zero for any.
 	MemoryLimit int
+	// Patience is the longest wait for WebGPU to open. Zero means ten minutes,
+	// which a software adapter may need on a busy machine.
+	Patience time.Duration
 	// Opened, if it is not nil, is given each WebGPU device. It returns the one to use.
 	Opened func(webgpu.Device) webgpu.Device
 }
 
 // NewSystem is emitters.NewSystem with the rig's backends.
 func (r Rig) NewSystem(options *emitters.Options) (*emitters.System, error) {
-	return newSystem(options, backend.Openers{CPU: cpu.Open, Kage: r.openKage, WebGPU: r.openWebGPU})
+	return newSystem(options, backend.Openers{CPU: cpu.Open, Kage: r.openKage, WebGPU: r.openWebGPU, Patience: cmp.Or(r.Patience, 10*time.Minute)})
 }
 
 func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
-	config.NeedHardware = config.NeedHardware && !r.AcceptSoftware
+	request := webgpu.Request{NeedHardware: config.NeedHardware && !r.AcceptSoftware, Canvas: true}
 	return wgsl.Open(config, func() (webgpu.Device, error) {
-		device, err := webgpu.Open()
+		device, err := request.Open()
 		if err != nil {
 			return nil, err
 		}

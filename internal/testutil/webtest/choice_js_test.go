@@ -25,6 +25,22 @@ func TestFallback(t *testing.T) {
 	}
 }
 
+// TestPowerPreference needs a browser with navigator.gpu.
+func TestPowerPreference(t *testing.T) {
+	for lowPower, want := range map[bool]string{false: "high-performance", true: "low-power"} {
+		script(`globalThis.asked = []; navigator.gpu.requestAdapter = async o => { asked.push(o.powerPreference); return null }`)
+		fx, err := emitters.NewSystem(&emitters.Options{LowPower: lowPower})
+		if err != nil {
+			t.Fatal(err)
+		}
+		fx.Backend()
+		_ = fx.Close()
+		if got := script(`delete navigator.gpu.requestAdapter; return [...new Set(asked)].join()`).String(); got != want {
+			t.Errorf("with LowPower %v, the browser was asked for %q", lowPower, got)
+		}
+	}
+}
+
 // TestForcingWhatIsMissing needs a browser with no adapter at all.
 func TestForcingWhatIsMissing(t *testing.T) {
 	if _, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendWebGPU}); !errors.Is(err, emitters.ErrUnavailable) {

@@ -26,7 +26,7 @@ func TestChromium(t *testing.T) {
 	}{
 		{"WebGPU", browser.WebGPUCanvas, []string{"TestFallback", "TestWebGPU"}, "is software"},
 		{"no canvas", browser.WebGPUCompute, []string{"TestWithoutCanvas"}, ""},
-		{"no adapter", browser.NoAdapter, []string{"TestFallback", "TestForcingWhatIsMissing", "TestKage"}, "no adapter"},
+		{"no adapter", browser.NoAdapter, []string{"TestFallback", "TestPowerPreference", "TestForcingWhatIsMissing", "TestKage"}, "no adapter"},
 		{"no navigator.gpu", browser.NoWebGPU, []string{"TestFallback", "TestForcingWhatIsMissing"}, "no navigator.gpu"},
 		{"churn", browser.WebGPUCanvas, []string{"TestChurn"}, ""},
 	} {
