@@ -4,6 +4,7 @@ package examples_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/draw"
@@ -29,6 +30,10 @@ import (
 var programs string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("left out by -short: building and running the examples")
+		return
+	}
 	var err error
 	if programs, err = os.MkdirTemp("", "hibana-examples"); err != nil {
 		log.Fatal(err)
