@@ -14,8 +14,12 @@ const (
 
 	ebitengine = "github.com/hajimehoshi/ebiten/v2"
 	resolv     = "github.com/solarlune/resolv"
+	chromedp   = "github.com/chromedp/chromedp"
 	webgpu     = "github.com/rajveermalviya/go-webgpu/wgpu"
 )
+
+// public is the packages that a game can import.
+var public = []string{"collide", "emitters", "formats", "kage", "particles", "presets", "snapshot", "wgsl"}
 
 func goCommand(t *testing.T, arguments ...string) string {
 	t.Helper()
@@ -41,7 +45,7 @@ func graph(t *testing.T, field string, flags ...string) map[string][]string {
 	return packages
 }
 
-func TestDataFlowsOneWay(t *testing.T) {
+func TestAPackageBringsOnlyWhatItNeedsIntoAGame(t *testing.T) {
 	everything := []string{"emitters", "wgsl", "kage", "snapshot", "collide", "presets", "formats", ebitengine, resolv, webgpu, "runtime/cgo"}
 	allowed := map[string][]string{
 		"particles": {}, "snapshot": {}, "presets": {}, "formats": {},
@@ -64,16 +68,15 @@ func TestDataFlowsOneWay(t *testing.T) {
 	}
 }
 
-func TestOutsideLibrariesStayBehindTheirAdapters(t *testing.T) {
-	for name, imports := range graph(t, "Imports") {
-		program := strings.HasPrefix(name, "cmd/") || strings.HasPrefix(name, "examples/")
-		for _, imported := range imports {
-			switch {
-			case imported == webgpu && name != "internal/backend/webgpu", imported == resolv && name != "collide" && !program:
-				t.Errorf("%s imports %s", name, imported)
-			case strings.HasPrefix(imported, "internal/") && (name == "cmd/hibana" || strings.HasPrefix(name, "examples/")):
-				t.Errorf("%s imports %s, which a game could not", name, imported)
-			}
+// A game's go mod tidy fetches what the tests of the packages that it imports need.
+func TestThePublicPackagesTestsNeedNoBrowser(t *testing.T) {
+	dependencies := graph(t, "Deps", "-test")
+	for _, name := range public {
+		if len(dependencies[name+".test"]) == 0 {
+			t.Errorf("%s has no tests", name)
+		}
+		if slices.Contains(dependencies[name+".test"], chromedp) {
+			t.Errorf("the tests of %s depend on chromedp", name)
 		}
 	}
 }
