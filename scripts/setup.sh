@@ -1,4 +1,17 @@
-# Shared by scripts/test and .ci/run.
+# Shared by the scripts in this folder and by .ci/run.
+
+# A C compiler, X, and software OpenGL and Vulkan.
+graphics_packages=(gcc libc6-dev xvfb libgl1 libgl1-mesa-dri mesa-vulkan-drivers libvulkan1 libxcursor1 libxi6 libxinerama1 libxrandr2)
+
+# at_exit COMMAND runs when the script ends, before the commands given earlier.
+at_exit() {
+	exit_commands="$1 || true; ${exit_commands:-}"
+	trap 'eval "$exit_commands"' EXIT
+}
+
+# scratch is a folder that lasts as long as the script.
+scratch=$(mktemp -d)
+at_exit 'rm -rf "$scratch"'
 
 # install_packages NAME... installs those of some Debian packages that are missing.
 install_packages() {
@@ -21,10 +34,10 @@ browser_package() {
 # start_display starts Xvfb, if there is one, until the script ends.
 start_display() {
 	command -v Xvfb >/dev/null || return 0
-	display_folder=$(mktemp -d)
+	local display_folder=$scratch/display
+	mkdir -m 700 "$display_folder"
 	Xvfb -displayfd 3 -screen 0 1920x1080x24 -noreset 3>"$display_folder/number" 2>"$display_folder/log" &
-	display_server=$!
-	trap 'kill $display_server; rm -rf "$display_folder"' EXIT
+	at_exit "kill $!"
 	for _ in $(seq 200); do
 		[[ -s $display_folder/number ]] && break
 		sleep 0.1
