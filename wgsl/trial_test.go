@@ -16,11 +16,22 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// differenceFromGo asks for both compute rasterisers, as a snapshot can, and
-// returns the mean difference of a picture from the CPU's.
+// askForBoth asks for both compute rasterisers, as a snapshot can, and returns
+// those that are then in use.
+func askForBoth(fx *emitters.System) backend.Rasterisers {
+	selector := probe.Inspect(fx).Engine.Backends
+	choice, _ := selector.Rasterisers()
+	selector.SetRasterisers(backend.Rasterisers{Device: choice.Device, Tiled: true, Blended: true})
+	choice, _ = selector.Rasterisers()
+	choice.Device = ""
+	return choice
+}
+
+// differenceFromGo asks for both compute rasterisers, and returns the mean
+// difference of a picture from the CPU's.
 func differenceFromGo(t *testing.T, fx *emitters.System, layers ...particles.Layer) float64 {
 	t.Helper()
-	probe.Inspect(fx).Engine.Backends.SetRasterisers(backend.Rasterisers{Tiled: true, Blended: true})
+	askForBoth(fx)
 	var pictures []*image.RGBA
 	for _, fx := range []*emitters.System{fx, testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU})} {
 		e, err := fx.Root().NewEmitter(&particles.Effect{Layers: layers}, &emitters.EmitterOptions{Seed: 7})
@@ -37,6 +48,7 @@ func differenceFromGo(t *testing.T, fx *emitters.System, layers ...particles.Lay
 // that match a pattern have text in their module replaced.
 func miscompiling(t *testing.T, entries, right, wrong string) probe.Rig {
 	t.Helper()
+	testutil.SkipIfShort(t, "it opens a GPU device")
 	device, err := webgpu.Open()
 	if err != nil {
 		testutil.Skip(t, err)
@@ -55,10 +67,8 @@ func miscompiling(t *testing.T, entries, right, wrong string) probe.Rig {
 
 func TestASoundDevicePassesEveryCheck(t *testing.T) {
 	fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendWebGPU})
-	selector, both := probe.Inspect(fx).Engine.Backends, backend.Rasterisers{Tiled: true, Blended: true}
-	selector.SetRasterisers(both)
-	if got, _ := selector.Rasterisers(); got != both || len(selector.Notices) > 0 {
-		t.Errorf("the rasterisers are %+v, with the notices %v", got, selector.Notices)
+	if got, notices := askForBoth(fx), probe.Inspect(fx).Engine.Backends.Notices; !got.Tiled || !got.Blended || len(notices) > 0 {
+		t.Errorf("the rasterisers are %+v, with the notices %v", got, notices)
 	}
 	_, reason := fx.Backend()
 	t.Logf("%s: the budget is %d", reason, fx.Budget())
@@ -80,7 +90,7 @@ func TestAWrongRasteriserIsDroppedWithANotice(t *testing.T) {
 			if got := differenceFromGo(t, fx, scatter(17_000, 4, 0.1, particles.BlendAdditive), scatter(3000, 36, 0.05, particles.BlendAlpha)); got > 2.5 {
 				t.Errorf("the picture differs from Go's by %.2f", got)
 			}
-			if got, _ := probe.Inspect(fx).Engine.Backends.Rasterisers(); got != fault.left {
+			if got := askForBoth(fx); got != fault.left {
 				t.Errorf("the rasterisers are %+v, want %+v", got, fault.left)
 			}
 			if len(notices) != 1 || !errors.Is(notices[0], emitters.ErrWrongResult) || !strings.Contains(notices[0].Error(), fault.name) {

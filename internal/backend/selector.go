@@ -47,7 +47,11 @@ type Tested interface {
 // Rasterisers says which compute rasterisers draw in place of the render pass.
 // A device chooses by timing, and each rounds in its own way, so a snapshot
 // keeps the choice.
-type Rasterisers struct{ Tiled, Blended bool }
+type Rasterisers struct {
+	// Device is the Name of the backend that made the choice.
+	Device         string
+	Tiled, Blended bool
+}
 
 // rasterising is a backend that has compute rasterisers.
 type rasterising interface {
@@ -229,7 +233,7 @@ func (s *Selector) Budget() int {
 // opens. known is false if there is neither.
 func (s *Selector) Rasterisers() (choice Rasterisers, known bool) {
 	if gpu, ok := s.gpu.(rasterising); ok {
-		return Rasterisers{gpu.Tiled(), gpu.Blended()}, true
+		return Rasterisers{s.gpu.Name(), gpu.Tiled(), gpu.Blended()}, true
 	}
 	if s.rasterisers != nil {
 		return *s.rasterisers, true
@@ -237,10 +241,11 @@ func (s *Selector) Rasterisers() (choice Rasterisers, known bool) {
 	return Rasterisers{}, false
 }
 
-// SetRasterisers overrides WebGPU's choice, now or when it opens. A rasteriser
-// that gave wrong answers stays off.
+// SetRasterisers overrides WebGPU's choice, now or when it opens. Another
+// device's choice is ignored, since it may be slow here and would not round alike
+// anyway. A rasteriser that gave wrong answers stays off.
 func (s *Selector) SetRasterisers(choice Rasterisers) {
-	if gpu, ok := s.gpu.(rasterising); ok {
+	if gpu, ok := s.gpu.(rasterising); ok && choice.Device == s.gpu.Name() {
 		gpu.SetTiled(choice.Tiled)
 		gpu.SetBlended(choice.Blended)
 	} else if s.untried || s.opening != nil {

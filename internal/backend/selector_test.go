@@ -90,13 +90,17 @@ func TestAHeavyLoadOpensWebGPUInTheBackground(t *testing.T) {
 func TestOnceSettledAPoolWaitsForTheWebGPUThatItCallsFor(t *testing.T) {
 	onMachine(t, &machine{delay: time.Second}, func(t *testing.T, s *Selector) {
 		s.Settle(true)
-		saved := Rasterisers{Blended: true}
+		saved := Rasterisers{Device: "fake", Blended: true}
 		s.SetRasterisers(saved)
 		if got, known := s.Rasterisers(); got != saved || !known {
 			t.Errorf("before WebGPU opens, the rasterisers are %+v", got)
 		}
 		if on := s.For(heavy); on != s.GPU() || !on.(*fake).blended {
 			t.Errorf("the pool is on %+v: %s", on, s.Reason)
+		}
+		s.SetRasterisers(Rasterisers{Device: "another", Tiled: true})
+		if got, _ := s.Rasterisers(); got != saved {
+			t.Errorf("after another device's choice, the rasterisers are %+v", got)
 		}
 	})
 }

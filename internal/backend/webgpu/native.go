@@ -87,7 +87,7 @@ func (n *native) open(r Request) (info Info, maxBuffer int, err error) {
 	limits.MaxTextureDimension2D = offered.MaxTextureDimension2D
 	properties := n.adapter.GetProperties()
 	info = Info{
-		Name:           properties.Name,
+		Name:           fmt.Sprintf("%s through %v", properties.Name, properties.BackendType),
 		Hardware:       properties.AdapterType != wgpu.AdapterType_CPU,
 		Timestamps:     n.adapter.HasFeature(wgpu.FeatureName_TimestampQuery) && ticksInNanoseconds(properties.VendorId),
 		SlowZeroing:    properties.BackendType == wgpu.BackendType_D3D12,
