@@ -1,7 +1,7 @@
 // A counting sort of particles into bins: a kernel calls putInBin for each, then
 // startBins runs, and then a kernel calls takePlace for each. tasks.z is the number of particles.
 
-// A bin takes 8 words, so that threads counting into two do not wait on each other.
+// A bin takes 8 words, so that invocations counting into two bins do not wait on each other.
 const binWords: i32 = 8;
 const binCursor: i32 = 0;
 const binStart: i32 = 1;

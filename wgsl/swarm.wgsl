@@ -23,7 +23,7 @@ fn listMembers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     }
 }
 
-// Threads take the particles in order of cell, so that they read the same neighbours.
+// Invocations take the particles in order of cell, so that they read the same neighbours.
 @compute @workgroup_size(256)
 fn moveMembers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let task = taskOf(groupNumber(group) * 256 + i32(lane));

@@ -191,7 +191,7 @@ func TestFreeingABufferThatWasBoundButNeverUsed(t *testing.T) {
 	}
 }
 
-func TestCensusReturnsToItsBaseline(t *testing.T) {
+func TestStatsReturnToTheirBaseline(t *testing.T) {
 	r := newRig(t)
 	baseline := r.Stats()
 	storage, pending := must(r.NewBuffer("", 1022, Storage)), must(r.NewBuffer("", 8, Readback))

@@ -41,6 +41,9 @@ type rig struct {
 
 func open(t testing.TB) Device {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it opens a GPU device")
+	}
 	d, err := Open()
 	if errors.Is(err, ErrUnavailable) && os.Getenv("CI") == "" {
 		t.Skip(err)

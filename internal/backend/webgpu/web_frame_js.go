@@ -102,8 +102,8 @@ func (w *web) startMap(buffer *raw, size int) {
 	buffer.mapping = watch(buffer.value.Call("mapAsync", modeRead, 0, size))
 }
 
-// awaitMapping submits nothing, again and again, while it waits. Firefox looks
-// for finished work at each submission, and otherwise only every 100 ms.
+// awaitMapping makes empty submissions while it waits. Firefox looks for finished
+// work at each submission, and otherwise only every 100 ms.
 func (w *web) awaitMapping(mapping outcome) error {
 	const interval = 4 * time.Millisecond // the shortest that browsers keep to
 	for start := time.Now(); !mapping.wait(interval); w.queue.Call("submit", []any{}) {

@@ -1,6 +1,6 @@
-// Package browser runs WebAssembly programs and tests in headless Chromium,
-// served from loopback. Without Chromium a test is skipped, or fails if the
-// variable CI is set.
+// Package browser runs WebAssembly programs and tests in headless Chromium, and
+// shows pages in Firefox, all served from loopback. Without Chromium a test is
+// skipped, or fails if the variable CI is set.
 package browser
 
 import (
@@ -45,9 +45,12 @@ func goTool(t testing.TB, args ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
-// Need skips a test if there is no Chromium, before it starts on a slow build.
+// Need skips a test under -short or without Chromium, before it starts on a slow build.
 func Need(t testing.TB) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
 	findChromium(t)
 }
 

@@ -17,9 +17,6 @@ import (
 const module = "github.com/hibana-go/hibana/"
 
 func TestKageOnWebGL(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the browser's software WebGL compiles slowly")
-	}
 	// The console's errors are no guide: Ebitengine's callbacks throw once a program has exited.
 	page := browser.Open(t, browser.BuildTest(t, module+"kage"), &browser.Options{
 		GPU: browser.NoWebGPU, Args: []string{"-test.v", "-test.skip=Allocates"}, Env: map[string]string{"CI": "true"},

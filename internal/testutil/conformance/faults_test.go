@@ -131,6 +131,7 @@ func inChild(t *testing.T, environment ...string) bool {
 	if os.Getenv(marker) != "" {
 		return true
 	}
+	testutil.SkipIfShort(t, "it starts another process")
 	if runtime.GOOS != "linux" {
 		t.Skip("the environment hides drivers and displays only on Linux")
 	}
