@@ -87,6 +87,9 @@ func (c Container) NewEmitter(effect *particles.Effect, options *EmitterOptions)
 	if err != nil {
 		return Emitter{}, err
 	}
+	if s.engine.Untrimmed() {
+		s.trim()
+	}
 	n := s.newNode(emitterKind)
 	s.own(n, instance)
 	n.attach(parent)
@@ -161,8 +164,12 @@ func (e Emitter) Effect() *particles.Effect {
 
 // SetEffect changes the effect without losing the emitter's place in it. A
 // layer keeps its particles and its pool if the new effect has one of the same
-// name, or else the same index, in the same space and with the same parent.
-// It copies the pools, so it is not for every frame. If it fails, nothing changes.
+// name, or else the same index, in the same space and with the same parent. Live
+// particles take on the new look and forces. If it fails, nothing changes.
+//
+// It is cheap enough for every frame while the pools stay as they are. It waits
+// for the GPU and copies the particles only if layers come, go or change places,
+// or a pool needs another capacity.
 func (e Emitter) SetEffect(effect *particles.Effect) error {
 	n := e.live()
 	if n == nil {
@@ -171,12 +178,11 @@ func (e Emitter) SetEffect(effect *particles.Effect) error {
 	if err := e.system.usable(); err != nil {
 		return err
 	}
-	previous := n.instance.Effect
+	defer e.system.trim()
 	oldIndex, err := n.instance.SetEffect(effect)
 	if oldIndex == nil {
 		return err
 	}
-	n.instance.HoldForDescendants(previous, oldIndex)
 	if old := n.pools; old != nil {
 		n.pools = make([]*particles.Pool, len(oldIndex))
 		for i, before := range oldIndex {
@@ -201,7 +207,7 @@ func (e Emitter) Intensity() float64 {
 }
 
 // SetIntensity multiplies the effect's rates and bursts, and is not negative.
-// Pools do not grow: a large one needs a Capacity that allows for it.
+// A pool grows to match, unless its layer has a Capacity.
 func (e Emitter) SetIntensity(intensity float64) error {
 	n, err := e.live(), world.Number("intensity", intensity, 0)
 	if n != nil && err == nil && intensity != n.instance.Intensity {

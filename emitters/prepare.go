@@ -4,14 +4,24 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Prepare waits for the choice of backend, and does now what the first playing
-// of each effect would: compiling, uploading and allocating. Call it behind a
-// loading screen, and before playing anything if a seed must replay exactly.
+// Prepare does now what the first playing of each effect would: compiling,
+// uploading and allocating. Call it behind a loading screen, and before playing
+// anything if a seed must replay exactly. What it prepares is kept until
+// [System.Release].
+//
+// With no effects it makes the automatic choice of backend, as [System.Backend]
+// does. With effects, it opens WebGPU only if one of them is heavy enough to run
+// there. If lighter ones add up to such a load later, that one Update waits for
+// WebGPU to open, so that the replay stays exact.
 func (s *System) Prepare(effects ...*particles.Effect) error {
 	if err := s.usable(); err != nil {
 		return err
 	}
+	if len(effects) == 0 {
+		s.engine.Backends.Choose()
+	}
 	s.engine.Backends.Settle(true)
+	defer s.trim()
 	for _, effect := range effects {
 		layers, err := s.engine.Prepare(effect)
 		if err != nil {
@@ -22,4 +32,34 @@ func (s *System) Prepare(effects ...*particles.Effect) error {
 		}
 	}
 	return nil
+}
+
+// Release lets go of what the system holds for each effect: its storage, its
+// textures and its images. Call it when a level ends. Emitters that are playing
+// the effect go on, and it is freed after the last of them. An effect may be
+// played again, and releasing one that the system does not hold is harmless.
+//
+// A system reads an image's pixels once. After drawing on an image, release any
+// effect that has it: whatever is played or set from then on reads it again.
+func (s *System) Release(effects ...*particles.Effect) error {
+	if err := s.usable(); err != nil {
+		return err
+	}
+	for _, effect := range effects {
+		if effect == nil {
+			return effect.Validate()
+		}
+	}
+	s.engine.Discard(effects)
+	s.trim()
+	return nil
+}
+
+// trim frees what the engine has let go, and keeps its caches within their
+// bounds. In the middle of a drawing it leaves that to the next update.
+func (s *System) trim() {
+	if s.usable() == nil {
+		s.engine.Trim()
+		s.forgetEvicted()
+	}
 }

@@ -1,25 +1,21 @@
 package emitters
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
 	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
-
-// twoRasterisers is a backend that chooses among its rasterisers by timing, so that
-// another process might choose otherwise, and round otherwise.
-type twoRasterisers interface {
-	Tiled() bool
-	SetTiled(tiled bool)
-	Blended() bool
-	SetBlended(blended bool)
-}
 
 var kindNames = [...]string{containerKind: snapfile.KindContainer, emitterKind: snapfile.KindEmitter, spriteKind: snapfile.KindSprite}
 
@@ -29,12 +25,16 @@ var kindNames = [...]string{containerKind: snapfile.KindContainer, emitterKind: 
 //
 // It leaves out what is the game's: handlers, the colliders' source, the depth
 // image, detached nodes and sprites' drawables. A sprite with a name keeps its
-// place; see [System.Sprite].
+// place; see [System.Sprite]. An image that was disposed before the system read it
+// gives a notice, and the rest is saved. A scene that is past one of package
+// snapshot's limits gives [snapshot.ErrLimit].
 func (s *System) Save() (*snapshot.Scene, error) {
 	if err := s.usable(); err != nil {
 		return nil, err
 	}
 	e := s.engine
+	// The run that goes on must move its pools at the same tick as one that is loaded.
+	e.Backends.Settle(true)
 	e.CollectHits(true)
 	s.wakeChanged()
 	retired := e.Retired
@@ -42,19 +42,19 @@ func (s *System) Save() (*snapshot.Scene, error) {
 		Scene: &snapfile.Scene{
 			Seed: s.seed, Serial: s.serial, World: snapfile.WorldOf(e.World), Choice: snapfile.Choice{Heavy: e.Backends.Heavy, LightFor: e.Backends.LightFor},
 			Retired:      snapfile.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
-			BoundsLayout: sim.BoundsLayout(),
+			BoundsLayout: bounds.Layout,
 		},
 		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*effect.Compiled]int{},
-		images: map[*image.RGBA]int{},
+		images: map[*atlas.Image]int{},
 	}
-	if gpu, ok := e.Backends.GPU().(twoRasterisers); ok {
-		tiled := gpu.Tiled()
-		w.Choice.Tiled, w.Choice.Blended = &tiled, gpu.Blended()
+	w.Choice.Device, w.Choice.RouteCosts = s.deviceName(), s.routeCosts()
+	if r, known := e.Backends.Rasterisers(); known {
+		w.Choice.Tiled, w.Choice.Blended = &r.Tiled, r.Blended
 	}
 	for _, finished := range s.finished {
 		w.unannounced[finished.live()] = true
 	}
-	if err := w.addNode(s.root, -1); err != nil {
+	if err := w.addNode(s.root, -1, 0); err != nil {
 		return nil, err
 	}
 	w.Events.Lost = e.Hits.Lost
@@ -67,8 +67,19 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	if err := w.Check(); err != nil {
 		return nil, err
 	}
+	if err := w.CheckHeaderBytes(); err != nil {
+		return nil, err
+	}
 	w.MendRecords()
 	return (*snapshot.Scene)(snapfile.NewHandle(w.Scene)), nil
+}
+
+// deviceName tells the GPU that the system has timed from others, and is empty if it has none.
+func (s *System) deviceName() string {
+	if gpu := s.engine.Backends.GPU(); gpu != nil {
+		return strings.ToValidUTF8(gpu.Name(), "?")
+	}
+	return ""
 }
 
 // saver fills a scene, and remembers the numbers that it has given to things.
@@ -76,14 +87,22 @@ type saver struct {
 	*snapfile.Scene
 	nodes   map[*node]int
 	effects map[*effect.Compiled]int
-	images  map[*image.RGBA]int
+	images  map[*atlas.Image]int
 	// unannounced have finished in this update, and their handlers are yet to run.
 	unannounced map[*node]bool
 }
 
-func (w *saver) addNode(n *node, parent int) (err error) {
+func (w *saver) addNode(n *node, parent, depth int) (err error) {
 	if n.kind == spriteKind && n.name == "" {
 		return nil // the game could not find it again
+	}
+	// Check would refuse these too, but only after every particle had been read back.
+	if err := cmp.Or(
+		snapfile.Within("or more levels of containers", int64(depth), snapfile.MaxDepth),
+		snapfile.Within("or more nodes", int64(len(w.Nodes)+1), snapfile.MaxNodes),
+		snapfile.Within("or more pools", int64(len(w.Pools)), snapfile.MaxPools),
+	); err != nil {
+		return err
 	}
 	saved := snapfile.Node{
 		Kind: kindNames[n.kind], Name: n.name, Parent: parent, Serial: n.serial, Added: n.added,
@@ -94,14 +113,17 @@ func (w *saver) addNode(n *node, parent int) (err error) {
 		if _, finished := n.instance.Status(); finished && n.oneShot && n.announced && n.system.updating && !w.unannounced[n] {
 			return nil // its handler is saving, and it is removed next
 		}
-		if saved.Emitter, err = w.emitter(n); err != nil {
+		if saved.Emitter, err = w.emitter(n); errors.Is(err, errNoShape) {
+			n.system.notify(fmt.Errorf("the emitter %q is left out of the snapshot: %w", n.name, err))
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}
 	index := len(w.Nodes)
 	w.Nodes, w.nodes[n] = append(w.Nodes, saved), index
 	for _, child := range slices.SortedFunc(slices.Values(n.children), drawOrder) {
-		if err := w.addNode(child, index); err != nil {
+		if err := w.addNode(child, index, depth+1); err != nil {
 			return err
 		}
 	}
@@ -109,7 +131,7 @@ func (w *saver) addNode(n *node, parent int) (err error) {
 }
 
 func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
-	effect, err := w.addEffect(n.instance.Effect)
+	effect, err := w.addEffect(n)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +153,7 @@ func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 
 func savedPool(p *sim.PoolState) snapfile.Pool {
 	saved := snapfile.Pool{
-		Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
+		Capacity: p.Capacity, Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
 		Counts: snapfile.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
@@ -142,45 +164,63 @@ func savedPool(p *sim.PoolState) snapfile.Pool {
 	return saved
 }
 
-func (w *saver) addEffect(effect *effect.Compiled) (index int, err error) {
-	if index, known := w.effects[effect]; known {
+// errNoShape means that an emitter has nowhere to give birth, so that it could not be loaded.
+var errNoShape = errors.New("its shape's image cannot be read, or has no opaque pixel")
+
+// addEffect returns the index of an emitter's effect. Its images are saved as the
+// particles saw them, whatever the game has drawn on them since.
+func (w *saver) addEffect(n *node) (index int, err error) {
+	compiled := n.instance.Effect
+	if index, known := w.effects[compiled.Original]; known {
 		return index, nil
 	}
-	saved := snapfile.Effect{Name: effect.Source.Name, Prewarm: effect.Source.Prewarm}
-	for i, source := range effect.Source.Layers {
-		l, compiled := snapfile.Layer{Layer: source}, effect.Layers[i]
-		l.Sprite, l.Flipbook.Motion, l.Shape.Image = nil, nil, nil
-		// Images are saved as the particles saw them, whatever the game has drawn on them since.
-		if source.Sprite != nil {
-			sprite, motion, err := compiled.Atlas.Originals()
-			if err != nil {
-				return 0, err
+	for _, l := range compiled.Layers {
+		if l.Waiting() {
+			if pixels, err := atlas.Read(l.Shape.Image); errors.Is(err, atlas.ErrUnreadable) || (err == nil && !anyOpaque(pixels)) {
+				return 0, errNoShape
 			}
-			l.SpriteImage, l.MotionImage = w.addImage(sprite), w.addImage(motion)
 		}
-		if shape := source.Shape.Image; shape != nil {
-			if compiled.Shape.Image != nil {
-				shape = compiled.Shape.Image
-			}
-			pixels, err := atlas.Read(shape)
-			if err != nil {
+	}
+	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm}
+	for i, source := range compiled.Source.Layers {
+		l := snapfile.Layer{Layer: source}
+		l.Sprite, l.Flipbook.Motion, l.Shape.Image = nil, nil, nil
+		for j, number := range [...]*int{&l.SpriteImage, &l.MotionImage, &l.ShapeImage} {
+			if *number, err = w.addImage(n, compiled.Layers[i].Images[j]); err != nil {
 				return 0, err
 			}
-			l.ShapeImage = w.addImage(pixels)
 		}
 		saved.Layers = append(saved.Layers, l)
 	}
-	w.effects[effect] = len(w.Effects)
+	w.effects[compiled.Original] = len(w.Effects)
 	w.Effects = append(w.Effects, saved)
 	return len(w.Effects) - 1, nil
 }
 
-// addImage returns an image's number from 1, or 0 for nil. Equal images stay
-// apart, since layers that share one are painted together, and may round otherwise.
-func (w *saver) addImage(pixels *image.RGBA) int {
-	if pixels != nil && w.images[pixels] == 0 {
-		w.Images = append(w.Images, snapfile.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
-		w.images[pixels] = len(w.Images)
+// anyOpaque says that an image can be a shape.
+func anyOpaque(pixels *image.RGBA) bool {
+	for i := 3; i < len(pixels.Pix); i += 4 {
+		if pixels.Pix[i] >= 128 {
+			return true
+		}
 	}
-	return w.images[pixels]
+	return false
+}
+
+// addImage returns an image's number from 1, or 0 for nil. One that was disposed
+// before it was read is saved as clear, so that it still draws nothing.
+func (w *saver) addImage(n *node, img *atlas.Image) (int, error) {
+	if img == nil || w.images[img] > 0 {
+		return w.images[img], nil
+	}
+	pixels, err := atlas.Read(img)
+	if errors.Is(err, atlas.ErrUnreadable) {
+		n.system.notify(fmt.Errorf("an image of the emitter %q is saved as clear: %w", n.name, err))
+		pixels = image.NewRGBA(img.Bounds())
+	} else if err != nil {
+		return 0, err
+	}
+	w.Images = append(w.Images, snapfile.Image{Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
+	w.images[img] = len(w.Images)
+	return len(w.Images), nil
 }

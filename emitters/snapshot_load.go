@@ -2,10 +2,13 @@ package emitters
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
+	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
 	"github.com/hibana-go/hibana/internal/sim/pool"
 	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
@@ -14,8 +17,9 @@ import (
 
 // Load replaces the tree, the wind, the attractors and the ground with a saved
 // scene's, from any backend. On the backend and device that saved it, the scene
-// goes on pixel for pixel. If Load fails, nothing has changed. It waits as
-// [System.Backend] does, and may be called from a handler, but not from Draw.
+// goes on pixel for pixel. If Load fails, nothing has changed. It opens WebGPU, and
+// waits, only if the scene's load calls for it. It may be called from a handler,
+// but not from Draw.
 //
 // Handles into the old tree go stale, except the root's: find the new nodes by
 // name, and give them their handlers and drawables. The colliders' source, the
@@ -36,6 +40,7 @@ func (s *System) Load(state snapshot.State) error {
 	}
 	s.engine.Backends.Settle(true)
 	s.wakeChanged()
+	defer s.trim()
 	instances, err := s.rebuild(saved)
 	if err != nil {
 		return err
@@ -43,11 +48,19 @@ func (s *System) Load(state snapshot.State) error {
 	s.restoreEvents(&saved.Events, s.replaceTree(saved, instances))
 	s.seed, s.serial, s.stir = saved.Seed, saved.Serial, true
 	s.engine.Retired = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
-	if gpu, ok := s.engine.Backends.GPU().(twoRasterisers); ok && saved.Choice.Tiled != nil {
-		gpu.SetTiled(*saved.Choice.Tiled)
-		gpu.SetBlended(saved.Choice.Blended)
-	}
+	s.adoptTimings(&saved.Choice)
 	return nil
+}
+
+// adoptTimings takes the choices that were made by timing, if that was done on this device.
+func (s *System) adoptTimings(choice *snapfile.Choice) {
+	device := s.deviceName()
+	if choice.Tiled != nil && choice.Device != "" && (device == "" || device == choice.Device) {
+		s.engine.Backends.SetRasterisers(backend.Rasterisers{Tiled: *choice.Tiled, Blended: choice.Blended})
+	}
+	if device == choice.Device {
+		s.adoptRouteCosts(choice.RouteCosts)
+	}
 }
 
 // rebuild is the part of loading that can fail. It puts the saved world in
@@ -74,8 +87,12 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 	*e.World, e.Backends.Heavy, e.Backends.LightFor = *world, saved.Choice.Heavy, saved.Choice.LightFor
 
 	effects, pools := make([]*particles.Effect, len(saved.Effects)), saved.Pools
+	images := make([]image.Image, 1, 1+len(saved.Images)) // numbered from 1
+	for _, img := range saved.Images {
+		images = append(images, e.Intern(img.Pixels))
+	}
 	for i := range effects {
-		effects[i] = saved.Playable(i)
+		effects[i] = saved.Playable(i, func(number int) image.Image { return images[number] })
 	}
 	for i := range saved.Nodes {
 		n := &saved.Nodes[i]
@@ -83,10 +100,7 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 			continue
 		}
 		effect := effects[n.Emitter.Effect]
-		if instances[i], err = e.Play(effect, n.Emitter.Seed); err == nil {
-			err = instances[i].Restore(instanceState(n.Emitter, pools[:len(effect.Layers)], saved.BoundsLayout))
-		}
-		if err != nil {
+		if instances[i], err = e.Restore(effect, instanceState(n.Emitter, pools[:len(effect.Layers)], saved.BoundsLayout)); err != nil {
 			return nil, fmt.Errorf("loading the emitter %q: %w", n.Name, err)
 		}
 		pools = pools[len(effect.Layers):]
@@ -104,10 +118,10 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 	for i := range pools {
 		p := &pools[i]
 		restored := sim.PoolState{
-			Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
+			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
 			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
 		}
-		if boundsLayout == sim.BoundsLayout() {
+		if boundsLayout == bounds.Layout {
 			restored.Bounds = p.Bounds
 		}
 		for _, c := range p.Cohorts {
@@ -120,9 +134,8 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 
 // replaceTree returns the new nodes, in the scene's order.
 func (s *System) replaceTree(saved *snapfile.Scene, instances []*sim.Instance) []*node {
-	// The last first, so that each leaves the end of the root's lists.
-	for _, child := range slices.Backward(slices.SortedFunc(slices.Values(s.root.children), drawOrder)) {
-		child.destroy()
+	for len(s.root.children) > 0 {
+		s.root.children[0].destroy()
 	}
 	// A node that is used again would otherwise be stepped, whatever was saved.
 	s.active = slices.DeleteFunc(s.active, func(n *node) bool {

@@ -11,14 +11,15 @@ import (
 var (
 	// ErrMagic means that the file is not a snapshot.
 	ErrMagic = errors.New("the file is not a snapshot")
-	// ErrVersion means that the file's version is not one that this package reads.
-	ErrVersion = errors.New("the snapshot's version is unknown")
+	// ErrVersion means that the file needs a newer release: its version is not one
+	// that this package reads, or it has a section or a key that this one lacks.
+	ErrVersion = snapfile.ErrVersion
 	// ErrTruncated means that the file ends early.
 	ErrTruncated = errors.New("the snapshot is cut short")
-	// ErrChecksum means that a version 2 file has changed since it was written.
+	// ErrChecksum means that a scene's file has changed since it was written.
 	ErrChecksum = errors.New("the snapshot is damaged")
-	// ErrHeader means that the header is not JSON, or has a key that is missing,
-	// unknown or out of range.
+	// ErrHeader means that the header is not JSON, or has a key that is missing
+	// or out of range, or in version 2, unknown.
 	ErrHeader = snapfile.ErrHeader
 	// ErrCount means that counts disagree with one another, or that there are
 	// bytes after those counted.
@@ -41,7 +42,7 @@ var (
 // checked from the header, before the body is read.
 const (
 	// MaxHeader is the most bytes in the JSON header. Version 1 has up to 1 MiB.
-	MaxHeader = 1 << 26
+	MaxHeader = snapfile.MaxHeader
 	// MaxNodes is the most containers, emitters and sprites.
 	MaxNodes = snapfile.MaxNodes
 	// MaxDepth is the most containers that a node is inside.

@@ -38,7 +38,7 @@ func headerOf(file []byte) string { return string(file[12:][:binary.LittleEndian
 // bodyOf leaves out the checksums.
 func bodyOf(file []byte) []byte {
 	body := file[12+len(headerOf(file)):]
-	if file[4] == 2 {
+	if file[4] >= 2 {
 		body = body[4 : len(body)-4]
 	}
 	return slices.Clone(body)
@@ -47,7 +47,7 @@ func bodyOf(file []byte) []byte {
 func assemble(version uint32, header string, body []byte) []byte {
 	file := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte("SBXS"), version), uint32(len(header)))
 	for _, part := range [][]byte{[]byte(header), body} {
-		if file = append(file, part...); version == 2 {
+		if file = append(file, part...); version >= 2 {
 			file = binary.LittleEndian.AppendUint32(file, crc32.Checksum(file, crc32.MakeTable(crc32.Castagnoli)))
 		}
 	}
@@ -81,14 +81,14 @@ func sameLifeFiles(t *testing.T, got, want []byte) {
 	}
 }
 
-// smallScene has a swarm of two, and then a sprite's two particles and one staged.
+// smallScene is a version 2 file that has a swarm of two, and then a sprite's two particles and one staged.
 func smallScene(t testing.TB) []byte {
 	fx := newSystem(t, emitters.BackendCPU)
 	playLife(t, fx, pair(), particles.WallsWrap).SetName("pair")
 	e := must(fx.Play(&particles.Effect{Layers: []particles.Layer{{Capacity: 5, Rate: 120, Sprite: pattern(2, 2, func(_, _ int) uint8 { return 99 })}}}, 3, 4))
 	advance(t, fx, 1)
 	check(t, e.Pool(0).Emit(particles.Particle{}))
-	file := saved(t, fx)
+	file := asVersion2(saved(t, fx))
 	// Leave out the bounds, so that each record's place is known.
 	body, header := bodyOf(file), headerOf(file)
 	for i, words := range regexp.MustCompile(`,"boundsWords":(\d+)`).FindAllStringSubmatch(header, 2) {
@@ -119,7 +119,7 @@ func TestVersion2StaysReadable(t *testing.T) {
 		s := newStage(t, emitters.BackendCPU)
 		playLife(t, s.fx, pair(), particles.WallsWrap).SetName("pair")
 		s.run(41)
-		return saved(t, s.fx)
+		return asVersion2(saved(t, s.fx))
 	})
 	if !bytes.Equal(encoded(t, must(decoded(file))), file) {
 		t.Error("the fixture is written otherwise")
@@ -164,7 +164,7 @@ func TestEachFaultHasItsOwnError(t *testing.T) {
 	many := func(item string, count int) string { return strings.Repeat(item+",", count) }
 	faults := map[error]map[string][]byte{
 		snapshot.ErrMagic:     {`"\x89PNG"`: []byte("\x89PNG\r\n\x1a\n...."), `"{}"`: []byte("{}")},
-		snapshot.ErrVersion:   {"is 3": assemble(3, "{}", nil), "is 0": assemble(0, "{}", nil)},
+		snapshot.ErrVersion:   {"is 4, which needs a newer release": assemble(4, "{}", nil), "is 0": assemble(0, "{}", nil)},
 		snapshot.ErrTruncated: {"after 0 bytes": nil, "of its": edited(life, `"numParticles":2`, `"numParticles":3`)},
 		snapshot.ErrChecksum:  {"body": slices.Concat(scene[:len(scene)-1], []byte{^scene[len(scene)-1]})},
 		snapshot.ErrCount: {
@@ -224,7 +224,7 @@ func TestEachFaultHasItsOwnError(t *testing.T) {
 }
 
 func TestEveryTruncationIsNamed(t *testing.T) {
-	for _, file := range [][]byte{encoded(t, soup(3, 3)), smallScene(t)} {
+	for _, file := range [][]byte{encoded(t, soup(3, 3)), smallScene(t), smallScene3(t)} {
 		for length := range file {
 			if _, err := snapshot.Read(iotest.DataErrReader(bytes.NewReader(file[:length]))); !errors.Is(err, snapshot.ErrTruncated) {
 				t.Fatalf("the first %d of %d bytes give %v", length, len(file), err)
@@ -234,14 +234,22 @@ func TestEveryTruncationIsNamed(t *testing.T) {
 }
 
 func TestEveryFlippedBitIsCaught(t *testing.T) {
-	file := smallScene(t)
+	for _, file := range [][]byte{smallScene(t), smallScene3(t)} {
+		flipEveryBit(t, file)
+	}
+}
+
+func flipEveryBit(t *testing.T, file []byte) {
 	for bit := range 8 * len(file) {
 		file[bit/8] ^= 1 << (bit % 8)
 		_, err := decoded(file)
 		file[bit/8] ^= 1 << (bit % 8)
 		// The first twelve bytes are acted on before their checksum arrives.
 		want := [...]error{snapshot.ErrMagic, snapshot.ErrVersion, snapshot.ErrTruncated, snapshot.ErrChecksum}[min(bit/32, 3)]
-		if length := bit/32 == 2; !errors.Is(err, want) && (!length || (!errors.Is(err, snapshot.ErrLimit) && !errors.Is(err, snapshot.ErrChecksum))) {
+		if bit/32 == 1 && file[4]^1<<(bit%32) < 4 && bit < 34 {
+			want = err // it is now another version's number, so the error may be any
+		}
+		if length := bit/32 == 2; err == nil || !errors.Is(err, want) && (!length || (!errors.Is(err, snapshot.ErrLimit) && !errors.Is(err, snapshot.ErrChecksum))) {
 			t.Fatalf("bit %d of byte %d gives %v, want %v", bit%8, bit/8, err, want)
 		}
 	}

@@ -28,7 +28,7 @@ func survives(t *testing.T, file []byte) bool {
 		t.Error("writing and reading changes the state")
 	}
 	fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU, OnNotice: func(error) {}})
-	if file[4] == 2 {
+	if file[4] >= 2 {
 		_ = fx.Load(state) // an image shape may be empty
 	} else {
 		_ = must(fx.Play(state.(*snapshot.Life).Effect(), 0, 0)).LoadLife(state) // a particle may be too far away
@@ -41,16 +41,12 @@ func survives(t *testing.T, file []byte) bool {
 
 // FuzzRead gives its input sound checksums, which the fuzzer would never find.
 func FuzzRead(f *testing.F) {
-	for _, file := range [][]byte{encoded(f, pair()), encoded(f, soup(4, 3)), smallScene(f), must(os.ReadFile(sceneFixture))} {
-		f.Add(file[4] == 2, headerOf(file), bodyOf(file))
+	for _, file := range [][]byte{encoded(f, pair()), encoded(f, soup(4, 3)), smallScene(f), smallScene3(f), must(os.ReadFile(sceneFixture))} {
+		f.Add(file[4], headerOf(file), bodyOf(file))
 	}
-	f.Fuzz(func(t *testing.T, isScene bool, header string, body []byte) {
+	f.Fuzz(func(t *testing.T, version byte, header string, body []byte) {
 		_, _ = decoded(slices.Concat([]byte("SBXS"), body))
-		file := assemble(1, header, body)
-		if isScene {
-			file = assemble(2, header, body)
-		}
-		survives(t, file)
+		survives(t, assemble(uint32(version), header, body))
 	})
 }
 
@@ -68,7 +64,7 @@ func TestOddNumbersAreRefusedOrHarmless(t *testing.T) {
 	read := 0
 	for range *rounds {
 		at := numbers[random.IntN(len(numbers))]
-		if survives(t, assemble(2, header[:start+at[0]]+texts[random.IntN(len(texts))]+header[start+at[1]:], bodyOf(file))) {
+		if survives(t, assemble(3, header[:start+at[0]]+texts[random.IntN(len(texts))]+header[start+at[1]:], bodyOf(file))) {
 			read++
 		}
 		damaged := file

@@ -33,7 +33,7 @@ type lifeHeader struct {
 	MaxRadiusMatrix   [][]float64     `json:"maxRadiusMatrix"`
 }
 
-func (l *Life) encode() (version uint32, header []byte, body [][]byte, err error) {
+func (l *Life) encode() (version uint32, header []byte, writeBody func(snapfile.Writer), err error) {
 	if err := l.Validate(); err != nil {
 		return 0, nil, nil, err
 	}
@@ -59,7 +59,7 @@ func (l *Life) encode() (version uint32, header []byte, body [][]byte, err error
 		}
 		header = slices.Concat(header[:len(header)-1], []byte(","), more[1:])
 	}
-	return lifeVersion, header, [][]byte{bytesOf(l.Particles)}, nil
+	return lifeVersion, header, func(out snapfile.Writer) { snapfile.Floats.Write(out, l.Particles) }, nil
 }
 
 // number refuses null, which is how JavaScript writes what is not finite.
@@ -118,7 +118,7 @@ func decodeLife(header *Header) (bodyReader, error) {
 	header.Particles, header.Species, header.Size = int64(count), len(life.Colors), life.Size
 	header.Bytes += 4 * int64(count*life.floatsPerParticle())
 	return func(in *source) (_ State, err error) {
-		if life.Particles, err = readRecords[float32](in, count*life.floatsPerParticle()); err != nil {
+		if life.Particles, err = snapfile.Floats.Read(in, count*life.floatsPerParticle()); err != nil {
 			return nil, err
 		}
 		if err := cmp.Or(in.end(), life.checkParticles()); err != nil {

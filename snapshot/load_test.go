@@ -16,7 +16,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/sim"
+	"github.com/hibana-go/hibana/internal/sim/bounds"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
@@ -188,9 +188,9 @@ func TestSaveRefusesWhatCouldNotBeLoaded(t *testing.T) {
 func TestLoadFindsBoundsThatItCannotUse(t *testing.T) {
 	unbroken := newStage(t, emitters.BackendCPU)
 	unbroken.run(50)
-	file := saved(t, unbroken.fx)
+	file := asVersion2(saved(t, unbroken.fx))
 	for name, other := range map[string][]byte{
-		"of another release":  edited(file, fmt.Sprint(`"boundsLayout":`, sim.BoundsLayout()), `"boundsLayout":1`),
+		"of another release":  edited(file, fmt.Sprint(`"boundsLayout":`, bounds.Layout), `"boundsLayout":1`),
 		"that miss the smoke": assemble(2, headerOf(file), withStaleBounds(file)),
 	} {
 		s := resumed(t, emitters.BackendCPU, other, 50)

@@ -156,6 +156,7 @@ func TestResumeGivesSlowedStreaksTheSamePixels(t *testing.T) {
 const newProcess = "HIBANA_TEST_RESUME_FOLDER"
 
 func TestResumeInANewProcess(t *testing.T) {
+	testutil.SkipIfShort(t, "it starts processes, which run a game")
 	scenes := map[string]func(*testing.T, *emitters.System){
 		"fire": func(_ *testing.T, fx *emitters.System) { must(fx.Play(presets.Campfire(), 80, 110)) },
 		"life": func(t *testing.T, fx *emitters.System) {

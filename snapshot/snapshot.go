@@ -1,6 +1,6 @@
 // Package snapshot reads and writes save files, which hold the exact live state
-// of particles. Version 2 is a whole [Scene]. Version 1 is a Particle [Life]
-// world, in the .sbxstate format of the Sandbox Science web app. Package
+// of particles. Versions 2 and 3 are a whole [Scene]. Version 1 is a Particle
+// [Life] world, in the .sbxstate format of the Sandbox Science web app. Package
 // emitters saves and loads both; this one needs neither Ebitengine nor cgo.
 //
 // The functions may be called from any goroutine, so a game can write a large
@@ -9,23 +9,24 @@ package snapshot
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/hibana-go/hibana/internal/snapfile"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // A State is what a file holds: a [*Scene] or a [*Life].
 type State interface {
-	// encode checks the state, and returns the version, the header, and the body in parts.
-	encode() (version uint32, header []byte, body [][]byte, err error)
+	// encode checks the state, and returns the version, the header, and a
+	// function that writes the body.
+	encode() (version uint32, header []byte, writeBody func(snapfile.Writer), err error)
 }
 
 // A Header is what can be known of a file without its particles.
 type Header struct {
-	// Version is 1 for a [Life] and 2 for a [Scene].
+	// Version is 1 for a [Life] and 2 or 3 for a [Scene].
 	Version int
 	// Bytes is the size that the whole file should have.
 	Bytes int64
@@ -42,33 +43,31 @@ type Header struct {
 }
 
 const (
-	magic        = "SBXS"
-	lifeVersion  = 1
-	sceneVersion = 2
-	prefixBytes  = 12 // the magic, the version and the header's length
+	magic       = "SBXS"
+	lifeVersion = 1
+	prefixBytes = 12 // the magic, the version and the header's length
 )
 
 var errEmpty = &particles.FieldError{Field: "state", Reason: "is nil, or was neither saved nor read"}
 
-// Write writes a state. If the state is refused, nothing is written.
+// Write writes a state. If the state is refused, nothing is written. A scene is
+// written as version 3, unless it was read from version 2.
 func Write(w io.Writer, state State) error {
 	if state == nil {
 		return errEmpty
 	}
-	version, header, body, err := state.encode()
+	version, header, writeBody, err := state.encode()
 	if err != nil {
 		return err
 	}
 	if err := checkPrefix(version, int64(len(header))); err != nil {
 		return err
 	}
-	out := newSink(w, version == sceneVersion)
-	out.write(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(magic), version), uint32(len(header))))
-	out.write(header)
+	out := newSink(w, version != lifeVersion)
+	out.Put(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(magic), version), uint32(len(header))))
+	out.Put(header)
 	out.checksum()
-	for _, part := range body {
-		out.write(part)
-	}
+	writeBody(out)
 	out.checksum()
 	if err := out.Flush(); err != nil {
 		return fmt.Errorf("writing a snapshot: %w", err)
@@ -99,7 +98,7 @@ type bodyReader func(*source) (State, error)
 
 func (s *source) header() (*Header, bodyReader, error) {
 	var prefix [prefixBytes]byte
-	err := s.read(prefix[:])
+	err := s.Fill(prefix[:])
 	if start := string(prefix[:min(s.offset, int64(len(magic)))]); !strings.HasPrefix(magic, start) {
 		return nil, nil, fmt.Errorf("%w: it starts with %q, not %q", ErrMagic, start, magic)
 	} else if err != nil {
@@ -110,11 +109,11 @@ func (s *source) header() (*Header, bodyReader, error) {
 		return nil, nil, err
 	}
 	header := &Header{Version: int(version)}
-	if header.JSON, err = readRecords[byte](s, int(length)); err != nil {
+	if header.JSON, err = snapfile.Bytes.Read(s, int(length)); err != nil {
 		return nil, nil, err
 	}
 	decode := decodeLife
-	if version == sceneVersion {
+	if version != lifeVersion {
 		if err := s.checksum("header"); err != nil {
 			return nil, nil, err
 		}
@@ -132,12 +131,12 @@ func (s *source) header() (*Header, bodyReader, error) {
 func checkPrefix(version uint32, headerBytes int64) error {
 	limit := int64(MaxHeader)
 	switch {
-	case binary.NativeEndian.Uint16([]byte{1, 0}) != 1:
-		return fmt.Errorf("snapshots on a big-endian machine: %w", errors.ErrUnsupported)
 	case version == lifeVersion:
 		limit = maxLifeHeader
-	case version != sceneVersion:
-		return fmt.Errorf("%w: it is %d, and this Hibana reads %d and %d", ErrVersion, version, lifeVersion, sceneVersion)
+	case version > snapfile.Version3:
+		return fmt.Errorf("%w: it is %d, which needs a newer release of Hibana; this one reads 1 to %d", ErrVersion, version, snapfile.Version3)
+	case version == 0:
+		return fmt.Errorf("%w: it is 0, and this Hibana reads 1 to %d", ErrVersion, snapfile.Version3)
 	}
 	if headerBytes > limit {
 		return fmt.Errorf("%w: its header has %d bytes, and the limit is %d", ErrLimit, headerBytes, limit)

@@ -3,7 +3,10 @@
 package effect
 
 import (
+	"errors"
 	"fmt"
+	"image"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/effect/clone"
@@ -11,11 +14,15 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Compiled is a validated effect in the form that the kernel reads. It is shared by all that play it.
+// Compiled is a validated effect in the form that the kernel reads. It is shared
+// by all that play it with the same capacities.
 type Compiled struct {
 	// Source is a copy of the effect as it was given.
 	Source *particles.Effect
-	Layers []*Layer
+	// Original has the capacities that follow from Source. It is this one, unless
+	// this came from Cache.Resized.
+	Original *Compiled
+	Layers   []*Layer
 	// StepOrder lists the layers with parents before their children.
 	StepOrder []int
 	// Slots is the storage that one instance needs.
@@ -24,16 +31,21 @@ type Compiled struct {
 	Load int
 	// These say what some layer has.
 	Collides, Turbulent, HasSwarm bool
+
+	images []*atlas.Entry
 }
 
 // Layer is a compiled layer.
 type Layer struct {
-	// Layer has every default filled in.
+	// Layer has every default filled in, and its images as they were first read.
 	particles.Layer
 	Rules kernel.Program
 	// Address is the word offset of Rules in the system's Table.
 	Address int32
 	Atlas   *atlas.Atlas
+
+	// Images are the sprite, the motion vectors and the shape, or nil for any that was not given.
+	Images [3]*atlas.Image
 
 	ParentIndex int // or -1
 	Generation  int // 0 for a layer without a parent
@@ -44,44 +56,103 @@ type Layer struct {
 	Tinted bool
 }
 
-// Atlases shares one sheet among the layers with the same images.
-type Atlases map[clone.Fingerprint]*atlas.Atlas
+// Atlases shares one atlas among the layers with the same pixels.
+type Atlases map[atlas.Source]*atlas.Atlas
 
 func (s Atlases) atlasFor(source atlas.Source) *atlas.Atlas {
-	key := clone.FingerprintOf(&source)
-	if s[key] == nil {
-		s[key] = &atlas.Atlas{Source: source}
+	if s[source] == nil {
+		s[source] = &atlas.Atlas{Source: source}
 	}
-	return s[key]
+	return s[source]
 }
 
-// Compile validates and compiles an effect.
+// Compile validates and compiles an effect outside any cache.
 func Compile(source *particles.Effect, atlases Atlases) (*Compiled, error) {
+	return compile(source, atlases, &atlas.Library{})
+}
+
+func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) (*Compiled, error) {
 	if err := source.Validate(); err != nil {
 		return nil, err
 	}
 	e := &Compiled{Source: clone.Of(source)}
+	e.Original = e
 	for i, layer := range e.Source.Layers {
 		layer.Capacity = e.Source.Capacity(i)
-		l := &Layer{Layer: withDefaults(layer), ParentIndex: -1}
-		l.Atlas = atlases.atlasFor(atlas.Source{Sprite: l.Sprite, Motion: l.Flipbook.Motion, Columns: l.Flipbook.Columns, Rows: l.Flipbook.Rows})
+		l := &Layer{ParentIndex: -1}
+		for j, img := range imagesOf(&layer) {
+			if *img != nil {
+				entry := library.Get(*img)
+				*img, l.Images[j], e.images = entry.Image, entry.Image, append(e.images, entry)
+			}
+		}
+		l.Layer = withDefaults(layer)
+		// The layer is compiled against its own cut of the sprite, and then draws from
+		// an atlas that other cuts may share.
+		l.Atlas = &atlas.Atlas{Source: atlas.Source{Sprite: l.Sprite, Motion: l.Flipbook.Motion, Columns: l.Flipbook.Columns, Rows: l.Flipbook.Rows}}
 		l.compile()
+		l.Atlas = atlases.atlasFor(l.Atlas.Shared())
 		// An Ebitengine image may become readable later; Ready tries again.
-		if err := l.Ready(); err != nil && l.pointsRead() {
+		if err := l.Ready(); err != nil && (l.pointsRead() || errors.Is(err, atlas.ErrUnreadable)) {
 			return nil, &particles.FieldError{Field: fmt.Sprintf("layers[%d].shape.image", i), Reason: err.Error()}
 		}
 		e.Layers = append(e.Layers, l)
 	}
 	e.linkFamilies()
+	e.layOut()
+	return e, nil
+}
+
+func imagesOf(l *particles.Layer) [3]*image.Image {
+	return [3]*image.Image{&l.Sprite, &l.Flipbook.Motion, &l.Shape.Image}
+}
+
+// layOut places the layers' pools in an instance's storage.
+func (e *Compiled) layOut() {
+	e.Slots, e.Load = 0, 0
 	for _, l := range e.Layers {
-		l.Base = e.Slots
-		e.Slots += l.Capacity
-		if l.Rules.Flags&kernel.FlagEvents != 0 {
-			e.Slots += l.Capacity
+		if l.Parent != nil {
+			l.Rules.ChildrenPerParent = int32(l.Capacity / e.Layers[l.ParentIndex].Capacity)
 		}
+		l.Base = e.Slots
+		e.Slots += l.Slots()
 	}
 	e.estimateLoad()
-	return e, nil
+}
+
+// Slots is the storage that the layer's particles and event records take.
+func (l *Layer) Slots() int {
+	if l.Rules.Flags&kernel.FlagEvents != 0 {
+		return 2 * l.Capacity
+	}
+	return l.Capacity
+}
+
+// Capacities has one for each of an effect's layers, and then zeros. A
+// sub-emitter's is a multiple of its parent's.
+type Capacities [particles.MaxLayers]int32
+
+// Capacities returns the layers'.
+func (e *Compiled) Capacities() (capacities Capacities) {
+	for i, l := range e.Layers {
+		capacities[i] = int32(l.Capacity)
+	}
+	return capacities
+}
+
+// resized returns a copy with other capacities, whose layers have no addresses yet.
+func (e *Compiled) resized(capacities *Capacities) *Compiled {
+	copied := *e
+	copied.Layers = make([]*Layer, len(e.Layers))
+	for i, original := range e.Layers {
+		l := *original
+		l.Capacity, l.Rules.Tail = int(capacities[i]), slices.Clip(l.Rules.Tail)
+		copied.Layers[i] = &l
+	}
+	copied.layOut()
+	// A pool doubles when it is full, so about half of the added slots are in use.
+	copied.Load = max(copied.Load, e.Load+(copied.Slots-e.Slots)/2)
+	return &copied
 }
 
 func (e *Compiled) linkFamilies() {
@@ -89,7 +160,6 @@ func (e *Compiled) linkFamilies() {
 		for i, parent := range e.Layers {
 			if l.Parent != nil && l.Parent.Layer == parent.Name {
 				l.ParentIndex = i
-				l.Rules.ChildrenPerParent = int32(l.Capacity / parent.Capacity)
 				parent.Rules.Flags |= kernel.FlagEvents
 			}
 		}

@@ -1,7 +1,11 @@
 package sim
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/sim/pool"
 	"github.com/hibana-go/hibana/particles"
@@ -9,105 +13,204 @@ import (
 
 // SetEffect changes the effect, and keeps the clock and the particles of every
 // layer that has a counterpart. It returns each new layer's old index, or -1.
-// If it fails, nothing has changed.
+// If that list is nil, it has failed and nothing has changed.
 func (in *Instance) SetEffect(effect *particles.Effect) ([]int, error) {
 	return in.changeEffect(effect, -1)
 }
 
-// changeEffect is SetEffect that drops the particles of one of the old layers.
-func (in *Instance) changeEffect(effect *particles.Effect, emptied int) ([]int, error) {
-	e := in.engine
-	n, err := e.groupFor(effect)
+// changeEffect is SetEffect that need not keep the particles of one of the old layers.
+func (in *Instance) changeEffect(source *particles.Effect, emptied int) ([]int, error) {
+	e, old, from := in.engine, in.Effect, in.group
+	g, err := e.groupFor(source)
 	if err != nil {
 		return nil, err
 	}
-	was := matchLayers(in.Effect, n.effect)
-	if n == in.group {
-		return was, nil
+	oldIndex := matchLayers(old, g.effect)
+	if g == from {
+		return oldIndex, nil
 	}
-	old, err := in.saveExcept(emptied)
-	if err != nil {
+	compiled := e.resized(g, in.capacitiesFor(g, oldIndex))
+	if in.failure == nil && sameLayout(old, compiled, oldIndex) && (in.backend == nil || in.backend.Admit(compiled) == nil) {
+		in.swapEffect(g, compiled)
+	} else if err = in.rearrange(g, compiled, oldIndex, emptied); in.group != g {
+		e.supersede(g)
 		return nil, err
 	}
-	to, region, err := e.findStorage(n.effect)
-	if err != nil {
-		return nil, err
-	}
-
-	state, pools := State{in.Playhead, make([]PoolState, len(was))}, make([]*pool.Pool, len(was))
-	for _, i := range n.effect.StepOrder {
-		l, kept := n.effect.Layers[i], &state.Pools[i]
-		if was[i] >= 0 {
-			*kept, pools[i], in.layers[was[i]].pool = old.Pools[was[i]], in.layers[was[i]].pool, nil
-		}
-		count := min(len(kept.Slots), l.Capacity)
-		if l.Parent != nil {
-			parent := &state.Pools[l.ParentIndex]
-			count, kept.OriginX, kept.OriginY = len(parent.Slots)*int(l.Rules.ChildrenPerParent), parent.OriginX, parent.OriginY
-		}
-		kept.keepNewest(count, l.Parent == nil)
-	}
-	for _, l := range in.layers {
-		if p := l.pool; p != nil {
-			e.Retired.Emitted, e.Retired.Dropped, e.Retired.Overwritten = e.Retired.Emitted+p.Emitted, e.Retired.Dropped+p.Dropped, e.Retired.Overwritten+p.Overwritten
-			release(p)
-		}
-	}
-	in.free()
-	in.group.users--
-	n.users++
-	in.adopt(n, pools)
-	in.backend, in.region, in.failure = to, region, nil
-	return was, in.Restore(&state)
+	in.HoldForDescendants(old, oldIndex)
+	g.users++
+	e.leave(from)
+	e.supersede(from)
+	return oldIndex, err
 }
 
-// keepNewest cuts a window to a count, or fills an empty one with dead slots.
-func (p *PoolState) keepNewest(count int, hasRing bool) {
-	if len(p.Slots) < count {
-		p.Slots, p.Traits = make([]kernel.Slot, count), make([]kernel.Traits, count)
+// capacitiesFor chooses the capacities for a changed effect. A derived one holds
+// the layer's window, and stays as it is if it can, so that moving a slider seldom
+// moves a particle.
+func (in *Instance) capacitiesFor(g *group, oldIndex []int) (capacities effect.Capacities) {
+	const mostSpare = 16 // times what is needed
+	keepOrFit := func(current, needed int) int {
+		switch {
+		case needed > current:
+			return max(needed, current+current/2)
+		case current/mostSpare > needed:
+			return needed
+		}
+		return current
 	}
-	if hasRing && len(p.Slots) > count {
-		ring := pool.Ring{Capacity: len(p.Slots), Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, Overwritten: p.Overwritten}
-		ring.SetCohorts(p.Cohorts)
-		ring.Shrink(count)
-		p.Birth, p.Cohorts, p.Overwritten = ring.Birth, ring.Cohorts(), ring.Overwritten
+	// The first try leaves room to spare, and the second only what live particles need.
+	for _, fit := range []func(current, needed int) int{keepOrFit, func(_, needed int) int { return needed }} {
+		slots := 0.0
+		for _, i := range g.effect.StepOrder {
+			l := g.effect.Layers[i]
+			capacity, children := l.Capacity, int(l.Rules.ChildrenPerParent)
+			if before := oldIndex[i]; before >= 0 && in.hasWindow() {
+				p := in.layers[before].pool
+				if l.Parent == nil && g.effect.Source.Layers[i].Capacity == 0 {
+					capacity = fit(p.Capacity, max(capacity, p.Count))
+				} else if l.Parent != nil && l.Parent.On == particles.TriggerTrail {
+					// A trail works with any number of slots to spare. Other triggers fill them all.
+					current := int(in.Effect.Layers[before].Rules.ChildrenPerParent)
+					children = fit(current, max(children, current))
+				}
+			}
+			size := float64(capacity)
+			if l.Parent != nil {
+				size = float64(capacities[l.ParentIndex]) * float64(children)
+			}
+			slots += size * float64(l.Slots()/l.Capacity)
+			capacities[i] = int32(min(size, particles.MaxCapacity))
+		}
+		if slots <= float64(min(max(g.mostSlots, in.Effect.Slots), particles.MaxCapacity)) {
+			return capacities
+		}
 	}
-	p.Slots, p.Traits = p.Slots[len(p.Slots)-count:], p.Traits[len(p.Traits)-count:]
+	return g.effect.Capacities()
 }
 
-// matchLayers pairs layers by name, and then by index, where their particles
-// mean the same thing.
-func matchLayers(old, changed *effect.Compiled) []int {
-	was, taken := make([]int, len(changed.Layers)), make([]bool, len(old.Layers))
-	for _, i := range changed.StepOrder {
-		l := changed.Layers[i]
-		fits := func(j int) bool {
-			o := old.Layers[j]
-			family := (l.Parent == nil && o.Parent == nil) ||
-				(l.Parent != nil && o.Parent != nil && was[l.ParentIndex] == o.ParentIndex && l.Rules.ChildrenPerParent == o.Rules.ChildrenPerParent)
-			return !taken[j] && family && l.Space == o.Space && l.Ribbon == o.Ribbon && (l.Swarm == nil) == (o.Swarm == nil)
+// swapEffect changes to an effect with the same layout, and touches no particle.
+func (in *Instance) swapEffect(g *group, compiled *effect.Compiled) {
+	moves := !sameMotion(in.Effect, compiled)
+	if moves {
+		in.Extent(0) // derives the sub-emitters' groups under the old models
+	}
+	in.group, in.Effect = g, compiled
+	for i, model := range g.modelsFor(compiled) {
+		if l := &in.layers[i]; moves {
+			l.track.Remodel(model, geom.Point(l.pool.OriginX, l.pool.OriginY, 0))
+		} else {
+			l.track.Restyle(model)
 		}
-		was[i] = -1
-		if i < len(old.Layers) && fits(i) && (old.Layers[i].Name == l.Name || !named(changed, old.Layers[i].Name)) {
-			was[i] = i
+	}
+	in.touch()
+}
+
+// rearrange changes to an effect with another layout, by reading the particles back
+// and writing them again. Unless the group has changed, nothing has.
+func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []int, emptied int) error {
+	to, err := in.reserve(compiled)
+	if err != nil {
+		return err
+	}
+	all := make([]contents, len(oldIndex))
+	for i, before := range oldIndex {
+		if before < 0 || before == emptied {
+			continue
 		}
-		for j, o := range old.Layers {
-			if l.Name != "" && o.Name == l.Name && fits(j) && (was[i] < 0 || old.Layers[was[i]].Name != l.Name) {
-				was[i] = j
+		if all[i].slots, all[i].traits, err = in.Read(in.layers[before].pool); err != nil {
+			in.cancel(to)
+			return err
+		}
+	}
+
+	old, oldLayers := in.Effect, in.layers
+	pools := make([]*pool.Pool, len(oldIndex))
+	for before, l := range oldLayers {
+		if i := slices.Index(oldIndex, before); i >= 0 {
+			if pools[i] = l.pool; before == emptied {
+				l.pool.Clear()
+			} else if compiled.Layers[i].Parent == nil {
+				l.pool.Shrink(compiled.Layers[i].Capacity)
+			}
+			continue
+		}
+		retired := &in.engine.Retired
+		retired.Emitted, retired.Dropped, retired.Overwritten = retired.Emitted+l.pool.Emitted, retired.Dropped+l.pool.Dropped, retired.Overwritten+l.pool.Overwritten
+		release(l.pool)
+	}
+	in.occupy(to)
+	in.adopt(g, compiled, pools)
+	in.seedPools()
+	in.failure = nil
+
+	for _, i := range compiled.StepOrder {
+		l, p, before := compiled.Layers[i], in.layers[i].pool, oldIndex[i]
+		if before >= 0 {
+			oldLayers[before].track = in.layers[i].track
+			in.layers[i] = oldLayers[before]
+		}
+		if p.First = 0; l.Parent == nil {
+			all[i] = all[i].newest(p.Count)
+		} else {
+			parent := in.layers[l.ParentIndex].pool
+			p.OriginX, p.OriginY = parent.OriginX, parent.OriginY
+			if in.follow(i); before < 0 {
+				all[i] = emptyContents(p.Count)
+			} else if all[i] = all[i].newest(parent.Count * int(old.Layers[before].Rules.ChildrenPerParent)); renumbered(old.Layers[before], l) {
+				all[i] = regroup(all[i], all[l.ParentIndex].slots, l)
 			}
 		}
-		if was[i] >= 0 {
-			taken[was[i]] = true
+		if before >= 0 && old.Layers[before].Ribbon != l.Ribbon {
+			all[i].clearLabels(p.Staged)
 		}
+		in.retrack(i, all[i])
 	}
-	return was
+	return in.writeAll(all)
 }
 
-func named(effect *effect.Compiled, name string) bool {
-	for _, l := range effect.Layers {
-		if name != "" && l.Name == name {
-			return true
+func emptyContents(count int) contents {
+	return contents{make([]kernel.Slot, count), make([]kernel.Traits, count)}
+}
+
+func (c contents) newest(count int) contents {
+	return contents{c.slots[len(c.slots)-count:], c.traits[len(c.traits)-count:]}
+}
+
+// clearLabels is for a layer that becomes a ribbon or stops being one, since a pose
+// keeps either an angle or a strand in the same bits.
+func (c contents) clearLabels(staged []kernel.Staged) {
+	for i := range c.traits {
+		c.traits[i].Pose &^= kernel.PoseLabel
+	}
+	for i := range staged {
+		staged[i].Pose &^= kernel.PoseLabel
+	}
+}
+
+// regroup gives the live children of each of some parents the slots that a changed
+// sub-emitter has for them. If they are too many, it keeps the youngest.
+func regroup(children contents, parents []kernel.Slot, l *effect.Layer) contents {
+	perParent := int(l.Rules.ChildrenPerParent)
+	regrouped := emptyContents(len(parents) * perParent)
+	var live []int
+	for i, parent := range parents {
+		live = live[:0]
+		for before, j := len(children.slots)/len(parents), 0; j < before; j++ {
+			if child := &children.slots[i*before+j]; child.PositionAge.W < child.VelocityLife.W {
+				live = append(live, i*before+j)
+			}
+		}
+		slices.SortStableFunc(live, func(a, b int) int {
+			return cmp.Compare(children.slots[a].PositionAge.W, children.slots[b].PositionAge.W)
+		})
+		// A trail's nth child is born at its parent's age n/rate, in slot n modulo perParent.
+		slot, step := 0, 1
+		if l.Parent.On == particles.TriggerTrail {
+			slot, step = int(min(parent.PositionAge.W, parent.VelocityLife.W)*l.Rules.TrailRate), -1
+		}
+		for _, from := range live[:min(len(live), perParent)] {
+			at := i*perParent + (slot%perParent+perParent)%perParent
+			regrouped.slots[at], regrouped.traits[at], slot = children.slots[from], children.traits[from], slot+step
 		}
 	}
-	return false
+	return regrouped
 }

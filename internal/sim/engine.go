@@ -5,6 +5,8 @@ package sim
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/effect"
@@ -24,6 +26,7 @@ type Engine struct {
 
 	effects effect.Cache
 	instances
+	eviction
 	scheduler
 	spans []backend.Span // scratch, for counting
 }
@@ -63,7 +66,7 @@ func (e *Engine) Close() {
 	}
 	e.Backends.Close()
 	e.Workers.Close()
-	e.effects, e.instances = effect.Cache{}, instances{}
+	e.effects, e.instances, e.eviction = effect.Cache{}, instances{}, eviction{}
 }
 
 // AnyWoken says that NextWoken may have something to give.
@@ -85,10 +88,29 @@ func (e *Engine) NextWoken() *Instance {
 
 // Check returns a backend's error, having given the backend up if it is broken.
 func (e *Engine) Check(from backend.Backend, err error) error {
-	if err != nil && from == e.Backends.GPU() && !errors.Is(err, atlas.ErrNoGame) && !errors.Is(err, backend.ErrTooLarge) {
+	if err != nil && from == e.Backends.GPU() && !leavesBackendWhole(err) {
 		e.abandonGPU(err)
 	}
 	return err
+}
+
+// leavesBackendWhole says that an error is the fault of one call, and not of the
+// backend that gave it.
+func leavesBackendWhole(err error) bool {
+	return errors.Is(err, atlas.ErrNoGame) || errors.Is(err, atlas.ErrUnreadable) || errors.Is(err, backend.ErrTooLarge)
+}
+
+// Report is Check for work that has no caller to return an error to. The game gets
+// a notice that starts with what, unless giving the backend up has made one.
+func (e *Engine) Report(from backend.Backend, what string, err error) (succeeded bool) {
+	if e.Check(from, err) != nil && (from == e.Backends.CPU() || from == e.Backends.GPU()) {
+		notice := fmt.Errorf("%s: %w", what, err)
+		// The game may not update, and so take its notices, for a long time.
+		if !slices.ContainsFunc(e.Notices, func(waiting error) bool { return waiting.Error() == notice.Error() }) {
+			e.Notices = append(e.Notices, notice)
+		}
+	}
+	return err == nil
 }
 
 // abandonGPU gives up a broken GPU backend. Its particles are lost, and their
@@ -123,7 +145,7 @@ func (e *Engine) Counts() (counts particles.Counts, pools, onCPU int) {
 		}
 		if len(e.spans) > 0 {
 			live, err := b.Live(e.spans, false)
-			if e.Check(b, err) == nil {
+			if e.Report(b, "live particles are not counted", err) {
 				counts.Live += live
 			}
 		}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"image"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -21,10 +22,6 @@ const (
 	largeSlots = 1 << 17
 	// One with more than this waits for WebGPU to open, rather than start on the CPU.
 	hugeSlots = 1 << 20
-	// What goes unused for sweepTicks is freed, or sooner if sweepEffects
-	// effects have been compiled meanwhile.
-	sweepTicks   = 3600
-	sweepEffects = 64
 )
 
 // instances keeps those that are playing, and finished ones to use again.
@@ -37,20 +34,35 @@ type instances struct {
 	released []*Instance // freed at the next tick, since a drawing may still use them
 	freeIDs  []int
 	revision uint64 // counts every change to any instance's particles
-	// Since the last sweep:
-	ticks, compiled int
 }
 
-// group is what the instances of one effect fraction.
+// group is what the instances of one effect share, whatever their capacities.
 type group struct {
-	effect *effect.Compiled
-	models []*bounds.Model // for each layer
+	effect *effect.Compiled // at the capacities that follow from its source
+	models []*bounds.Model  // for each layer
+	// mostSlots is how far an instance's pools may grow, all together.
+	mostSlots int
 
-	users    int         // instances that are playing
-	spares   []*Instance // finished, with their storage
-	unneeded int         // the fewest spares since the last sweep
-	used     bool        // since the last sweep
-	prepared bool
+	users  int         // instances that are playing
+	spares []*Instance // finished, with their storage
+	retention
+}
+
+func modelsOf(compiled *effect.Compiled) []*bounds.Model {
+	models := make([]*bounds.Model, len(compiled.Layers))
+	for i, l := range compiled.Layers {
+		models[i] = bounds.NewModel(l)
+	}
+	return models
+}
+
+// modelsFor returns the models of the group's effect at some capacities. Only a
+// swarm's depends on its capacity.
+func (g *group) modelsFor(compiled *effect.Compiled) []*bounds.Model {
+	if compiled.HasSwarm && compiled != g.effect {
+		return modelsOf(compiled)
+	}
+	return g.models
 }
 
 func (e *Engine) groupFor(source *particles.Effect) (*group, error) {
@@ -59,17 +71,25 @@ func (e *Engine) groupFor(source *particles.Effect) (*group, error) {
 		return nil, err
 	}
 	if fresh {
-		g := &group{effect: compiled}
-		for _, l := range compiled.Layers {
-			g.models = append(g.models, bounds.NewModel(l))
-		}
-		e.groups[compiled] = g
-		e.compiled++
+		e.groups[compiled] = &group{effect: compiled, models: modelsOf(compiled), mostSlots: growthLimit(compiled)}
+		e.added(e.groups[compiled])
 	}
 	g := e.groups[compiled]
-	g.used = true
+	e.use(g)
 	return g, nil
 }
+
+// resized returns a group's effect with other capacities.
+func (e *Engine) resized(g *group, capacities effect.Capacities) *effect.Compiled {
+	compiled, fresh := e.effects.Resized(g.effect, capacities)
+	if fresh {
+		e.compiled++
+	}
+	return compiled
+}
+
+// Intern returns the same image for all the snapshots' that have the same pixels.
+func (e *Engine) Intern(pixels *image.RGBA) *image.RGBA { return e.effects.Images.Intern(pixels) }
 
 // Play returns a new instance of an effect.
 func (e *Engine) Play(source *particles.Effect, seed uint64) (*Instance, error) {
@@ -77,14 +97,20 @@ func (e *Engine) Play(source *particles.Effect, seed uint64) (*Instance, error) 
 	if err != nil {
 		return nil, err
 	}
-	var in *Instance
-	if last := len(g.spares) - 1; last >= 0 {
+	return e.play(g, g.effect, seed)
+}
+
+// play is Play at some capacities.
+func (e *Engine) play(g *group, compiled *effect.Compiled, seed uint64) (in *Instance, err error) {
+	if last := len(g.spares) - 1; last >= 0 && (compiled == g.effect || g.spares[last].region.Slots >= compiled.Slots) {
 		in, g.spares[last], g.spares = g.spares[last], nil, g.spares[:last]
 		g.unneeded = min(g.unneeded, last)
-	} else if in, err = e.newInstance(g); err != nil {
+		in.resize(compiled)
+	} else if in, err = e.newInstance(g, compiled); err != nil {
 		return nil, err
 	}
 	g.users++
+	g.played = true
 	in.index, in.ID = len(e.playing), len(e.playing)
 	if last := len(e.freeIDs) - 1; last >= 0 {
 		in.ID, e.freeIDs = e.freeIDs[last], e.freeIDs[:last]
@@ -94,13 +120,13 @@ func (e *Engine) Play(source *particles.Effect, seed uint64) (*Instance, error) 
 	return in, nil
 }
 
-func (e *Engine) newInstance(g *group) (*Instance, error) {
+func (e *Engine) newInstance(g *group, compiled *effect.Compiled) (*Instance, error) {
 	in := &Instance{engine: e}
-	in.adopt(g, nil)
-	if g.effect.Slots > hugeSlots {
+	in.adopt(g, compiled, nil)
+	if compiled.Slots > hugeSlots {
 		e.Backends.Settle(true)
 	}
-	if g.effect.Slots > largeSlots || g.effect.HasSwarm {
+	if compiled.Slots > largeSlots || compiled.HasSwarm {
 		if err := in.allocate(); err != nil {
 			return nil, err
 		}
@@ -109,9 +135,10 @@ func (e *Engine) newInstance(g *group) (*Instance, error) {
 }
 
 // adopt gives the instance an effect's layers. pools may hold a pool to keep for each.
-func (in *Instance) adopt(g *group, pools []*pool.Pool) {
-	in.group, in.Effect, in.layers = g, g.effect, make([]layer, len(g.models))
-	for i, l := range g.effect.Layers {
+func (in *Instance) adopt(g *group, compiled *effect.Compiled, pools []*pool.Pool) {
+	in.group, in.Effect, in.layers = g, compiled, make([]layer, len(g.models))
+	models := g.modelsFor(compiled)
+	for i, l := range compiled.Layers {
 		p := &pool.Pool{}
 		if i < len(pools) && pools[i] != nil {
 			p = pools[i]
@@ -120,13 +147,24 @@ func (in *Instance) adopt(g *group, pools []*pool.Pool) {
 		if l.Parent != nil {
 			p.Refusal = ErrSubEmitter
 		}
-		in.layers[i] = layer{pool: p, track: bounds.Track{Model: g.models[i]}}
+		in.layers[i] = layer{pool: p, track: bounds.Track{Model: models[i]}}
+	}
+}
+
+// resize changes to the same effect at other capacities. It moves no particles.
+func (in *Instance) resize(compiled *effect.Compiled) {
+	if compiled == in.Effect {
+		return
+	}
+	in.Effect = compiled
+	for i, model := range in.group.modelsFor(compiled) {
+		in.layers[i].pool.Capacity, in.layers[i].track.Model = compiled.Layers[i].Capacity, model
 	}
 }
 
 // UsePool puts a pool of the game's in place of a new instance's only one.
 func (in *Instance) UsePool(p *pool.Pool) {
-	in.adopt(in.group, []*pool.Pool{p})
+	in.adopt(in.group, in.Effect, []*pool.Pool{p})
 	in.seedPools()
 	in.exposed = true
 }
@@ -144,10 +182,14 @@ func (e *Engine) Release(in *Instance) {
 	e.playing[in.index], moved.index = moved, in.index
 	e.playing[last], e.playing, e.freeIDs = nil, e.playing[:last], append(e.freeIDs, in.ID)
 	in.Clear()
-	in.serial, in.index, in.woken, in.group.used = 0, -1, false, true
-	in.group.users--
-	if !in.exposed && in.failure == nil && in.Effect.Slots <= largeSlots {
-		in.group.spares = append(in.group.spares, in)
+	in.serial, in.index, in.woken = 0, -1, false
+	g := in.group
+	e.leave(g)
+	// A spare that has grown keeps its storage, so that growing again allocates nothing.
+	fits := in.backend == nil || (in.region.Slots >= g.effect.Slots && in.region.Slots <= largeSlots)
+	if !in.exposed && in.failure == nil && fits && g.effect.Slots <= largeSlots && !g.discarded {
+		in.resize(g.effect)
+		g.spares = append(g.spares, in)
 		return
 	}
 	for i := range in.layers {
@@ -169,7 +211,7 @@ func (e *Engine) Prepare(source *particles.Effect) ([]*effect.Layer, error) {
 		return nil, err
 	}
 	defer e.Release(in)
-	in.group.prepared = true
+	in.group.prepared, in.group.discarded = true, false
 	if in.backend == nil {
 		if err := in.allocate(); err != nil {
 			return nil, err
@@ -195,46 +237,6 @@ func (e *Engine) eachInstance(visit func(*Instance)) {
 	for _, g := range e.groups {
 		for _, in := range g.spares {
 			visit(in)
-		}
-	}
-}
-
-// collectGarbage frees the storage and the effects that are no longer needed.
-func (e *Engine) collectGarbage() {
-	for _, in := range e.released {
-		in.free()
-	}
-	clear(e.released)
-	e.released = e.released[:0]
-	if e.ticks++; e.ticks >= sweepTicks || e.compiled >= sweepEffects {
-		e.sweep()
-	}
-}
-
-func (e *Engine) sweep() {
-	e.ticks, e.compiled = 0, 0
-	known := len(e.groups)
-	for compiled, g := range e.groups {
-		if g.prepared {
-			g.unneeded = min(g.unneeded, max(len(g.spares)-1, 0))
-		}
-		for _, in := range g.spares[:g.unneeded] {
-			in.free()
-		}
-		g.spares = slices.Delete(g.spares, 0, g.unneeded)
-		if g.users == 0 && len(g.spares) == 0 && !g.used && !g.prepared {
-			delete(e.groups, compiled)
-			e.Backends.Forget(compiled)
-		}
-		g.unneeded, g.used = len(g.spares), false
-	}
-	if len(e.groups) == known {
-		return
-	}
-	for _, a := range e.effects.Sweep(func(compiled *effect.Compiled) bool { return e.groups[compiled] != nil }) {
-		e.Evicted = append(e.Evicted, a)
-		if gpu := e.Backends.GPU(); gpu != nil {
-			gpu.Forget(a)
 		}
 	}
 }

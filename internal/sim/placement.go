@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/effect"
@@ -29,7 +30,7 @@ func (e *Engine) findStorage(compiled *effect.Compiled) (backend.Backend, backen
 			return b, region, nil
 		case refused && !choice.Forced() && b == choice.GPU() && (choice.Kind == backend.Kage || compiled.Slots <= largeSlots):
 			choice.KeepOnCPU(compiled)
-		case refused:
+		case refused || b == choice.CPU():
 			return nil, region, err
 		default:
 			e.abandonGPU(err)
@@ -92,6 +93,7 @@ type contents struct {
 	traits []kernel.Traits
 }
 
+// readAll returns every pool's window, or nil if nothing moves.
 func (in *Instance) readAll() ([]contents, error) {
 	if !in.Moving() {
 		return nil, nil
@@ -119,4 +121,36 @@ func (in *Instance) writeAll(all []contents) error {
 	}
 	in.touch()
 	return nil
+}
+
+// storage is a region of a backend.
+type storage struct {
+	backend backend.Backend
+	region  backend.Region
+}
+
+// reserve finds storage for the instance's next effect. That is its present
+// storage, if the effect fits it and wastes little.
+func (in *Instance) reserve(compiled *effect.Compiled) (to storage, err error) {
+	fits := in.region.Slots >= compiled.Slots && in.region.Slots <= max(4*compiled.Slots, largeSlots)
+	if b := in.backend; b != nil && fits && b == in.engine.Backends.For(compiled) && b.Admit(compiled) == nil {
+		return storage{b, in.region}, nil
+	}
+	to.backend, to.region, err = in.engine.findStorage(compiled)
+	return to, err
+}
+
+// occupy moves to reserved storage, without the particles.
+func (in *Instance) occupy(to storage) {
+	if to != (storage{in.backend, in.region}) {
+		in.free()
+		in.backend, in.region = to.backend, to.region
+	}
+}
+
+// cancel gives reserved storage back, unless its backend has since been given up.
+func (in *Instance) cancel(to storage) {
+	if open := in.engine.both(); to != (storage{in.backend, in.region}) && slices.Contains(open[:], to.backend) {
+		to.backend.Free(to.region)
+	}
 }

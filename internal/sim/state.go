@@ -21,6 +21,8 @@ type State struct {
 // A sub-emitter's ring follows from its parent's, so its Birth, Clock,
 // LastExpiry and Cohorts are unused.
 type PoolState struct {
+	// Capacity of a sub-emitter is a multiple of its parent's.
+	Capacity                      int
 	Birth                         uint32
 	Clock, LastExpiry             float64
 	Cohorts                       []pool.Cohort
@@ -37,29 +39,21 @@ type PoolState struct {
 }
 
 // Save reads the instance back, and does not disturb it.
-func (in *Instance) Save() (State, error) {
-	state, err := in.saveExcept(-1)
-	// Before the first step, a track holds only what an earlier playing left.
-	for i := 0; i < len(state.Pools) && in.Strand != 0; i++ {
-		state.Pools[i].Bounds = tracks().Words(&in.layers[i].track)
-	}
-	return state, err
-}
-
-// saveExcept has no bounds, and leaves one layer's pool empty, with its counts as they are.
-func (in *Instance) saveExcept(emptied int) (state State, err error) {
+func (in *Instance) Save() (state State, err error) {
 	state = State{Playhead: in.Playhead, Pools: make([]PoolState, len(in.layers))}
 	for i := range in.layers {
-		p, saved := in.layers[i].pool, &state.Pools[i]
-		*saved = PoolState{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, Staging: cap(p.Staged)}
-		if i == emptied {
-			continue
+		l, p, saved := &in.layers[i], in.layers[i].pool, &state.Pools[i]
+		*saved = PoolState{
+			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Cohorts: append([]pool.Cohort(nil), p.Cohorts()...),
+			Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, OriginX: p.OriginX, OriginY: p.OriginY, Fraction: l.fraction,
+			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...),
 		}
-		saved.Birth, saved.Clock, saved.LastExpiry = p.Birth, p.Clock, p.LastExpiry
-		saved.OriginX, saved.OriginY, saved.Fraction = p.OriginX, p.OriginY, in.layers[i].fraction
-		saved.Cohorts, saved.Staged = append([]pool.Cohort(nil), p.Cohorts()...), append([]kernel.Staged(nil), p.Staged...)
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
 			return State{}, err
+		}
+		// Before the first step, a track holds only what an earlier playing left.
+		if in.Strand != 0 {
+			saved.Bounds = l.track.Words()
 		}
 	}
 	return state, nil
@@ -68,9 +62,6 @@ func (in *Instance) saveExcept(emptied int) (state State, err error) {
 // check holds the counts that memory safety depends on. The numbers in a state
 // must already be finite.
 func (s *State) check(effect *effect.Compiled) error {
-	if len(s.Pools) != len(effect.Layers) {
-		return fmt.Errorf("there are %d pools for %d layers", len(s.Pools), len(effect.Layers))
-	}
 	for i, p := range s.Pools {
 		l, expected := effect.Layers[i], 0
 		for _, cohort := range p.Cohorts {
@@ -94,8 +85,32 @@ func (s *State) check(effect *effect.Compiled) error {
 	return nil
 }
 
-// Restore gives a new instance a saved state. If it fails, release the instance.
-func (in *Instance) Restore(state *State) error {
+// Restore returns a new instance in a saved state, whose capacities are valid for
+// the effect.
+func (e *Engine) Restore(source *particles.Effect, state *State) (*Instance, error) {
+	g, err := e.groupFor(source)
+	if err != nil {
+		return nil, err
+	}
+	if len(state.Pools) != len(g.effect.Layers) {
+		return nil, fmt.Errorf("there are %d pools for %d layers", len(state.Pools), len(g.effect.Layers))
+	}
+	var capacities effect.Capacities
+	for i := range state.Pools {
+		capacities[i] = int32(state.Pools[i].Capacity)
+	}
+	in, err := e.play(g, e.resized(g, capacities), state.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if err := in.restore(state); err != nil {
+		e.Release(in)
+		return nil, err
+	}
+	return in, nil
+}
+
+func (in *Instance) restore(state *State) error {
 	if err := state.check(in.Effect); err != nil {
 		return err
 	}

@@ -1,19 +1,10 @@
 package sim
 
 import (
-	"sync"
-
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/sim/bounds"
-	"github.com/hibana-go/hibana/internal/sim/flat"
 )
-
-// tracks leaves out what a Track only caches.
-var tracks = sync.OnceValue(func() *flat.Codec[bounds.Track] { return flat.New[bounds.Track]("Model", "derived", "steady") })
-
-// BoundsLayout identifies the meaning of a PoolState's Bounds.
-func BoundsLayout() uint32 { return tracks().Layout }
 
 // adoptBounds takes the saved bounds in place of those found from the
 // particles, if they hold the boxes that the particles are in. Backends choose
@@ -21,7 +12,7 @@ func BoundsLayout() uint32 { return tracks().Layout }
 func (in *Instance) adoptBounds(pools []PoolState, occupied []geom.Box) {
 	others := make([]bounds.Track, len(pools))
 	for i := range pools {
-		if others[i].Model = in.layers[i].track.Model; !tracks().Fill(&others[i], pools[i].Bounds) {
+		if others[i].Model = in.layers[i].track.Model; !others[i].SetWords(pools[i].Bounds) {
 			return
 		}
 	}
@@ -53,7 +44,7 @@ func (in *Instance) retrack(layer int, c contents) geom.Box {
 
 // include is Found.Include for many particles: it finds their extremes in
 // float32, which is several times as fast, and includes those. It returns the
-// box of their places.
+// box of their positions.
 func include(found *bounds.Found, c contents) geom.Box {
 	var low, high kernel.Slot
 	seen, pose := false, int32(0)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -19,6 +20,7 @@ const (
 	mostCounted = 1 << 53
 
 	mostBoundsWords = 1 << 12
+	mostRouteCosts  = 64
 )
 
 // checker keeps the first fault found, and where it was.
@@ -28,10 +30,20 @@ type checker struct {
 	list  string
 	index int
 
-	// capacities has each effect's layers', and parents their parents' indices, or -1.
-	capacities, parents [][]int
-	nextPool            int
-	emptySlots          int64
+	// parents has each effect's layers' parents' indices, or -1.
+	parents [][]int
+	// v2Capacities has each effect's layers', if the file does not.
+	v2Capacities [][]int
+	// layouts are the distinct pairs of an effect and its capacities. Each is compiled at loading.
+	layouts      map[layout]bool
+	layoutLayers int64
+	nextPool     int
+	emptySlots   int64
+}
+
+type layout struct {
+	effect     int
+	capacities [particles.MaxLayers]int32
 }
 
 func (c *checker) fail(cause error, format string, args ...any) {
@@ -66,7 +78,7 @@ func (c *checker) counts(counts Counts) {
 
 // Check holds all that a header must obey, so that loading can trust it.
 func (s *Scene) Check() error {
-	c := checker{Scene: s}
+	c := checker{Scene: s, layouts: map[layout]bool{}}
 	for _, check := range []func(){c.system, c.images, c.effects, c.nodes, c.hits} {
 		c.list = ""
 		if check(); c.err != nil {
@@ -80,6 +92,8 @@ func (c *checker) system() {
 	c.err = cmp.Or(checkLength[Node](len(c.Nodes)), checkLength[Pool](len(c.Pools)), checkLength[Hit](max(len(c.Events.Given), len(c.Events.Pending))))
 	c.between("serial", 1, mostCounted, float64(c.Serial))
 	c.between("choice.lightFor", 0, longestTime, c.Choice.LightFor)
+	c.between("the length of choice.routeCosts", 0, mostRouteCosts, float64(len(c.Choice.RouteCosts)))
+	c.between("choice.routeCosts", -math.MaxFloat64, math.MaxFloat64, c.Choice.RouteCosts...)
 	c.between("events.lost", 0, math.MaxInt64, float64(c.Events.Lost))
 	c.counts(c.Retired)
 	if _, err := c.World.Build(); err != nil {
@@ -106,23 +120,32 @@ func (c *checker) effects() {
 			if c.between("an image's number", 0, float64(len(c.Images)), float64(l.SpriteImage), float64(l.MotionImage), float64(l.ShapeImage)); c.err != nil {
 				return
 			}
-			// Loading copies an image for each use of it but a shared sheet's.
+			// Each layer reads its shape, and each distinct cut of a sprite has an atlas.
 			pixels += c.pixels(l.ShapeImage)
-			if sheet := [4]int{l.SpriteImage, l.MotionImage, l.Flipbook.Columns, l.Flipbook.Rows}; !atlases[sheet] {
-				atlases[sheet], pixels = true, pixels+c.pixels(l.SpriteImage)+c.pixels(l.MotionImage)
+			if cut := c.cutOf(l); !atlases[cut] {
+				atlases[cut], pixels = true, pixels+c.pixels(l.SpriteImage)+c.pixels(l.MotionImage)
 			}
 		}
 		layers += int64(len(saved.Layers))
 		if c.err = cmp.Or(Within("or more layers", layers, MaxLayers), Within("or more pixels of images", pixels, MaxPixels)); c.err != nil {
 			return
 		}
-		effect := c.Playable(i)
+		effect := c.Playable(i, c.image)
 		if err := effect.Validate(); err != nil {
 			c.fail(ErrHeader, "%w", err)
 			return
 		}
 		c.measure(effect)
 	}
+}
+
+// cutOf is equal for layers that share an atlas.
+func (c *checker) cutOf(l *Layer) [4]int {
+	source := atlas.Source{Sprite: c.image(l.SpriteImage), Motion: c.image(l.MotionImage), Columns: l.Flipbook.Columns, Rows: l.Flipbook.Rows}
+	if source.Sprite != nil {
+		source = source.Shared()
+	}
+	return [4]int{l.SpriteImage, l.MotionImage, source.Columns, source.Rows}
 }
 
 func (c *checker) pixels(image int) int64 {
@@ -133,13 +156,14 @@ func (c *checker) pixels(image int) int64 {
 }
 
 func (c *checker) measure(effect *particles.Effect) {
-	capacities, parents := make([]int, len(effect.Layers)), make([]int, len(effect.Layers))
+	parents := make([]int, len(effect.Layers))
 	for i := range effect.Layers {
 		parent := effect.Layers[i].Parent
-		capacities[i] = effect.Capacity(i)
 		parents[i] = slices.IndexFunc(effect.Layers, func(l particles.Layer) bool { return parent != nil && l.Name == parent.Layer })
 	}
-	c.capacities, c.parents = append(c.capacities, capacities), append(c.parents, parents)
+	if c.parents = append(c.parents, parents); c.v2Header != nil {
+		c.v2Capacities = append(c.v2Capacities, v2Effect{effect.Layers, parents}.capacities())
+	}
 }
 
 func (c *checker) nodes() {
@@ -176,7 +200,11 @@ func (c *checker) node(n *Node) {
 	c.between("tint or timeScale", 0, most, n.Tint.R, n.Tint.G, n.Tint.B, n.Tint.A, n.TimeScale)
 	switch {
 	case n.Kind != KindContainer && n.Kind != KindEmitter && n.Kind != KindSprite:
-		c.fail(ErrHeader, "the kind %.40q is unknown", n.Kind)
+		if unknown := fmt.Errorf("the kind %.40q is unknown", n.Kind); c.v2Header != nil || n.Kind == "" {
+			c.fail(ErrHeader, "%w", unknown)
+		} else {
+			c.err = cmp.Or(c.err, needsNewer(unknown))
+		}
 	case (n.Kind == KindEmitter) != (n.Emitter != nil):
 		c.fail(ErrHeader, "an emitter, and no other kind of node, has the key emitter")
 	case n.Emitter != nil:
@@ -196,17 +224,20 @@ func (c *checker) emitter(e *Emitter) {
 	if c.between("effect", 0, float64(len(c.Effects)-1), float64(e.Effect)); c.err != nil {
 		return
 	}
-	capacities, first := c.capacities[e.Effect], c.nextPool
-	if c.nextPool += len(capacities); c.nextPool > len(c.Pools) {
+	parents, first := c.parents[e.Effect], c.nextPool
+	if c.nextPool += len(parents); c.nextPool > len(c.Pools) {
 		return
 	}
 	pools := c.Pools[first:c.nextPool]
-	for i, parent := range c.parents[e.Effect] {
+	if c.capacities(e.Effect, pools, first); c.err != nil {
+		return
+	}
+	for i, parent := range parents {
 		p := &pools[i]
-		c.list, c.index = "pools", first+i
-		expected := c.pool(p, capacities[i])
+		c.index = first + i
+		expected := c.pool(p)
 		if parent >= 0 {
-			expected = float64(pools[parent].Count) * float64(capacities[i]/capacities[parent])
+			expected = float64(pools[parent].Count) * float64(p.Capacity/pools[parent].Capacity)
 			c.between("a sub-emitter's staging", 0, 0, float64(p.Staging))
 		}
 		if float64(p.Count) != expected {
@@ -215,8 +246,42 @@ func (c *checker) emitter(e *Emitter) {
 	}
 }
 
+// capacities holds those of an emitter's pools, which start at the index first,
+// to what its effect fixes.
+func (c *checker) capacities(effect int, pools []Pool, first int) {
+	key, total := layout{effect: effect}, 0.0
+	for i := range pools {
+		if c.list, c.index = "pools", first+i; c.v2Header != nil {
+			pools[i].Capacity = c.v2Capacities[effect][i]
+		}
+		total += float64(pools[i].Capacity)
+		c.between("capacity", 1, particles.MaxCapacity, float64(pools[i].Capacity))
+		c.between("the sum of the emitter's capacities", 1, particles.MaxCapacity, total)
+		key.capacities[i] = int32(pools[i].Capacity)
+	}
+	for i := 0; i < len(pools) && c.err == nil; i++ {
+		l, capacity := &c.Effects[effect].Layers[i], pools[i].Capacity
+		want := cmp.Or(l.Capacity, capacity)
+		if parent := c.parents[effect][i]; parent >= 0 {
+			children := max(l.Parent.Count, 1)
+			if l.Parent.On == particles.TriggerTrail {
+				children = max(capacity/pools[parent].Capacity, 1)
+			}
+			want = int(min(float64(children)*float64(pools[parent].Capacity), math.MaxInt32))
+		}
+		if c.index = first + i; capacity != want {
+			c.fail(ErrCount, "its capacity is %d, but its layer's is %d", capacity, want)
+		}
+	}
+	if !c.layouts[key] {
+		c.layouts[key], c.layoutLayers = true, c.layoutLayers+int64(len(pools))
+		c.err = cmp.Or(c.err, Within("or more layers", c.layoutLayers, MaxLayers))
+	}
+}
+
 // pool returns the births that the pool's cohorts add up to.
-func (c *checker) pool(p *Pool, capacity int) (births float64) {
+func (c *checker) pool(p *Pool) (births float64) {
+	capacity := p.Capacity
 	switch {
 	case p.Count < 0 || p.Count > capacity:
 		c.fail(ErrCount, "it has %d particles, and a capacity of %d", p.Count, capacity)

@@ -9,15 +9,33 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Decode reads and checks a header.
-func Decode(header []byte) (*Scene, error) {
+// Decode reads and checks a header of version 2 or 3, whose checksum was right.
+func Decode(version int, header []byte) (*Scene, error) {
 	s := &Scene{}
-	if err := decodeStrictly(header, s); errors.Is(err, ErrLimit) {
+	var mistyped *json.UnmarshalTypeError
+	switch err := decodeStrictly(header, s); {
+	case err == nil:
+	case errors.Is(err, ErrLimit):
 		return nil, err
-	} else if err != nil {
+	case version == Version2 || errors.As(err, &mistyped) || !json.Valid(header):
 		return nil, fmt.Errorf("%w: %w", ErrHeader, err)
+	default: // a key, or the name of a choice, that a later release has added
+		return nil, needsNewer(err)
 	}
-	return s, s.Check()
+	if version == Version2 {
+		s.v2Header = header
+		if err := s.refuseLaterKeys(); err != nil {
+			return nil, err
+		}
+		return s, s.Check()
+	}
+	if err := s.refuseUnknownSections(); err != nil {
+		return nil, err
+	}
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	return s, s.checkSections()
 }
 
 // decodeStrictly refuses unknown keys: a scene without them would not be the one saved.
@@ -37,11 +55,12 @@ type limited interface {
 	limit() (what string, most int64)
 }
 
-func (Image) limit() (string, int64) { return "images", 3 * MaxLayers }
-func (Layer) limit() (string, int64) { return "layers in an effect", particles.MaxLayers }
-func (Node) limit() (string, int64)  { return "nodes", MaxNodes }
-func (Pool) limit() (string, int64)  { return "pools", MaxPools }
-func (Hit) limit() (string, int64)   { return "hits", MaxHits }
+func (Image) limit() (string, int64)   { return "images", 3 * MaxLayers }
+func (Layer) limit() (string, int64)   { return "layers in an effect", particles.MaxLayers }
+func (Node) limit() (string, int64)    { return "nodes", MaxNodes }
+func (Pool) limit() (string, int64)    { return "pools", MaxPools }
+func (Section) limit() (string, int64) { return "sections", 1 << 10 }
+func (Hit) limit() (string, int64)     { return "hits", MaxHits }
 
 // List is counted before it is decoded, since three bytes of JSON can stand for
 // a large struct.

@@ -7,6 +7,7 @@ import (
 
 // Causes of a refused file. Package snapshot exports and describes them.
 var (
+	ErrVersion   = errors.New("the snapshot's version is unknown")
 	ErrHeader    = errors.New("the snapshot's header is malformed")
 	ErrLimit     = errors.New("the snapshot is past a limit")
 	ErrCount     = errors.New("the snapshot's counts disagree")
@@ -16,6 +17,7 @@ var (
 
 // Limits of a scene. Package snapshot exports and describes them.
 const (
+	MaxHeader     = 1 << 26
 	MaxNodes      = 1 << 18
 	MaxDepth      = 1 << 10
 	MaxLayers     = 1 << 14
@@ -24,6 +26,17 @@ const (
 	MaxEmptySlots = 1 << 26
 	MaxPixels     = 1 << 26
 )
+
+// newerError is ErrVersion for a file of a known version that holds something unknown.
+type newerError struct{ cause error }
+
+func needsNewer(cause error) error { return newerError{cause} }
+
+func (e newerError) Error() string {
+	return "the snapshot needs a newer release of Hibana: " + e.cause.Error()
+}
+
+func (newerError) Unwrap() error { return ErrVersion }
 
 // Within refuses a count that is past a limit.
 func Within(what string, count, limit int64) error {

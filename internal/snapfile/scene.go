@@ -1,10 +1,10 @@
-// Package snapfile is what a version 2 snapshot holds. Its types are the file
-// format: their json tags and the records' layout never change.
+// Package snapfile is what a scene's snapshot holds, and how each version stores
+// it. Its types are the file format: a json tag or a record is never changed, and
+// a new key's zero value means what files without it meant.
 package snapfile
 
 import (
 	"image"
-	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
@@ -28,16 +28,25 @@ type Scene struct {
 	// BoundsLayout identifies the meaning of the pools' Bounds, which alone may
 	// change from release to release. Those of another layout are ignored.
 	BoundsLayout uint32 `json:"boundsLayout,omitzero"`
+	// Sections are the body's, in order. Version 2 has none.
+	Sections List[Section] `json:"sections,omitempty"`
+
+	v2Header []byte // as it was read, if that was from version 2
+	packed   []byte // the images section, between ReadBody and Finish
 }
 
 // Choice is the part of the choice of backend that depends on the past.
 type Choice struct {
 	Heavy    bool    `json:"heavy,omitzero"`
 	LightFor float64 `json:"lightFor,omitzero"` // seconds
+	// Device names the GPU that the rest was timed on. No other takes it.
+	Device string `json:"device,omitzero"`
 	// Tiled is the rasteriser of a backend that has two, and otherwise nil.
 	Tiled *bool `json:"tiled,omitzero"`
 	// Blended says that such a backend also blends in a compute shader.
 	Blended bool `json:"blended,omitzero"`
+	// RouteCosts are the measured costs of the ways to draw.
+	RouteCosts []float64 `json:"routeCosts,omitempty"`
 }
 
 // World is what all pools share.
@@ -150,6 +159,9 @@ type Emitter struct {
 
 // Pool is one layer's ring. Its window of Count slots is kept oldest first.
 type Pool struct {
+	// Capacity is not in a version 2 file, and Check fills it in. A sub-emitter's is
+	// its parent's times its children per parent.
+	Capacity   int      `json:"capacity,omitzero"`
 	Count      int      `json:"count"`
 	Birth      uint32   `json:"birth,omitzero"`
 	Clock      float64  `json:"clock,omitzero"`
@@ -173,19 +185,6 @@ type Pool struct {
 // Cohort is a number of births, when the first expires, and the seconds between them.
 type Cohort [3]float64
 
-// Sizes of the body's records, in bytes.
-const (
-	slotBytes   = 32
-	traitsBytes = 8
-)
-
-// The body is copied straight to and from the rules' records, so this stops
-// compiling if they change size.
-var (
-	_ [slotBytes]byte               = [unsafe.Sizeof(kernel.Slot{})]byte{}
-	_ [slotBytes + traitsBytes]byte = [unsafe.Sizeof(kernel.Staged{})]byte{}
-)
-
 // Particles counts the slots in use, staged ones included.
 func (s *Scene) Particles() (count int64) {
 	for i := range s.Pools {
@@ -194,31 +193,21 @@ func (s *Scene) Particles() (count int64) {
 	return count
 }
 
-// BodyBytes is the size of the pools' records and the images' pixels.
-func (s *Scene) BodyBytes() int64 {
-	size := s.Particles() * (slotBytes + traitsBytes)
-	for i := range s.Pools {
-		size += 8 * int64(s.Pools[i].BoundsWords)
+// image returns the image with a number, or nil for zero. Until the body has been
+// read, it has a size but no pixels.
+func (s *Scene) image(number int) image.Image {
+	if number == 0 {
+		return nil
 	}
-	for _, img := range s.Images {
-		size += 4 * int64(img.Width) * int64(img.Height)
+	img := s.Images[number-1]
+	if img.Pixels == nil {
+		return image.Rect(0, 0, img.Width, img.Height)
 	}
-	return size
+	return img.Pixels
 }
 
-// Playable returns an effect with its images. Until the body has been read,
-// they have a size but no pixels.
-func (s *Scene) Playable(effect int) *particles.Effect {
-	numbered := func(number int) image.Image {
-		if number == 0 {
-			return nil
-		}
-		img := s.Images[number-1]
-		if img.Pixels == nil {
-			return image.Rect(0, 0, img.Width, img.Height)
-		}
-		return img.Pixels
-	}
+// Playable returns an effect whose images are those that numbered gives.
+func (s *Scene) Playable(effect int, numbered func(number int) image.Image) *particles.Effect {
 	saved := &s.Effects[effect]
 	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm}
 	for _, l := range saved.Layers {

@@ -1,10 +1,9 @@
-// Package atlas turns a sprite into the texture that kernel.Paint reads.
+// Package atlas reads the game's images, and turns a sprite into the texture that
+// kernel.Paint reads.
 package atlas
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"math/bits"
@@ -12,16 +11,13 @@ import (
 	"github.com/hibana-go/hibana/internal/kernel"
 )
 
-// ErrNoGame means that pixels were wanted from Ebitengine before it was running.
-var ErrNoGame = errors.New("the pixels of an Ebitengine image cannot be read now")
-
-// Source is what a sheet is made from.
+// Source is what an atlas is made from.
 type Source struct {
 	Sprite, Motion image.Image
 	Columns, Rows  int
 }
 
-// Atlas is a sprite's frames at every level of detail. Its pixels are made
+// Atlas is a sprite's frames at every mip level. Its pixels are made
 // when first needed, because an Ebitengine image cannot be read before the game runs.
 type Atlas struct {
 	Source
@@ -32,6 +28,25 @@ type Atlas struct {
 func (s *Source) Cell() image.Point {
 	size := s.Sprite.Bounds().Size()
 	return image.Pt(size.X/s.Columns, size.Y/s.Rows)
+}
+
+// Shared returns the source of an atlas that serves s, and as many other cuts of
+// its sprite as can be. If the sprite's sides are powers of two, each mip level
+// of each frame lies just where it does in the atlas of the uncut sprite.
+func (s *Source) Shared() Source {
+	size := s.Sprite.Bounds().Size()
+	if s.Motion == nil && bits.OnesCount(uint(size.X)) == 1 && bits.OnesCount(uint(size.Y)) == 1 {
+		return Source{Sprite: s.Sprite, Columns: 1, Rows: 1}
+	}
+	return *s
+}
+
+// Bytes is the size of the atlas's pixels, whether or not they have been made.
+func (s *Source) Bytes() int {
+	if s.Motion != nil {
+		return 8 * Bytes(s.Sprite)
+	}
+	return 4 * Bytes(s.Sprite)
 }
 
 // Originals returns the sprite and the motion vectors as they were first read.
@@ -67,7 +82,7 @@ func (s *Atlas) Pixels() (*image.RGBA, error) {
 	return s.pixels, nil
 }
 
-// addLevels fills the half of the sheet that starts at the row top.
+// addLevels fills the half of the atlas that starts at the row top.
 func (s *Atlas) addLevels(source *image.RGBA, top int) {
 	cell := s.original.Rect.Size()
 	cell = image.Pt(cell.X/s.Columns, cell.Y/s.Rows)
@@ -145,22 +160,4 @@ func halve(dst, src plane) {
 			binary.LittleEndian.PutUint32(to[x*dst.across:], a&b+(a^b)&0xfefefefe>>1+(a^b)&roundUp)
 		}
 	}
-}
-
-// Read copies any image to premultiplied pixels whose corner is at zero.
-func Read(img image.Image) (pixels *image.RGBA, err error) {
-	// Ebitengine panics if its game has not started, or the image is disposed.
-	defer func() {
-		if cause := recover(); cause != nil {
-			pixels, err = nil, fmt.Errorf("%w: %v", ErrNoGame, cause)
-		}
-	}()
-	bounds := img.Bounds()
-	pixels = image.NewRGBA(image.Rectangle{Max: bounds.Size()})
-	if onGPU, ok := img.(interface{ ReadPixels([]byte) }); ok {
-		onGPU.ReadPixels(pixels.Pix)
-	} else {
-		draw.Draw(pixels, pixels.Rect, img, bounds.Min, draw.Src)
-	}
-	return pixels, nil
 }
