@@ -11,7 +11,6 @@ import (
 	"image/gif"
 	"image/png"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,6 +18,8 @@ import (
 	"time"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/atomicfile"
+	"github.com/hibana-go/hibana/internal/render/palette"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -99,7 +100,10 @@ func defineRender(flags *flag.FlagSet) func(console, []string) error {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(s.out, data, 0o666)
+		if err := atomicfile.WriteBytes(s.out, data); err != nil {
+			return fmt.Errorf("%s: %w", s.out, err)
+		}
+		return nil
 	}
 }
 
@@ -255,7 +259,7 @@ type animation struct {
 
 func (a *animation) add(i int, frame *image.RGBA) {
 	// Delays are whole hundredths of a second, so the remainder is carried.
-	a.Image, a.Delay = append(a.Image, quantise(frame)), append(a.Delay, (i+1)*100/a.fps-i*100/a.fps)
+	a.Image, a.Delay = append(a.Image, palette.Quantise(frame)), append(a.Delay, (i+1)*100/a.fps-i*100/a.fps)
 }
 
 func (a *animation) encode(w *bytes.Buffer) error { return gif.EncodeAll(w, &a.GIF) }

@@ -6,6 +6,8 @@ import (
 	"image/gif"
 	"math"
 	"slices"
+
+	"github.com/hibana-go/hibana/internal/render/palette"
 )
 
 const (
@@ -34,15 +36,15 @@ func (c rgb) distanceSquared(other rgb) int {
 // picture, since diffused error would crawl from frame to frame.
 func animate(frames []*image.RGBA, delay int) *gif.GIF {
 	colors, bounds := choosePalette(frames), frames[0].Rect
-	palette := slices.Repeat(color.Palette{color.RGBA{}}, unchanged+1)
+	table := slices.Repeat(color.Palette{color.RGBA{}}, unchanged+1)
 	for i, c := range colors {
-		palette[i] = color.RGBA{byte(c[0]), byte(c[1]), byte(c[2]), 255}
+		table[i] = color.RGBA{byte(c[0]), byte(c[1]), byte(c[2]), 255}
 	}
-	film := &gif.GIF{Config: image.Config{ColorModel: palette, Width: bounds.Dx(), Height: bounds.Dy()}}
+	film := &gif.GIF{Config: image.Config{ColorModel: table, Width: bounds.Dx(), Height: bounds.Dy()}}
 	drawn, shown := make([]rgb, bounds.Dx()*bounds.Dy()), make([]byte, bounds.Dx()*bounds.Dy())
 	known := map[rgb]byte{}
 	for n, frame := range frames {
-		indexed := image.NewPaletted(bounds, palette)
+		indexed := image.NewPaletted(bounds, table)
 		for i := range indexed.Pix {
 			indexed.Pix[i] = unchanged
 			c := rgbAt(frame, i)
@@ -82,34 +84,20 @@ func nearest(colors []rgb, c rgb) (best int) {
 	return best
 }
 
-// choosePalette clusters a sample of the frames' colours by k-means. Each colour
-// counts once, or the backdrop would take the palette from the flames.
-func choosePalette(frames []*image.RGBA) []rgb {
-	const stride, rounds = 37, 12
-	var sample []rgb
-	seen := map[rgb]bool{}
+// choosePalette picks colours for a sample of the frames. Each colour counts
+// once, or the backdrop would take the palette from the flames.
+func choosePalette(frames []*image.RGBA) (colors []rgb) {
+	const stride = 37 // pixels
+	sample := map[palette.RGB]float64{}
 	for n, frame := range frames {
 		for i := n % stride; i < len(frame.Pix)/4; i += stride {
-			if c := rgbAt(frame, i); !seen[c] {
-				seen[c], sample = true, append(sample, c)
-			}
+			sample[palette.RGB(frame.Pix[4*i:])] = 1
 		}
 	}
-	colors := make([]rgb, min(unchanged, len(sample)))
-	for i := range colors {
-		colors[i] = sample[i*len(sample)/len(colors)]
-	}
-	for range rounds {
-		sums, counts := make([]rgb, len(colors)), make([]int, len(colors))
-		for _, c := range sample {
-			i := nearest(colors, c)
-			sums[i], counts[i] = rgb{sums[i][0] + c[0], sums[i][1] + c[1], sums[i][2] + c[2]}, counts[i]+1
-		}
-		for i, count := range counts {
-			if count > 0 {
-				colors[i] = rgb{(sums[i][0] + count/2) / count, (sums[i][1] + count/2) / count, (sums[i][2] + count/2) / count}
-			}
-		}
+	chosen, _ := palette.Choose(sample, unchanged)
+	for _, c := range chosen {
+		c := c.(color.RGBA)
+		colors = append(colors, rgb{int(c.R), int(c.G), int(c.B)})
 	}
 	return colors
 }

@@ -1,4 +1,7 @@
-package main
+// Package palette reduces images to the 256 colours of a GIF. The standard
+// library's fixed palettes have few of the dark, close shades that a glow is
+// made of, so the colours are chosen to suit the image.
+package palette
 
 import (
 	"image"
@@ -7,20 +10,18 @@ import (
 	"slices"
 )
 
-// The standard library's fixed palettes have few of the dark, close shades that
-// a glow is made of, so each frame of a GIF gets its own.
-
-type rgb [3]uint8
+// RGB is an opaque colour.
+type RGB [3]uint8
 
 // A cluster is colours that will share one entry of the palette.
 type cluster struct {
-	colors []rgb
+	colors []RGB
 	mean   [3]float64
 	widest int     // the channel with most spread
 	spread float64 // its squared error, over all pixels
 }
 
-func newCluster(colors []rgb, counts map[rgb]float64) cluster {
+func newCluster(colors []RGB, counts map[RGB]float64) cluster {
 	c := cluster{colors: colors}
 	var total float64
 	var squares [3]float64
@@ -41,15 +42,12 @@ func newCluster(colors []rgb, counts map[rgb]float64) cluster {
 	return c
 }
 
-// quantise reduces an opaque image to 256 colours, by splitting the cluster
-// with the most error at its mean, again and again.
-func quantise(img *image.RGBA) *image.Paletted {
-	counts := map[rgb]float64{}
-	for pixel := range slices.Chunk(img.Pix, 4) {
-		counts[rgb(pixel)]++
-	}
+// Choose returns up to size colours, at most 256, to stand for those counted,
+// and the index of the one that stands for each. It splits the cluster with the
+// most error at its mean, again and again.
+func Choose(counts map[RGB]float64, size int) (chosen color.Palette, indices map[RGB]uint8) {
 	clusters := []cluster{newCluster(slices.Collect(maps.Keys(counts)), counts)}
-	for len(clusters) < 256 {
+	for len(clusters) < size {
 		worst := &clusters[0]
 		for i := range clusters {
 			if clusters[i].spread > worst.spread {
@@ -70,15 +68,26 @@ func quantise(img *image.RGBA) *image.Paletted {
 		clusters = append(clusters, newCluster(colors[lower:], counts))
 	}
 
-	result, entries := image.NewPaletted(img.Rect, nil), make(map[rgb]uint8, len(counts))
+	indices = make(map[RGB]uint8, len(counts))
 	for i, c := range clusters {
-		result.Palette = append(result.Palette, color.RGBA{uint8(c.mean[0] + 0.5), uint8(c.mean[1] + 0.5), uint8(c.mean[2] + 0.5), 255})
+		chosen = append(chosen, color.RGBA{uint8(c.mean[0] + 0.5), uint8(c.mean[1] + 0.5), uint8(c.mean[2] + 0.5), 255})
 		for _, shade := range c.colors {
-			entries[shade] = uint8(i)
+			indices[shade] = uint8(i)
 		}
 	}
+	return chosen, indices
+}
+
+// Quantise reduces an opaque image to 256 colours of its own.
+func Quantise(img *image.RGBA) *image.Paletted {
+	counts := map[RGB]float64{}
+	for pixel := range slices.Chunk(img.Pix, 4) {
+		counts[RGB(pixel)]++
+	}
+	chosen, indices := Choose(counts, 256)
+	result := image.NewPaletted(img.Rect, chosen)
 	for i := range result.Pix {
-		result.Pix[i] = entries[rgb(img.Pix[4*i:])]
+		result.Pix[i] = indices[RGB(img.Pix[4*i:])]
 	}
 	return result
 }
