@@ -2,10 +2,10 @@ package formats
 
 import (
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -92,25 +92,12 @@ func average(c particles.Curve) float64 {
 
 // tidy rounds an imported effect to the seven digits that other tools keep, so
 // that it reads well once saved.
-func tidy(effect *particles.Effect) { roundAll(reflect.ValueOf(effect)) }
-
-func roundAll(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Float64:
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', 7, 64), 64)
+func tidy(effect *particles.Effect) {
+	for number := range fields.Values(effect, fields.Number) {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number.Value.Float(), 'g', 7, 64), 64)
 		if math.Abs(rounded) < 1e-9 { // minus zero, or the cosine of a right angle
 			rounded = 0
 		}
-		v.SetFloat(rounded)
-	case reflect.Pointer:
-		roundAll(v.Elem())
-	case reflect.Slice:
-		for i := range v.Len() {
-			roundAll(v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			roundAll(v.Field(i))
-		}
+		number.Value.SetFloat(rounded)
 	}
 }

@@ -94,9 +94,13 @@ const (
 	WarnUnsupported WarningKind = "unsupported"
 	// WarnUnknownField is a field that the file's own tool does not have.
 	WarnUnknownField WarningKind = "unknown-field"
+	// WarnSuspect is a value in Hibana's JSON that is read as written, but is
+	// seldom meant: a null, degrees where radians belong, or channels up to 255.
+	WarnSuspect WarningKind = "suspect"
 )
 
-// A Warning is something in a file that the effect does not reproduce.
+// A Warning is something in a file that the effect does not reproduce, or that
+// may be a mistake.
 type Warning struct {
 	// Kind is what sort of thing it is.
 	Kind WarningKind

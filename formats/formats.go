@@ -84,7 +84,13 @@ func (l *loader) load() (*particles.Effect, error) {
 	}
 	var field *particles.FieldError
 	if errors.As(effect.Validate(), &field) {
-		return nil, &Error{Line: root.Find(field.Field).Line, Field: field.Field, Reason: field.Reason, Err: field}
+		reason := field.Reason
+		for _, warning := range l.warnings {
+			if warning.Kind == WarnSuspect && warning.Field == field.Field { // it is the likely cause
+				reason += " (it " + warning.Reason + ")"
+			}
+		}
+		return nil, &Error{Line: root.Find(field.Field).Line, Field: field.Field, Reason: reason, Err: field}
 	}
 	return effect, nil
 }

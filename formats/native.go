@@ -8,28 +8,12 @@ import (
 	"strings"
 
 	"github.com/hibana-go/hibana/formats/internal/document"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // version is that of the files written, and the newest that can be read.
 const version = 1
-
-var imageType = reflect.TypeFor[image.Image]()
-
-// A fileField is a struct's field as files spell it.
-type fileField struct {
-	name     string
-	required bool
-}
-
-// fieldOf follows the json tag. An image, which JSON skips, is a file's name.
-func fieldOf(field reflect.StructField) fileField {
-	if field.Type == imageType {
-		return fileField{name: strings.ToLower(field.Name)}
-	}
-	name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return fileField{name, option != "omitzero"}
-}
 
 // native reads Hibana's own JSON.
 func (l *loader) native(root *document.Node) *particles.Effect {
@@ -41,7 +25,7 @@ func (l *loader) native(root *document.Node) *particles.Effect {
 		stated.Fail("is %g, but must be %d", v, version)
 	}
 	effect := &particles.Effect{}
-	l.decode(root, reflect.ValueOf(effect).Elem())
+	l.decode(root, fields.Of[particles.Effect](), reflect.ValueOf(effect).Elem())
 	for member, meant := range root.Unread {
 		member.Fail("is not a known field%s", suggest(meant))
 		break
@@ -63,67 +47,61 @@ func coverMissingImages(n *document.Node, layer *particles.Layer) {
 	}
 }
 
-func (l *loader) decode(n *document.Node, v reflect.Value) {
-	if !n.Present() || n.Err() != nil {
+// decode reads a field, in its full form or in one of the short ones.
+func (l *loader) decode(n *document.Node, f *fields.Field, v reflect.Value) {
+	if n.Null() {
+		l.warnOfNull(n, f)
+	}
+	if !n.Present() || n.Err() != nil || l.decodeShort(n, f, v) {
 		return
 	}
-	switch target := v.Addr().Interface().(type) {
-	case encoding.TextUnmarshaler:
-		if err := target.UnmarshalText([]byte(n.Literal())); err != nil {
-			_, choices, _ := strings.Cut(err.Error(), strconv.Quote(n.Text))
-			n.Fail("%s%s", document.Quote(n.Text), choices)
+	switch f.Kind {
+	case fields.Number:
+		v.SetFloat(l.number(n, f))
+	case fields.Integer:
+		v.SetInt(int64(n.Int()))
+	case fields.Choice:
+		if v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(n.Literal())) != nil {
+			n.Fail("%s is not one of %s", document.Quote(n.Text), strings.Join(f.Choices, ", "))
 		}
-		return
-	case *image.Image:
+	case fields.Flag:
+		v.SetBool(n.Bool())
+	case fields.Text:
+		v.SetString(n.Literal())
+	case fields.Image:
 		if name := n.Literal(); name != "" {
-			*target = orNil(l.image(n, name))
+			*v.Addr().Interface().(*image.Image) = orNil(l.image(n, name))
 		}
-		return
-	case *particles.Range:
-		if n.Scalar() {
-			*target = particles.Fixed(n.Number())
-			return
+	case fields.Optional:
+		v.Set(reflect.New(f.Elem.Type))
+		l.decode(n, f.Elem, v.Elem())
+	case fields.List:
+		items := n.List(f.MaxItems)
+		v.Set(reflect.MakeSlice(f.Type, len(items), len(items)))
+		for i, item := range items {
+			l.decode(item, f.Elem, v.Index(i))
 		}
-	case *particles.Color:
-		if n.Scalar() {
-			*target = cssColor(n)
-			return
-		}
+	case fields.Struct:
+		l.decodeStruct(n, f, v)
+	default:
+		panic("formats: " + f.Path + " is of a kind that files cannot hold")
 	}
-	l.decodeByKind(n, v)
 }
 
-func (l *loader) decodeByKind(n *document.Node, v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Float64:
-		v.SetFloat(n.Number())
-	case reflect.Int:
-		v.SetInt(int64(n.Int()))
-	case reflect.Bool:
-		v.SetBool(n.Bool())
-	case reflect.String:
-		v.SetString(n.Literal())
-	case reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		l.decode(n, v.Elem())
-	case reflect.Slice:
-		limit := particles.MaxKeys
-		if v.Type().Elem() == reflect.TypeFor[particles.Layer]() {
-			limit = particles.MaxLayers
+func (l *loader) decodeStruct(n *document.Node, f *fields.Field, v reflect.Value) {
+	if n.Kind != document.Object {
+		n.Expect(false, objectOf(f))
+		return
+	}
+	for i, member := range f.Fields {
+		get := n.Get
+		if member.Required {
+			get = n.Need
 		}
-		items := n.List(limit)
-		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
-		for i, item := range items {
-			l.decode(item, v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			field, get := fieldOf(v.Type().Field(i)), n.Get
-			if field.required {
-				get = n.Need
-			}
-			l.decode(get(field.name), v.Field(i))
-		}
+		l.decode(get(member.Name), member, v.Field(i))
+	}
+	if color, ok := v.Addr().Interface().(*particles.Color); ok {
+		l.warnOfBytes(n, *color)
 	}
 }
 

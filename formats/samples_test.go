@@ -31,11 +31,8 @@ func picture(t *testing.T, effect *particles.Effect, seconds float64) []byte {
 // survivesSaving checks that the effect comes back whole, and draws the same.
 func survivesSaving(t *testing.T, effect *particles.Effect) {
 	t.Helper()
-	loaded, path := saveAndLoad(t, effect)
+	loaded, _ := saveAndLoad(t, effect)
 	sameEffect(t, loaded, effect)
-	if err := validate(must(os.ReadFile(path))); err != nil {
-		t.Error(err)
-	}
 	direct := picture(t, effect, 0.5)
 	if slices.Max(direct) == 0 {
 		t.Error("nothing is drawn")

@@ -3,15 +3,18 @@ package particles
 import (
 	"fmt"
 	"math"
+
+	"github.com/hibana-go/hibana/internal/effect/fields"
 )
 
 // assumedTravel is the emitter speed, in px/s, that a derived capacity allows
 // RatePerPixel.
 const assumedTravel = 500
 
-// Capacity returns how many particles the pool of the given layer holds: the
-// layer's own Capacity, or the one derived for it. It returns 0 if there is no
-// such layer, or if the effect's parents or that capacity are not valid.
+// Capacity returns how many particles the pool of the given layer starts with
+// room for: the layer's own Capacity, or the one derived for it. It returns 0 if
+// there is no such layer, or if the effect's parents or that capacity are not
+// valid.
 func (e *Effect) Capacity(layer int) int {
 	if e == nil || layer < 0 || layer >= len(e.Layers) || len(e.Layers) > MaxLayers {
 		return 0
@@ -31,7 +34,7 @@ func (e *Effect) Capacity(layer int) int {
 
 func (e *Effect) capacity(l *Layer) float64 {
 	if parent := e.parentOf(l); parent != nil {
-		return e.capacity(parent) * brood(l, parent)
+		return e.capacity(parent) * childrenPerParent(l, parent)
 	}
 	if l.Capacity > 0 {
 		return float64(l.Capacity)
@@ -60,8 +63,8 @@ func (e *Effect) capacity(l *Layer) float64 {
 	return need + math.Ceil(min(3*need+16, spareSlots/e.familySize(l)))
 }
 
-// brood is the slots that a sub-emitter has for each slot of its parent.
-func brood(l, parent *Layer) float64 {
+// childrenPerParent is the slots that a sub-emitter has for each slot of its parent.
+func childrenPerParent(l, parent *Layer) float64 {
 	if l.Parent.On == TriggerTrail {
 		return math.Ceil(l.Rate*min(longestLife(l), longestLife(parent))) + 2
 	}
@@ -70,7 +73,7 @@ func brood(l, parent *Layer) float64 {
 
 func longestLife(l *Layer) float64 {
 	if l.Life == (Range{}) {
-		return 1
+		return fields.Of[Layer]().Member("life").Default
 	}
 	return l.Life.Max
 }
@@ -90,7 +93,7 @@ func (e *Effect) familySize(l *Layer) float64 {
 	size := 1.0
 	for i := range e.Layers {
 		if child := &e.Layers[i]; e.parentOf(child) == l {
-			size += brood(child, l) * e.familySize(child)
+			size += childrenPerParent(child, l) * e.familySize(child)
 		}
 	}
 	return size

@@ -13,16 +13,17 @@ import "image"
 
 // An Effect is one or more layers of particles that play together. A system
 // copies an effect when it plays it, so the value may be changed and played
-// again. Images are the exception: their pixels are read once.
+// again. Images are the exception: a system reads an image's pixels once, and
+// again only after its Release.
 type Effect struct {
 	// Name labels the effect in errors and tools. It may be empty.
-	Name string `json:"name,omitzero"`
+	Name string `json:"name,omitzero" group:"effect"`
 	// Prewarm is how many seconds the effect has already been running when it
-	// starts. The work done is limited to the longest life.
-	Prewarm float64 `json:"prewarm,omitzero"`
+	// starts. One that would take seconds to compute is taken in longer steps.
+	Prewarm float64 `json:"prewarm,omitzero" group:"effect" unit:"s" min:"0"`
 	// Layers are drawn in order, so the last is on top. There are from 1 to
 	// [MaxLayers].
-	Layers []Layer `json:"layers"`
+	Layers []Layer `json:"layers" items:"64"`
 }
 
 // Layer returns the first layer with a name, to change, or nil if there is none.
@@ -39,157 +40,163 @@ func (e *Effect) Layer(name string) *Layer {
 // how it looks. Every field may be left zero.
 type Layer struct {
 	// Name identifies the layer to a [Parent]. It may be empty.
-	Name string `json:"name,omitzero"`
+	Name string `json:"name,omitzero" group:"layer"`
 	// Capacity is how many particles the layer's pool holds, up to
-	// [MaxCapacity]. Past it, a birth replaces the oldest particle. Zero
-	// derives it from the rate, the bursts and the longest life, with room to
-	// spare. A layer with a Parent leaves it zero.
-	Capacity int `json:"capacity,omitzero"`
+	// [MaxCapacity]. One that is given is fixed: past it, a birth replaces the
+	// oldest particle. Zero derives one from the rate, the bursts and the longest
+	// life, which grows if the emitter's births need more. A layer with a Parent
+	// leaves it zero.
+	Capacity int `json:"capacity,omitzero" group:"layer"`
 
 	// Rate is births a second.
-	Rate float64 `json:"rate,omitzero"`
+	Rate float64 `json:"rate,omitzero" group:"emission" unit:"1/s" min:"0"`
 	// RateOverTime multiplies Rate across Duration, which it needs.
-	RateOverTime Curve `json:"rateOverTime,omitzero"`
+	RateOverTime Curve `json:"rateOverTime,omitzero" group:"emission" min:"0"`
 	// RatePerPixel is births for each pixel that the emitter travels.
-	RatePerPixel float64 `json:"ratePerPixel,omitzero"`
+	RatePerPixel float64 `json:"ratePerPixel,omitzero" group:"emission" unit:"1/px" min:"0"`
 	// Bursts are births at set moments.
-	Bursts []Burst `json:"bursts,omitzero"`
+	Bursts []Burst `json:"bursts,omitzero" group:"emission"`
 	// Delay is the seconds before the layer starts.
-	Delay float64 `json:"delay,omitzero"`
+	Delay float64 `json:"delay,omitzero" group:"emission" unit:"s" min:"0"`
 	// Duration is the seconds that the layer emits for. Zero is for ever if
 	// there is a rate, and otherwise until the last burst.
-	Duration float64 `json:"duration,omitzero"`
+	Duration float64 `json:"duration,omitzero" group:"emission" unit:"s" min:"0"`
 	// Loop starts the layer again after each Duration, which it needs.
-	Loop bool `json:"loop,omitzero"`
+	Loop bool `json:"loop,omitzero" group:"emission"`
 	// Parent makes this a sub-emitter: its particles are born from those of
 	// another layer. Nil means they are born from the emitter.
-	Parent *Parent `json:"parent,omitzero"`
+	Parent *Parent `json:"parent,omitzero" group:"emission"`
 
 	// Space says whether particles follow the emitter after birth.
-	Space Space `json:"space,omitzero"`
+	Space Space `json:"space,omitzero" group:"birth"`
 	// Shape is where particles are born. The zero shape is a point.
-	Shape Shape `json:"shape,omitzero"`
+	Shape Shape `json:"shape,omitzero" group:"shape"`
 	// Life is in seconds, up to [MaxLife]; a particle that draws a life of
 	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
 	// zero as well, particles drift off in all directions at 20 to 60 px/s.
-	Life Range `json:"life,omitzero"`
+	Life Range `json:"life,omitzero" group:"birth" unit:"s" min:"0" max:"3600" default:"1"`
 	// Speed at birth is in px/s.
-	Speed Range `json:"speed,omitzero"`
+	Speed Range `json:"speed,omitzero" group:"birth" unit:"px/s"`
 	// Direction of travel at birth is in radians: 0 is right, -π/2 is up.
-	Direction Range `json:"direction,omitzero"`
+	Direction Range `json:"direction,omitzero" group:"birth" unit:"rad"`
 	// Z at birth is in pixels toward the viewer.
-	Z Range `json:"z,omitzero"`
+	Z Range `json:"z,omitzero" group:"birth" unit:"px"`
 	// ZSpeed at birth is in px/s toward the viewer.
-	ZSpeed Range `json:"zSpeed,omitzero"`
-	// InheritVelocity is the share, usually 0 to 1, of the emitter's or the
-	// parent particle's velocity that a newborn takes.
-	InheritVelocity float64 `json:"inheritVelocity,omitzero"`
+	ZSpeed Range `json:"zSpeed,omitzero" group:"birth" unit:"px/s"`
+	// InheritVelocity is the fraction, usually 0 to 1, of the emitter's or the
+	// parent particle's velocity, as it is seen to move, that a newborn takes.
+	InheritVelocity float64 `json:"inheritVelocity,omitzero" group:"birth"`
 	// EndRadius replaces Speed and Direction: each particle heads straight
 	// toward or away from the emitter, so as to be this many pixels from it at
 	// death. Nil means Speed and Direction apply.
-	EndRadius *Range `json:"endRadius,omitzero"`
+	EndRadius *Range `json:"endRadius,omitzero" group:"birth" unit:"px"`
 
-	// Gravity is in px/s².
-	Gravity Vec3 `json:"gravity,omitzero"`
+	// Gravity is in px/s², in the axes of the layer's space: a world-space
+	// emitter does not turn or mirror it.
+	Gravity Vec3 `json:"gravity,omitzero" group:"motion" unit:"px/s²"`
 	// Drag is in 1/s: speed falls by a factor of e every 1/Drag seconds.
-	Drag float64 `json:"drag,omitzero"`
+	Drag float64 `json:"drag,omitzero" group:"motion" unit:"1/s" min:"0"`
 	// Wind is in 1/s: how fast particles take on the velocity of the air. Like
 	// Drag, it slows them when the air is still.
-	Wind float64 `json:"wind,omitzero"`
+	Wind float64 `json:"wind,omitzero" group:"motion" unit:"1/s" min:"0"`
 	// Turbulence stirs the particles. The zero value does not.
-	Turbulence Turbulence `json:"turbulence,omitzero"`
+	Turbulence Turbulence `json:"turbulence,omitzero" group:"motion"`
 	// Attraction multiplies the pull of the system's attractors. At zero they
 	// neither pull nor absorb this layer.
-	Attraction float64 `json:"attraction,omitzero"`
+	Attraction float64 `json:"attraction,omitzero" group:"motion"`
 	// AttractorGroup selects the attractors with the same [Attractor.Group].
-	AttractorGroup int `json:"attractorGroup,omitzero"`
+	AttractorGroup int `json:"attractorGroup,omitzero" group:"motion"`
 	// Radial is acceleration away from the emitter, in px/s².
-	Radial Range `json:"radial,omitzero"`
-	// Tangential is acceleration clockwise round the emitter, in px/s².
-	Tangential Range `json:"tangential,omitzero"`
-	// Orbit carries particles clockwise round the emitter, in rad/s.
-	Orbit Range `json:"orbit,omitzero"`
+	Radial Range `json:"radial,omitzero" group:"motion" unit:"px/s²"`
+	// Tangential is acceleration clockwise round the emitter, in px/s². A
+	// mirrored emitter reverses it.
+	Tangential Range `json:"tangential,omitzero" group:"motion" unit:"px/s²"`
+	// Orbit carries particles clockwise round the emitter, in rad/s. A mirrored
+	// emitter reverses it.
+	Orbit Range `json:"orbit,omitzero" group:"motion" unit:"rad/s"`
 	// SpeedOverLife multiplies how far velocity carries a particle.
-	SpeedOverLife Curve `json:"speedOverLife,omitzero"`
+	SpeedOverLife Curve `json:"speedOverLife,omitzero" group:"motion"`
 	// DirectionTo steers a particle from its Direction to another. Nil does not.
-	DirectionTo *Tween `json:"directionTo,omitzero"`
-	// Drift is added to the motion, and no force acts on it.
-	Drift Drift `json:"drift,omitzero"`
+	// A mirrored emitter reverses the turn.
+	DirectionTo *Tween `json:"directionTo,omitzero" group:"motion" unit:"rad"`
+	// Drift is added to the motion, and no force acts on it. It is in the same
+	// axes as Gravity.
+	Drift Drift `json:"drift,omitzero" group:"motion"`
 	// MaxSpeed limits velocity, in px/s. Zero is no limit.
-	MaxSpeed float64 `json:"maxSpeed,omitzero"`
+	MaxSpeed float64 `json:"maxSpeed,omitzero" group:"motion" unit:"px/s" min:"0"`
 	// Collision says what happens at the system's colliders and ground.
-	Collision Collision `json:"collision,omitzero"`
+	Collision Collision `json:"collision,omitzero" group:"collision"`
 	// Swarm makes the layer Particle Life: immortal particles that only their
 	// neighbours move. Nil means ordinary particles.
-	Swarm *Swarm `json:"swarm,omitzero"`
+	Swarm *Swarm `json:"swarm,omitzero" group:"swarm"`
 
 	// Sprite is any image or sub-image, an *ebiten.Image included, up to
 	// [MaxImageSide] pixels a side. Nil is a soft white dot.
-	Sprite image.Image `json:"-"`
+	Sprite image.Image `json:"-" group:"sprite"`
 	// Filter is how Sprite is enlarged.
-	Filter Filter `json:"filter,omitzero"`
+	Filter Filter `json:"filter,omitzero" group:"sprite"`
 	// Flipbook cuts Sprite into frames. The zero value is one frame.
-	Flipbook Flipbook `json:"flipbook,omitzero"`
+	Flipbook Flipbook `json:"flipbook,omitzero" group:"sprite"`
 	// Size is the sprite's width in pixels. Zero means 16, unless SizeTo is set.
-	Size Range `json:"size,omitzero"`
+	Size Range `json:"size,omitzero" group:"size" unit:"px" min:"0" default:"16"`
 	// SizeTo takes a particle from its Size to another. Nil does not.
-	SizeTo *Tween `json:"sizeTo,omitzero"`
+	SizeTo *Tween `json:"sizeTo,omitzero" group:"size" unit:"px"`
 	// SizeOverLife multiplies width and height.
-	SizeOverLife Curve `json:"sizeOverLife,omitzero"`
+	SizeOverLife Curve `json:"sizeOverLife,omitzero" group:"size"`
 	// Aspect is height over width. Zero is that of one frame of Sprite.
-	Aspect float64 `json:"aspect,omitzero"`
+	Aspect float64 `json:"aspect,omitzero" group:"size" min:"0"`
 	// AspectOverLife multiplies the height alone.
-	AspectOverLife Curve `json:"aspectOverLife,omitzero"`
+	AspectOverLife Curve `json:"aspectOverLife,omitzero" group:"size"`
 	// Rotation at birth is in radians, added to what Align gives.
-	Rotation Range `json:"rotation,omitzero"`
+	Rotation Range `json:"rotation,omitzero" group:"rotation" unit:"rad"`
 	// RotationTo takes a particle from its Rotation to another. Nil does not.
-	RotationTo *Tween `json:"rotationTo,omitzero"`
+	RotationTo *Tween `json:"rotationTo,omitzero" group:"rotation" unit:"rad"`
 	// Spin is in rad/s.
-	Spin Range `json:"spin,omitzero"`
+	Spin Range `json:"spin,omitzero" group:"rotation" unit:"rad/s"`
 	// Align is what the sprite's x axis follows.
-	Align Align `json:"align,omitzero"`
+	Align Align `json:"align,omitzero" group:"rotation"`
 	// Stretch draws each particle as a streak back over this many seconds of
 	// its travel; 1/60 joins one tick to the next. It overrides Align and all
 	// rotation.
-	Stretch float64 `json:"stretch,omitzero"`
+	Stretch float64 `json:"stretch,omitzero" group:"drawing" unit:"s" min:"0" max:"3600"`
 	// Ribbon joins each particle to the next born, in a strip as wide as their
 	// Size. The sprite's x axis runs along it, from birth to death.
-	Ribbon bool `json:"ribbon,omitzero"`
+	Ribbon bool `json:"ribbon,omitzero" group:"drawing"`
 
 	// Color over life multiplies the sprite. Empty is white.
-	Color Gradient `json:"color,omitzero"`
+	Color Gradient `json:"color,omitzero" group:"color"`
 	// AltColor gives each particle its own blend between Color and this. Empty
 	// means all follow Color.
-	AltColor Gradient `json:"altColor,omitzero"`
+	AltColor Gradient `json:"altColor,omitzero" group:"color"`
 	// StartJitter is the most that each channel differs from the gradient at
 	// birth, either way. It gives way to EndJitter over life.
-	StartJitter Color `json:"startJitter,omitzero"`
+	StartJitter Color `json:"startJitter,omitzero" group:"color"`
 	// EndJitter is the same at death, drawn independently.
-	EndJitter Color `json:"endJitter,omitzero"`
+	EndJitter Color `json:"endJitter,omitzero" group:"color"`
 	// AlphaOverLife multiplies the colour's alpha.
-	AlphaOverLife Curve `json:"alphaOverLife,omitzero"`
+	AlphaOverLife Curve `json:"alphaOverLife,omitzero" group:"color"`
 	// Blend is how particles combine with what is behind them.
-	Blend Blend `json:"blend,omitzero"`
+	Blend Blend `json:"blend,omitzero" group:"color"`
 	// AdditiveOverLife replaces Blend with a mix: 1 is additive and 0 is alpha,
 	// so that flame can turn to soot.
-	AdditiveOverLife Curve `json:"additiveOverLife,omitzero"`
+	AdditiveOverLife Curve `json:"additiveOverLife,omitzero" group:"color"`
 	// Distortion makes the layer a heat haze, which draws no colour and shifts
 	// what is behind it by up to this many pixels. Red and green in Sprite give
 	// the shift in x and y, with half meaning none; a nil Sprite is a ripple.
-	Distortion float64 `json:"distortion,omitzero"`
+	Distortion float64 `json:"distortion,omitzero" group:"drawing" unit:"px" min:"0" max:"256"`
 	// Softness is the pixels of z over which a particle fades as it nears the
 	// system's depth image or ground, behind which it is hidden. At zero the
 	// layer ignores both.
-	Softness float64 `json:"softness,omitzero"`
+	Softness float64 `json:"softness,omitzero" group:"drawing" unit:"px" min:"0"`
 	// Order is which particles of the layer are drawn on top.
-	Order Order `json:"order,omitzero"`
+	Order Order `json:"order,omitzero" group:"drawing"`
 }
 
 // A Burst is a number of births at one moment.
 type Burst struct {
 	// Time is in seconds after the layer starts, and within its Duration if it
 	// has one.
-	Time float64 `json:"time,omitzero"`
+	Time float64 `json:"time,omitzero" unit:"s" min:"0"`
 	// Count is the number of births.
 	Count int `json:"count"`
 }
@@ -203,7 +210,7 @@ type Parent struct {
 	// On is what causes births.
 	On Trigger `json:"on,omitzero"`
 	// Count is the births at each death or collision. Zero means 1.
-	Count int `json:"count,omitzero"`
+	Count int `json:"count,omitzero" default:"1"`
 	// InheritColor tints newborns with the parent particle's red, green and blue.
 	InheritColor bool `json:"inheritColor,omitzero"`
 }
@@ -213,24 +220,24 @@ type Shape struct {
 	// Kind selects which of the other fields apply.
 	Kind ShapeKind `json:"kind,omitzero"`
 	// Offset moves the shape's centre from the emitter, in pixels.
-	Offset Vec2 `json:"offset,omitzero"`
+	Offset Vec2 `json:"offset,omitzero" unit:"px"`
 	// Rotation turns the shape about its centre, in radians.
-	Rotation float64 `json:"rotation,omitzero"`
+	Rotation float64 `json:"rotation,omitzero" unit:"rad"`
 	// Width is a line's length, or a rectangle's or image's width, in pixels.
 	// For an image, zero is its own.
-	Width float64 `json:"width,omitzero"`
+	Width float64 `json:"width,omitzero" unit:"px" min:"0"`
 	// Height is a rectangle's or image's height, in pixels. For an image, zero
 	// keeps its proportions.
-	Height float64 `json:"height,omitzero"`
+	Height float64 `json:"height,omitzero" unit:"px" min:"0"`
 	// Radius is the outer radius of a disc, ring or cone, in pixels.
-	Radius float64 `json:"radius,omitzero"`
+	Radius float64 `json:"radius,omitzero" unit:"px" min:"0"`
 	// InnerRadius is the hole in a disc or cone, in pixels.
-	InnerRadius float64 `json:"innerRadius,omitzero"`
+	InnerRadius float64 `json:"innerRadius,omitzero" unit:"px" min:"0"`
 	// Aspect squashes a disc, ring or cone: height over width. Zero means 1.
-	Aspect float64 `json:"aspect,omitzero"`
+	Aspect float64 `json:"aspect,omitzero" min:"0" default:"1"`
 	// Arc is the whole angle that a disc, ring or cone covers, centred on its x
 	// axis, in radians. Zero is a full turn, or π/3 for a cone.
-	Arc float64 `json:"arc,omitzero"`
+	Arc float64 `json:"arc,omitzero" unit:"rad" min:"0" max:"6.2832" default:"6.283185307179586"`
 	// Clustered spreads births evenly by radius, not by area, which crowds the
 	// centre of a disc or cone.
 	Clustered bool `json:"clustered,omitzero"`
@@ -246,14 +253,14 @@ type Shape struct {
 // A Flipbook plays a sheet of equal frames, read row by row.
 type Flipbook struct {
 	// Columns is the frames across the sheet. Zero means 1.
-	Columns int `json:"columns,omitzero"`
+	Columns int `json:"columns,omitzero" default:"1"`
 	// Rows is the frames down the sheet. Zero means 1.
-	Rows int `json:"rows,omitzero"`
+	Rows int `json:"rows,omitzero" default:"1"`
 	// Frames is how many are used. Zero means all.
 	Frames int `json:"frames,omitzero"`
 	// FPS loops the sheet at this many frames a second. Zero plays it once
 	// over the particle's life.
-	FPS float64 `json:"fps,omitzero"`
+	FPS float64 `json:"fps,omitzero" unit:"1/s" min:"0" max:"1000"`
 	// RandomStart starts each particle on a frame of its own, and wraps round.
 	RandomStart bool `json:"randomStart,omitzero"`
 	// Hold keeps each particle on its first frame: with RandomStart, the sheet
@@ -265,9 +272,9 @@ type Flipbook struct {
 	// rows. Red and green say how far each pixel moves in x and y by the next
 	// frame, with 128 meaning not at all. It implies CrossFade. Nil is no warp.
 	Motion image.Image `json:"-"`
-	// MotionScale is the movement that a channel of 255 stands for, as a share
+	// MotionScale is the movement that a channel of 255 stands for, as a fraction
 	// of a frame's side. Zero means 0.25.
-	MotionScale float64 `json:"motionScale,omitzero"`
+	MotionScale float64 `json:"motionScale,omitzero" min:"0" max:"1" default:"0.25"`
 }
 
 // Turbulence carries particles along a swirling field that neither gathers nor
@@ -275,11 +282,11 @@ type Flipbook struct {
 // all emitters.
 type Turbulence struct {
 	// Strength is the field's top speed, in px/s.
-	Strength float64 `json:"strength,omitzero"`
+	Strength float64 `json:"strength,omitzero" unit:"px/s" min:"0"`
 	// Scale is the size of an eddy, in pixels. Zero means 100.
-	Scale float64 `json:"scale,omitzero"`
+	Scale float64 `json:"scale,omitzero" unit:"px" min:"0.001" default:"100"`
 	// Frequency is how often the field renews itself, in 1/s. Zero means 0.5.
-	Frequency float64 `json:"frequency,omitzero"`
+	Frequency float64 `json:"frequency,omitzero" unit:"1/s" min:"0" max:"1000" default:"0.5"`
 	// OverLife multiplies Strength.
 	OverLife Curve `json:"overLife,omitzero"`
 }
@@ -287,9 +294,9 @@ type Turbulence struct {
 // Drift is a velocity of each particle's own, such as the sway of a snowflake.
 type Drift struct {
 	// X is in px/s.
-	X Range `json:"x,omitzero"`
+	X Range `json:"x,omitzero" unit:"px/s"`
 	// Y is in px/s.
-	Y Range `json:"y,omitzero"`
+	Y Range `json:"y,omitzero" unit:"px/s"`
 	// XOverLife multiplies X.
 	XOverLife Curve `json:"xOverLife,omitzero"`
 	// YOverLife multiplies Y.
@@ -301,12 +308,12 @@ type Drift struct {
 type Collision struct {
 	// Response is what a particle does on contact. The zero value passes through.
 	Response Response `json:"response,omitzero"`
-	// Restitution is the share of speed into the surface that a bounce gives
+	// Restitution is the fraction of speed into the surface that a bounce gives
 	// back, from 0 to 1.
-	Restitution float64 `json:"restitution,omitzero"`
+	Restitution float64 `json:"restitution,omitzero" min:"0" max:"1"`
 	// Friction is the coefficient of sliding friction: 0 is ice, and at 1 a
 	// particle rests on a 45° slope.
-	Friction float64 `json:"friction,omitzero"`
+	Friction float64 `json:"friction,omitzero" min:"0"`
 	// Report sends each impact to the game as a [Hit].
 	Report bool `json:"report,omitzero"`
 }

@@ -17,8 +17,8 @@ var (
 	ErrReleased = errors.New("the pool was released")
 )
 
-// A Pool holds the particles of one layer. Its capacity is fixed, and past it
-// each birth replaces the oldest particle.
+// A Pool holds the particles of one layer. Past its capacity each birth
+// replaces the oldest particle; [Pool.Emit] never grows it.
 //
 // Every emitter has a pool for each layer, and [NewPool] makes one that is
 // attached to a system later. Positions are in world pixels, or in the
@@ -36,7 +36,8 @@ type PoolOptions struct {
 type Particle struct {
 	// Position is in pixels.
 	Position Vec3
-	// Velocity is in px/s.
+	// Velocity is in px/s, before SpeedOverLife, DirectionTo, Drift, Orbit and
+	// Turbulence.
 	Velocity Vec3
 	// Age is in seconds. A particle whose age has reached its life is dead.
 	Age float64
@@ -187,16 +188,16 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 		return dst, err
 	}
 	for i, slot := range slots {
-		place, motion, pose := slot.PositionAge, slot.VelocityLife, traits[i].Pose
-		if place.W >= motion.W {
+		positionAge, velocityLife, pose := slot.PositionAge, slot.VelocityLife, traits[i].Pose
+		if positionAge.W >= velocityLife.W {
 			continue
 		}
 		tint := kernel.UnpackColor(traits[i].Tint)
 		particle := Particle{
-			Position: Vec3{core.OriginX + float64(place.X), core.OriginY + float64(place.Y), float64(place.Z)},
-			Velocity: Vec3{float64(motion.X), float64(motion.Y), float64(motion.Z)},
-			Age:      float64(place.W),
-			Life:     float64(motion.W),
+			Position: Vec3{core.OriginX + float64(positionAge.X), core.OriginY + float64(positionAge.Y), float64(positionAge.Z)},
+			Velocity: Vec3{orRest(velocityLife.X), orRest(velocityLife.Y), orRest(velocityLife.Z)},
+			Age:      float64(positionAge.W),
+			Life:     float64(velocityLife.W),
 			Tint:     Color{float64(tint.X), float64(tint.Y), float64(tint.Z), float64(tint.W)},
 			Scale:    float64(kernel.PoseScale(pose)),
 			Birth:    core.Birth + uint32(i),
@@ -209,6 +210,14 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 		dst = append(dst, particle)
 	}
 	return dst, nil
+}
+
+// orRest hides the tiny velocity in which a resting particle keeps its direction.
+func orRest(speed float32) float64 {
+	if math.Abs(float64(speed)) < 1e-9 {
+		return 0
+	}
+	return float64(speed)
 }
 
 // Counts returns the pool's counts. To count the live it waits for the GPU,

@@ -15,17 +15,17 @@ type Swarm struct {
 	// Attraction[a][b] is what species a feels toward b, usually -1 to 1.
 	Attraction [][]float64 `json:"attraction"`
 	// MinRadius[a][b] is in pixels.
-	MinRadius [][]float64 `json:"minRadius"`
+	MinRadius [][]float64 `json:"minRadius" unit:"px" min:"0"`
 	// MaxRadius[a][b] is in pixels.
-	MaxRadius [][]float64 `json:"maxRadius"`
+	MaxRadius [][]float64 `json:"maxRadius" unit:"px" min:"0"`
 	// Size is the world's extent in pixels. A Z of zero makes it flat.
-	Size Vec3 `json:"size"`
+	Size Vec3 `json:"size" unit:"px"`
 	// Walls is what happens at the world's edge.
 	Walls Walls `json:"walls,omitzero"`
 	// Repel is the push between two particles at one place. Zero means 1.
-	Repel float64 `json:"repel,omitzero"`
-	// Friction is the share of velocity lost every 1/60 s, up to 1. Zero means 0.3.
-	Friction float64 `json:"friction,omitzero"`
+	Repel float64 `json:"repel,omitzero" default:"1"`
+	// Friction is the fraction of velocity lost every 1/60 s, up to 1. Zero means 0.3.
+	Friction float64 `json:"friction,omitzero" min:"0" max:"1" default:"0.3"`
 	// Force scales every pull. Zero means 1 in a flat world, and otherwise 2.
-	Force float64 `json:"force,omitzero"`
+	Force float64 `json:"force,omitzero" default:"1"`
 }

@@ -1,13 +1,12 @@
 package particles
 
 import (
-	"encoding"
 	"fmt"
 	"image"
-	"math"
 	"reflect"
 	"slices"
-	"strings"
+
+	"github.com/hibana-go/hibana/internal/effect/fields"
 )
 
 // Validate returns a [FieldError] for the first thing wrong with the effect.
@@ -19,13 +18,11 @@ func (e *Effect) Validate() error {
 	if len(e.Layers) < 1 || len(e.Layers) > MaxLayers {
 		return invalid("layers", fmt.Sprintf("has %d, but must have from 1 to %d", len(e.Layers), MaxLayers))
 	}
-	if err := checkValues(reflect.ValueOf(e)); err != nil {
+	if err := checkField(fields.Of[Effect](), reflect.ValueOf(e).Elem()); err != nil {
 		return err
 	}
-	if e.Prewarm < 0 {
-		return outOfRange("prewarm", e.Prewarm, 0, MaxMagnitude)
-	}
-	checks := []func(*Layer) error{checkRanges, checkTiming, checkLooks, checkSpace, checkSwarm, e.checkParent, e.checkCapacity}
+	// What is left are the rules that tie one field to another.
+	checks := []func(*Layer) error{checkShape, checkTiming, checkLooks, checkSpace, checkSwarm, e.checkParent, e.checkCapacity}
 	for _, check := range checks {
 		for i := range e.Layers {
 			if err := check(&e.Layers[i]); err != nil {
@@ -36,49 +33,52 @@ func (e *Effect) Validate() error {
 	return e.checkTotal()
 }
 
-// checkValues holds what is true of a type wherever it appears, so that a new
-// field cannot go unchecked.
-func checkValues(v reflect.Value) error {
-	switch v.Kind() {
-	case reflect.Float64:
-		if !(math.Abs(v.Float()) <= MaxMagnitude) {
-			return outOfRange("", v.Float(), -MaxMagnitude, MaxMagnitude)
+// checkField holds a value to what the table of fields says of it.
+func checkField(f *fields.Field, v reflect.Value) error {
+	switch f.Kind {
+	case fields.Number:
+		return checkNumber(f, v.Float())
+	case fields.Integer:
+		return checkNumber(f, float64(v.Int()))
+	case fields.Choice:
+		if _, err := names(f.Choices).marshal(int(v.Int())); err != nil {
+			return invalid("", err.Error())
 		}
-	case reflect.Int:
-		if enum, ok := v.Interface().(encoding.TextMarshaler); ok {
-			if _, err := enum.MarshalText(); err != nil {
-				return invalid("", err.Error())
-			}
-		} else if v.Int() < 0 || v.Int() > MaxCapacity {
-			return outOfRange("", float64(v.Int()), 0, MaxCapacity)
-		}
-	case reflect.Pointer:
+	case fields.Image:
 		if !v.IsNil() {
-			return checkValues(v.Elem())
+			return checkImage(v.Interface().(image.Image))
 		}
-	case reflect.Interface:
-		if img, ok := v.Interface().(image.Image); ok {
-			return checkImage(img)
+	case fields.Optional:
+		if !v.IsNil() {
+			return checkField(f.Elem, v.Elem())
 		}
-	case reflect.Slice:
-		return checkList(v)
-	case reflect.Struct:
-		return checkStruct(v)
+	case fields.List:
+		return checkList(f, v)
+	case fields.Struct:
+		return checkStruct(f, v)
 	}
 	return nil
 }
 
-func checkList(v reflect.Value) error {
-	if v.Len() > MaxKeys {
-		return invalid("", fmt.Sprintf("has %d entries, but the limit is %d", v.Len(), MaxKeys))
+func checkNumber(f *fields.Field, value float64) error {
+	if !f.Allows(value) {
+		return outOfRange("", value, f.Min, f.Max)
 	}
-	keyed := v.Type() == reflect.TypeFor[Curve]() || v.Type() == reflect.TypeFor[Gradient]()
+	return nil
+}
+
+func checkList(f *fields.Field, v reflect.Value) error {
+	if v.Len() > f.MaxItems {
+		return invalid("", fmt.Sprintf("has %d entries, but the limit is %d", v.Len(), f.MaxItems))
+	}
+	// The keys of a curve or a gradient are in order of At, their first field.
+	keyed := f.Type == reflect.TypeFor[Curve]() || f.Type == reflect.TypeFor[Gradient]()
 	previous := 0.0
 	for i := range v.Len() {
-		err := checkValues(v.Index(i))
+		err := checkField(f.Elem, v.Index(i))
 		if err == nil && keyed {
-			at := v.Index(i).FieldByName("At").Float()
-			if at < previous || at > 1 {
+			at := v.Index(i).Field(0).Float()
+			if at < previous {
 				err = outOfRange("at", at, previous, 1)
 			}
 			previous = at
@@ -90,19 +90,15 @@ func checkList(v reflect.Value) error {
 	return nil
 }
 
-func checkStruct(v reflect.Value) error {
-	for i := range v.NumField() {
-		if err := checkValues(v.Field(i)); err != nil {
-			field := v.Type().Field(i)
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name == "-" {
-				name = strings.ToLower(field.Name)
-			}
-			return within(name, err)
-		}
-	}
-	if r, ok := v.Interface().(Range); ok && r.Min > r.Max {
+func checkStruct(f *fields.Field, v reflect.Value) error {
+	// A range that is the wrong way round is told so, ahead of its ends' limits.
+	if r, ok := v.Addr().Interface().(*Range); ok && r.Min > r.Max && max(r.Min, -r.Max) <= MaxMagnitude {
 		return invalid("", fmt.Sprintf("min %g is above max %g", r.Min, r.Max))
+	}
+	for i, member := range f.Fields {
+		if err := checkField(member, v.Field(i)); err != nil {
+			return within(member.Name, err)
+		}
 	}
 	return nil
 }
@@ -121,31 +117,12 @@ func checkImage(img image.Image) (err error) {
 	return nil
 }
 
-func checkRanges(l *Layer) error {
-	const most = MaxMagnitude
-	limits := []struct {
-		field       string
-		value, high float64
-	}{
-		{"rate", l.Rate, most}, {"ratePerPixel", l.RatePerPixel, most}, {"delay", l.Delay, most},
-		{"duration", l.Duration, most}, {"life.max", l.Life.Max, MaxLife}, {"drag", l.Drag, most},
-		{"wind", l.Wind, most}, {"maxSpeed", l.MaxSpeed, most}, {"size.max", l.Size.Max, most},
-		{"aspect", l.Aspect, most}, {"stretch", l.Stretch, MaxLife}, {"distortion", l.Distortion, 256},
-		{"softness", l.Softness, most}, {"shape.width", l.Shape.Width, most}, {"shape.height", l.Shape.Height, most},
-		{"shape.radius", l.Shape.Radius, most}, {"shape.innerRadius", l.Shape.InnerRadius, l.Shape.Radius},
-		{"shape.aspect", l.Shape.Aspect, most}, {"shape.arc", l.Shape.Arc, 6.2832},
-		{"turbulence.strength", l.Turbulence.Strength, most}, {"turbulence.scale", l.Turbulence.Scale, most},
-		{"turbulence.frequency", l.Turbulence.Frequency, 1000}, {"collision.restitution", l.Collision.Restitution, 1},
-		{"collision.friction", l.Collision.Friction, most}, {"flipbook.fps", l.Flipbook.FPS, 1000},
-		{"flipbook.motionScale", l.Flipbook.MotionScale, 1},
+func checkShape(l *Layer) error {
+	if l.Shape.InnerRadius > l.Shape.Radius {
+		return outOfRange("shape.innerRadius", l.Shape.InnerRadius, 0, l.Shape.Radius)
 	}
-	for _, limit := range limits {
-		if limit.value < 0 || limit.value > limit.high {
-			return outOfRange(limit.field, limit.value, 0, limit.high)
-		}
-	}
-	if scale := l.Turbulence.Scale; scale > 0 && scale < 0.001 {
-		return outOfRange("turbulence.scale", scale, 0.001, most)
+	if l.Shape.Kind == ShapeImage && l.Shape.Image == nil {
+		return invalid("shape.image", "is missing, and the shape's kind is image")
 	}
 	return nil
 }
@@ -158,13 +135,8 @@ func checkTiming(l *Layer) error {
 	if len(l.RateOverTime) > 0 && l.Duration == 0 {
 		return invalid("rateOverTime", "needs a duration")
 	}
-	for i, key := range l.RateOverTime {
-		if key.Value < 0 {
-			return outOfRange(fmt.Sprintf("rateOverTime[%d].value", i), key.Value, 0, MaxMagnitude)
-		}
-	}
 	for i, burst := range l.Bursts {
-		if last := orDefault(l.Duration, MaxMagnitude); burst.Time < 0 || burst.Time > last {
+		if last := orDefault(l.Duration, MaxMagnitude); burst.Time > last {
 			return outOfRange(fmt.Sprintf("bursts[%d].time", i), burst.Time, 0, last)
 		}
 	}
@@ -172,9 +144,6 @@ func checkTiming(l *Layer) error {
 }
 
 func checkLooks(l *Layer) error {
-	if l.Shape.Kind == ShapeImage && l.Shape.Image == nil {
-		return invalid("shape.image", "is missing, and the shape's kind is image")
-	}
 	book := l.Flipbook
 	columns, rows := max(book.Columns, 1), max(book.Rows, 1)
 	if l.Sprite == nil && (columns > 1 || rows > 1 || book.Motion != nil) {
@@ -234,16 +203,11 @@ func checkSwarm(l *Layer) error {
 		return invalid("swarm.colors", fmt.Sprintf("has %d species, but must have from 1 to %d", species, MaxSpecies))
 	case s.Size.X <= 0 || s.Size.Y <= 0 || s.Size.Z < 0:
 		return invalid("swarm.size", "needs x and y above 0, and z of at least 0")
-	case s.Friction < 0 || s.Friction > 1:
-		return outOfRange("swarm.friction", s.Friction, 0, 1)
 	}
 	for i, matrix := range [][][]float64{s.Attraction, s.MinRadius, s.MaxRadius} {
 		field := []string{"swarm.attraction", "swarm.minRadius", "swarm.maxRadius"}[i]
 		if len(matrix) != species || slices.ContainsFunc(matrix, func(row []float64) bool { return len(row) != species }) {
 			return invalid(field, fmt.Sprintf("must be %d×%d, a row and a column for each colour", species, species))
-		}
-		if i > 0 && slices.ContainsFunc(matrix, func(row []float64) bool { return slices.Min(row) < 0 }) {
-			return invalid(field, "holds a negative radius")
 		}
 	}
 	return nil

@@ -22,8 +22,9 @@ type Vec3 struct {
 
 // A Range is a span that each particle draws one value from, evenly, at birth.
 type Range struct {
-	// Min is the least value.
-	Min float64 `json:"min"`
+	// Min is the least value. A field's limits are on Max, so the least life or
+	// size may be below zero.
+	Min float64 `json:"min" min:"-1e9" max:"1e9"`
 	// Max is the greatest value, and no less than Min.
 	Max float64 `json:"max"`
 }
@@ -43,7 +44,7 @@ type Tween struct {
 	To Range `json:"to"`
 	// Ease is progress over life: 0 is the first value and 1 is To. Empty goes
 	// evenly from birth to death.
-	Ease Curve `json:"ease,omitzero"`
+	Ease Curve `json:"ease,omitzero" unit:""`
 }
 
 // A Curve is a value that changes over a life or a duration, in straight lines
@@ -54,7 +55,7 @@ type Curve []Key
 // A Key is one point of a [Curve].
 type Key struct {
 	// At is from 0, the start, to 1, the end. Two keys at one place make a jump.
-	At float64 `json:"at"`
+	At float64 `json:"at" min:"0" max:"1"`
 	// Value is the curve's value there.
 	Value float64 `json:"value"`
 }
@@ -73,8 +74,8 @@ func (c Curve) At(t float64) float64 {
 	if len(c) == 0 {
 		return 1
 	}
-	a, b, share := bracket(len(c), t, func(i int) float64 { return c[i].At })
-	return mix(c[a].Value, c[b].Value, share)
+	a, b, fraction := bracket(len(c), t, func(i int) float64 { return c[i].At })
+	return mix(c[a].Value, c[b].Value, fraction)
 }
 
 // A Color is not premultiplied. Channels run from 0 to 1; red, green and blue
@@ -109,7 +110,7 @@ type Gradient []ColorKey
 // A ColorKey is one point of a [Gradient].
 type ColorKey struct {
 	// At is from 0, birth, to 1, death.
-	At float64 `json:"at"`
+	At float64 `json:"at" min:"0" max:"1"`
 	// Color is the gradient's colour there.
 	Color Color `json:"color"`
 }
@@ -128,13 +129,13 @@ func (g Gradient) At(t float64) Color {
 	if len(g) == 0 {
 		return Color{1, 1, 1, 1}
 	}
-	i, j, share := bracket(len(g), t, func(i int) float64 { return g[i].At })
+	i, j, fraction := bracket(len(g), t, func(i int) float64 { return g[i].At })
 	a, b := g[i].Color, g[j].Color
-	return Color{mix(a.R, b.R, share), mix(a.G, b.G, share), mix(a.B, b.B, share), mix(a.A, b.A, share)}
+	return Color{mix(a.R, b.R, fraction), mix(a.G, b.G, fraction), mix(a.B, b.B, fraction), mix(a.A, b.A, fraction)}
 }
 
 // bracket finds the two of n keys that t lies between, and how far along it is.
-func bracket(n int, t float64, at func(int) float64) (before, after int, share float64) {
+func bracket(n int, t float64, at func(int) float64) (before, after int, fraction float64) {
 	for after < n && at(after) <= t {
 		after++
 	}
@@ -148,4 +149,4 @@ func bracket(n int, t float64, at func(int) float64) (before, after int, share f
 
 func evenly(i, n int) float64 { return float64(i) / float64(max(n-1, 1)) }
 
-func mix(a, b, share float64) float64 { return a + (b-a)*share }
+func mix(a, b, fraction float64) float64 { return a + (b-a)*fraction }

@@ -5,7 +5,7 @@ package particles
 type Wind struct {
 	// Velocity is the steady wind, in px/s.
 	Velocity Vec2 `json:"velocity,omitzero"`
-	// Gust is the most that gusts add or take away, as a share of the wind.
+	// Gust is the most that gusts add or take away, as a fraction of the wind.
 	Gust float64 `json:"gust,omitzero"`
 	// GustFrequency is how often gusts change, in 1/s. Zero means 0.5.
 	GustFrequency float64 `json:"gustFrequency,omitzero"`

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -15,7 +16,8 @@ func orDefault[T comparable](value *T, fallback T) {
 	}
 }
 
-// withDefaults is the one place where zero values get their meaning.
+// withDefaults is the one place where zero values get their meaning. The table
+// of fields has the defaults that are constants; those here depend on other fields.
 func withDefaults(l particles.Layer) particles.Layer {
 	if l.Swarm != nil {
 		l = asSwarm(l)
@@ -24,24 +26,19 @@ func withDefaults(l particles.Layer) particles.Layer {
 	if l.Life == unset && l.Speed == unset && l.Direction == unset {
 		l.Speed, l.Direction = particles.Between(20, 60), particles.Between(0, 2*math.Pi)
 	}
-	orDefault(&l.Life, particles.Fixed(1))
-	if l.SizeTo == nil {
-		orDefault(&l.Size, particles.Fixed(16))
-	}
 	if l.Shape.Kind == particles.ShapeCone {
 		l.Shape.Outward = true
 		orDefault(&l.Shape.Arc, math.Pi/3)
 	}
-	orDefault(&l.Shape.Arc, 2*math.Pi)
-	orDefault(&l.Shape.Aspect, 1)
+	givenSize := l.Size
+	if l = fields.WithDefaults(l); l.SizeTo != nil {
+		l.Size = givenSize // a particle may grow from nothing
+	}
 	if l.Shape.Kind == particles.ShapeImage {
 		size := l.Shape.Image.Bounds().Size()
 		orDefault(&l.Shape.Width, float64(size.X))
 		orDefault(&l.Shape.Height, l.Shape.Width*float64(size.Y)/float64(size.X))
 	}
-	orDefault(&l.Turbulence.Scale, 100)
-	orDefault(&l.Turbulence.Frequency, 0.5)
-
 	if l.Sprite == nil {
 		l.Sprite = atlas.Dot()
 		if l.Distortion > 0 {
@@ -49,10 +46,7 @@ func withDefaults(l particles.Layer) particles.Layer {
 		}
 	}
 	book := &l.Flipbook
-	orDefault(&book.Columns, 1)
-	orDefault(&book.Rows, 1)
 	orDefault(&book.Frames, book.Columns*book.Rows)
-	orDefault(&book.MotionScale, 0.25)
 	size := l.Sprite.Bounds().Size()
 	orDefault(&l.Aspect, float64(size.Y/book.Rows)/float64(size.X/book.Columns))
 	if l.Distortion > 0 {
@@ -78,12 +72,9 @@ func asHaze(l particles.Layer) particles.Layer {
 // asSwarm fills the swarm's world with immortal particles, and drops the forces.
 func asSwarm(l particles.Layer) particles.Layer {
 	swarm := *l.Swarm
-	orDefault(&swarm.Repel, 1)
-	orDefault(&swarm.Friction, 0.3)
 	if swarm.Size.Z > 0 {
 		orDefault(&swarm.Force, 2)
 	}
-	orDefault(&swarm.Force, 1)
 	l.Swarm = &swarm
 	l.Life = particles.Fixed(float64(kernel.Forever))
 	l.Shape = particles.Shape{Kind: particles.ShapeRectangle, Width: swarm.Size.X, Height: swarm.Size.Y}

@@ -161,7 +161,9 @@ func (n *Node) Has(key string) bool { return n.members[Fold(key)] != nil }
 
 // Get returns an object's member, in any letter case, or an [Absent] node.
 func (n *Node) Get(key string) *Node {
-	n.expect(n.Kind == Object, "an object such as {…}")
+	if n.Kind != Object && n.Present() {
+		n.Expect(false, fmt.Sprintf("an object such as {%q: …}", key))
+	}
 	if member := n.members[Fold(key)]; member != nil {
 		member.read = true
 		return member
@@ -189,6 +191,11 @@ func (n *Node) Need(key string) *Node {
 // Present reports whether the node holds a value.
 func (n *Node) Present() bool { return n.Kind != Absent }
 
+// Null reports whether the node is a null that the file spells out.
+func (n *Node) Null() bool {
+	return n.Kind == Absent && n.parent != nil && n.index < len(n.parent.Items) && n.parent.Items[n.index] == n
+}
+
 // Skip counts the node and all within it as read.
 func (n *Node) Skip() {
 	n.read = true
@@ -214,7 +221,9 @@ func (n *Node) unread(yield func(*Node, string) bool) bool {
 	return true
 }
 
-func (n *Node) expect(ok bool, what string) bool {
+// Expect returns ok. If that is false of a value that is present, it records
+// that the value must be what is described.
+func (n *Node) Expect(ok bool, what string) bool {
 	if !ok && n.Present() {
 		found := map[Kind]string{List: "a list", Object: "an object"}[n.Kind]
 		if found == "" {
@@ -230,7 +239,7 @@ func (n *Node) Scalar() bool { return n.Kind == Bare || n.Kind == Quoted }
 
 // List returns a list's items, of which there may be up to limit.
 func (n *Node) List(limit int) []*Node {
-	if !n.expect(n.Kind == List, "a list such as […]") {
+	if !n.Expect(n.Kind == List, "a list such as […]") {
 		return nil
 	}
 	if len(n.Items) > limit {
@@ -242,7 +251,7 @@ func (n *Node) List(limit int) []*Node {
 
 // Literal returns the node's text, or "" if it is absent.
 func (n *Node) Literal() string {
-	n.expect(n.Scalar(), "text")
+	n.Expect(n.Scalar(), "text")
 	return n.Text
 }
 
@@ -251,10 +260,15 @@ func (n *Node) Number() float64 { return n.NumberOr(0) }
 
 // NumberOr returns the node's finite number, or fallback if it is absent.
 func (n *Node) NumberOr(fallback float64) float64 {
-	if !n.expect(n.Scalar(), "a number") {
+	if !n.Expect(n.Scalar(), "a number") {
 		return fallback
 	}
-	value, err := parseNumber(n.Text)
+	return n.NumberBefore("")
+}
+
+// NumberBefore returns the finite number in text that ends with the given unit.
+func (n *Node) NumberBefore(unit string) float64 {
+	value, err := parseNumber(strings.TrimSuffix(Trim(n.Text), unit))
 	if err != nil {
 		n.Fail("%s %v", Quote(n.Text), err)
 	}
@@ -268,7 +282,7 @@ func (n *Node) Int() int {
 		n.Exceed("is %g, which is too large", value)
 		return 0
 	}
-	n.expect(value == math.Trunc(value), "a whole number")
+	n.Expect(value == math.Trunc(value), "a whole number")
 	return int(value)
 }
 
@@ -280,7 +294,7 @@ func (n *Node) Bool() bool {
 	case "false", "no", "0", "0.0":
 		return false
 	}
-	return n.expect(false, "true or false")
+	return n.Expect(false, "true or false")
 }
 
 // Choice returns which of the choices the node spells, in any letter case. The
@@ -292,7 +306,7 @@ func (n *Node) Choice(choices ...string) string {
 			return choice
 		}
 	}
-	n.expect(false, "one of "+strings.Join(choices, ", "))
+	n.Expect(false, "one of "+strings.Join(choices, ", "))
 	return choices[0]
 }
 

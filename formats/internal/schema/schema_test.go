@@ -1,29 +1,40 @@
-package formats_test
+package schema
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/json"
 	"flag"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"image"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/hibana-go/hibana/formats"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/presets"
 )
 
 var update = flag.Bool("update", false, "write "+schemaPath+" again")
 
-const schemaPath = "../docs/effect.schema.json"
+const schemaPath = "../../../docs/effect.schema.json"
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 type schema struct {
 	Dialect     string             `json:"$schema,omitzero"`
@@ -36,14 +47,20 @@ type schema struct {
 	Pattern     string             `json:"pattern,omitzero"`
 	AnyOf       []*schema          `json:"anyOf,omitzero"`
 	Items       *schema            `json:"items,omitzero"`
+	MinItems    int                `json:"minItems,omitzero"`
 	MaxItems    int                `json:"maxItems,omitzero"`
+	Minimum     *float64           `json:"minimum,omitzero"`
+	Maximum     *float64           `json:"maximum,omitzero"`
+	Default     float64            `json:"default,omitzero"`
+	Unit        string             `json:"x-unit,omitzero"`
+	Group       string             `json:"x-group,omitzero"`
 	Required    []string           `json:"required,omitzero"`
 	Additional  *bool              `json:"additionalProperties,omitzero"`
 	Properties  map[string]*schema `json:"properties,omitzero"`
 	Definitions map[string]*schema `json:"$defs,omitzero"`
 }
 
-// A schemaMaker describes the types of package particles, in its own comments.
+// A schemaMaker describes the table of fields, in the comments of package particles.
 type schemaMaker struct {
 	comments    map[string]string // by "Type.Field"
 	definitions map[string]*schema
@@ -51,19 +68,20 @@ type schemaMaker struct {
 
 func makeSchema() []byte {
 	m := schemaMaker{comments: fieldComments(), definitions: map[string]*schema{}}
-	root := m.object(reflect.TypeFor[particles.Effect]())
+	// These come first, so that a type's own name is for it with no unit or limit.
+	m.of(fields.Of[particles.Tween]())
+	root := m.object(fields.Of[particles.Effect]())
 	root.Dialect, root.Title, root.Definitions = "https://json-schema.org/draft/2020-12/schema", "Hibana effect", m.definitions
 	root.Description = "Units are pixels, seconds and radians; y points down."
 	root.Properties["$schema"] = &schema{Type: "string"}
 	root.Properties["version"] = &schema{Const: 1, Description: "The version of the file format."}
-	root.Properties["layers"].MaxItems = particles.MaxLayers
 	return append(must(json.MarshalIndent(root, "", "  ")), '\n')
 }
 
 func fieldComments() map[string]string {
 	link := regexp.MustCompile(`\[([A-Z][\w.]*)\]`)
 	comments := map[string]string{}
-	for _, path := range must(filepath.Glob("../particles/*.go")) {
+	for _, path := range must(filepath.Glob("../../../particles/*.go")) {
 		file := must(parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments))
 		for node := range ast.Preorder(file) {
 			spec, ok := node.(*ast.TypeSpec)
@@ -83,58 +101,100 @@ func fieldComments() map[string]string {
 	return comments
 }
 
-func (m schemaMaker) object(t reflect.Type) *schema {
+func (m schemaMaker) object(f *fields.Field) *schema {
 	s := &schema{Type: "object", Additional: new(bool), Properties: map[string]*schema{}}
-	for _, field := range reflect.VisibleFields(t) {
-		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-		property := m.of(field.Type)
-		property.Description = m.comments[t.Name()+"."+field.Name]
-		if field.Type == reflect.TypeFor[image.Image]() {
-			name, property.Description = strings.ToLower(field.Name), "An image file's path, from this file's folder. "+property.Description
-		} else if option != "omitzero" {
-			s.Required = append(s.Required, name)
+	for i, member := range f.Fields {
+		property := m.of(member)
+		property.Description, property.Default = m.comments[f.Type.Name()+"."+f.Type.Field(i).Name], member.Default
+		if member.Kind == fields.Image {
+			property.Description = "An image file's path, from this file's folder. " + property.Description
 		}
-		s.Properties[name] = property
+		// A definition is shared, so it leaves out what passes down to it.
+		if member.Unit != f.Unit {
+			property.Unit = member.Unit
+		}
+		if member.Group != f.Group {
+			property.Group = member.Group
+		}
+		if member.Required {
+			s.Required = append(s.Required, member.Name)
+		}
+		s.Properties[member.Name] = property
 	}
 	return s
 }
 
-func (m schemaMaker) of(t reflect.Type) *schema {
-	switch {
-	case t.Kind() == reflect.Pointer:
-		return m.of(t.Elem())
-	case t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
-		return &schema{Enum: enumNames(t)}
-	case t.Kind() == reflect.Slice:
-		return &schema{Type: "array", Items: m.of(t.Elem()), MaxItems: particles.MaxKeys}
-	case t.Kind() == reflect.Struct:
-		definition := m.object(t)
-		switch t {
+func (m schemaMaker) of(f *fields.Field) *schema {
+	switch f.Kind {
+	case fields.Number, fields.Integer:
+		return number(f)
+	case fields.Choice:
+		return &schema{Enum: f.Choices}
+	case fields.Flag:
+		return &schema{Type: "boolean"}
+	case fields.Text, fields.Image:
+		return &schema{Type: "string"}
+	case fields.Optional:
+		return m.of(f.Elem)
+	case fields.List:
+		list := func(of *fields.Field) *schema { return &schema{Type: "array", Items: m.of(of), MaxItems: f.MaxItems} }
+		if f.Type == reflect.TypeFor[particles.Curve]() || f.Type == reflect.TypeFor[particles.Gradient]() {
+			return m.define(f, &schema{AnyOf: []*schema{list(f.Elem), list(f.Elem.Fields[1])}})
+		}
+		return list(f.Elem)
+	case fields.Struct:
+		definition := m.object(f)
+		switch f.Type {
 		case reflect.TypeFor[particles.Range]():
-			definition = &schema{AnyOf: []*schema{definition, {Type: "number"}}}
+			pair := &schema{Type: "array", Items: number(f.Member("min")), MinItems: 2, MaxItems: 2}
+			definition = &schema{AnyOf: []*schema{definition, number(f.Member("max")), pair}}
 		case reflect.TypeFor[particles.Color]():
 			definition = &schema{AnyOf: []*schema{definition, {Type: "string", Pattern: "^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}}}
 		}
-		m.definitions[t.Name()] = definition
-		return &schema{Ref: "#/$defs/" + t.Name()}
+		return m.define(f, definition)
 	}
-	name, ok := map[reflect.Kind]string{
-		reflect.Float64: "number", reflect.Int: "integer", reflect.Bool: "boolean", reflect.String: "string", reflect.Interface: "string",
-	}[t.Kind()]
-	if !ok {
-		panic("effect files cannot hold a " + t.String())
-	}
-	return &schema{Type: name}
+	panic("the schema cannot describe " + f.Path)
 }
 
-func enumNames(t reflect.Type) (names []string) {
-	for value := reflect.New(t).Elem(); ; value.SetInt(value.Int() + 1) {
-		name, err := value.Interface().(encoding.TextMarshaler).MarshalText()
-		if err != nil {
-			return names
-		}
-		names = append(names, string(name))
+// number leaves out the limits that every number has.
+func number(f *fields.Field) *schema {
+	s := &schema{Type: "number"}
+	if f.Kind == fields.Integer {
+		s.Type = "integer"
 	}
+	if f.Min > -particles.MaxMagnitude {
+		s.Minimum = &f.Min
+	}
+	if f.Max < particles.MaxMagnitude {
+		s.Maximum = &f.Max
+	}
+	forms := []*schema{s}
+	if f.Min > 0 && f.Allows(0) {
+		forms = append(forms, &schema{Type: s.Type, Minimum: new(float64), Maximum: new(float64)})
+	}
+	if f.IsAngle() {
+		forms = append(forms, &schema{Type: "string", Pattern: `^[-+]?(\d+\.?\d*|\.\d+) ?(deg|°|rad)` + map[bool]string{true: "(/s)?"}[f.Unit != "rad"] + "$"})
+	}
+	if len(forms) == 1 {
+		return s
+	}
+	return &schema{AnyOf: forms}
+}
+
+// define refers to a definition by its type's name. Where a field's unit or
+// limits make it differ from the type's first, the field's name is added.
+func (m schemaMaker) define(f *fields.Field, definition *schema) *schema {
+	name := f.Type.Name()
+	for _, known := range slices.Sorted(maps.Keys(m.definitions)) {
+		if strings.HasPrefix(known, name) && reflect.DeepEqual(m.definitions[known], definition) {
+			return &schema{Ref: "#/$defs/" + known}
+		}
+	}
+	if m.definitions[name] != nil {
+		name += "." + strings.ReplaceAll(strings.TrimPrefix(f.Path, "layers[]."), "[]", "")
+	}
+	m.definitions[name] = definition
+	return &schema{Ref: "#/$defs/" + name}
 }
 
 func TestSchemaIsInStep(t *testing.T) {
@@ -145,25 +205,50 @@ func TestSchemaIsInStep(t *testing.T) {
 		}
 	}
 	if got := must(os.ReadFile(schemaPath)); !bytes.Equal(bytes.ReplaceAll(got, []byte("\r"), nil), want) {
-		t.Fatal("the schema is stale; run: go test ./formats -run Schema -update")
+		t.Fatal("the schema is stale; run: go test ./formats/internal/schema -update")
 	}
 }
 
-func validate(text []byte) error {
-	return must(jsonschema.NewCompiler().Compile(schemaPath)).Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(text))))
-}
-
 func TestSchemaAgreesWithTheReader(t *testing.T) {
-	_, saved := saveAndLoad(t, everyField())
-	for _, path := range []string{saved, "testdata/version1/every-field.json"} {
+	compiled := must(jsonschema.NewCompiler().Compile(schemaPath))
+	validate := func(text []byte) error {
+		return compiled.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(text))))
+	}
+	const stored = "../../testdata/version1"
+	effect, _, err := formats.Load(os.DirFS(stored), "every-field.json", nil)
+	effects, paths := []*particles.Effect{must(effect, err)}, []string{stored + "/every-field.json"}
+	for _, name := range presets.Names() {
+		preset, _ := presets.ByName(name)
+		effects = append(effects, preset)
+	}
+	for _, effect := range effects {
+		saved := filepath.Join(t.TempDir(), "saved.json")
+		paths = append(paths, must(saved, formats.Save(saved, effect)))
+	}
+	for _, path := range paths {
 		if err := validate(must(os.ReadFile(path))); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	for _, layer := range []string{`{"rat": 1}`, `{"blend": "add"}`, `{"life": {"min": 1}}`, `{"capacity": 1.5}`, `{"color": [{"at": 0, "color": "red"}]}`} {
-		text := `{"layers": [` + layer + `]}`
-		if validate([]byte(text)) == nil || failure(text) == nil {
-			t.Errorf("%s: the schema says %v and the reader %v, but both must refuse it", layer, validate([]byte(text)), failure(text))
+	for accepted, layers := range map[bool][]string{
+		true: {
+			`"life": [0.5, 1]`, `"life": [-1, 1]`, `"sizeOverLife": [1, 2, 0]`, `"color": ["#fff", {"r": 1, "g": 0, "b": 0, "a": 0}]`,
+			`"direction": "-90deg"`, `"direction": ["-110deg", "-70°"]`, `"rotationTo": {"to": {"min": 0, "max": "1.5rad"}}`,
+			`"spin": "90deg/s"`, `"shape": {"arc": "45deg"}`, `"turbulence": {"scale": 0}`, `"size": 0`, `"color": []`,
+		},
+		false: {
+			`"rat": 1`, `"blend": "add"`, `"life": {"min": 1}`, `"capacity": 1.5`, `"color": [{"at": 0, "color": "red"}]`,
+			`"life": [1]`, `"life": [1, 2, 3]`, `"life": 3601`, `"rate": -1`, `"speed": "90deg"`, `"direction": "90deg/s"`, `"sizeTo": {"to": "9deg"}`,
+			`"sizeOverLife": [1, {"at": 1, "value": 0}]`, `"color": [255, 128, 100]`, `"turbulence": {"scale": 0.0001}`,
+			`"duration": 1, "rateOverTime": [1, -1]`, `"collision": {"restitution": 2}`,
+		},
+	} {
+		for _, layer := range layers {
+			text := []byte(`{"layers": [{` + layer + `}]}`)
+			_, _, err := formats.Load(fstest.MapFS{"e": {Data: text}}, "e", nil)
+			if verdict := validate(text); (verdict == nil) != accepted || (err == nil) != accepted {
+				t.Errorf("%s: the schema says %v and the reader %v, but accepting it must be %t", layer, verdict, err, accepted)
+			}
 		}
 	}
 }
