@@ -64,16 +64,26 @@ func (b *device) timeRasterisers() error {
 		return item
 	}
 	sparks, smoke := faint(t.Layers[0]), faint(t.Layers[1])
+	// A slow device races with an eighth of the particles, so that it still opens
+	// soon. That is as few as the compute rasterisers take.
+	const slow, part = 25 * time.Millisecond, 8
+	few := sparks
+	few.View.Window.Count /= part
+	if took, err := b.fastestPaint(few); err != nil {
+		return err
+	} else if took > slow {
+		sparks, smoke.View.Window.Count = few, smoke.View.Window.Count/part
+	}
 	whole, err := b.race(b.SetTiled, sparks)
 	if err != nil {
 		return err
 	}
-	sparks.View.Window.Count = 1
-	fixed, err := b.fastestPaint(sparks)
+	few.View.Window.Count = 1
+	fixed, err := b.fastestPaint(few)
 	if err != nil {
 		return err
 	}
-	b.budget = budgetFor(whole, fixed, b.gpu.Info().MaxBinding)
+	b.budget = budgetFor(int(sparks.View.Window.Count), whole, fixed, b.gpu.Info().MaxBinding)
 	_, err = b.race(b.SetBlended, smoke)
 	return err
 }
@@ -118,13 +128,13 @@ func (b *device) fastestPaint(item backend.Item) (time.Duration, error) {
 var budgets = []int{4_000_000, 2_000_000, 1_000_000, 500_000, 250_000, 120_000, 60_000, 30_000, 15_000, 7_500}
 
 // budgetFor is how many small particles a device draws in half a frame. whole is
-// the time that raceCount of them took, and fixed the time that one took.
+// the time that count of them took, and fixed the time that one took.
 // Stepping costs about a twentieth of drawing, so it is left out.
-func budgetFor(whole, fixed time.Duration, maxBinding int) int {
+func budgetFor(count int, whole, fixed time.Duration, maxBinding int) int {
 	const halfFrame = time.Second / 120
 	// The difference of two long waits is mostly noise, so it is not believed
 	// below a quarter of the whole.
-	each := float64(max(whole-fixed, whole/4, 1)) / raceCount
+	each := float64(max(whole-fixed, whole/4, 1)) / float64(count)
 	// A quarter of a binding leaves room for event records and a ring's spare slots.
 	most := min(float64(halfFrame)/each, float64(maxBinding/slotBytes/4))
 	for _, budget := range budgets {

@@ -20,7 +20,7 @@ func TestTheBudgetFollowsTheTiming(t *testing.T) {
 		{"hopeless", 5 * time.Second, ms, roomy, 7_500},
 		{"under the clock's tick", 0, 0, roomy, 4_000_000},
 	} {
-		if got := budgetFor(device.whole, device.fixed, device.binding); got != device.want {
+		if got := budgetFor(raceCount, device.whole, device.fixed, device.binding); got != device.want {
 			t.Errorf("%s: got %d, want %d", device.name, got, device.want)
 		}
 	}

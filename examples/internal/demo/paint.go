@@ -54,14 +54,14 @@ func Lit(rgb uint32, light float64) particles.Color {
 	return particles.Color{R: c.R * light, G: c.G * light, B: c.B * light, A: 1}
 }
 
-// Over lays an opaque colour on a share of another.
-func Over(under, top particles.Color, share float64) particles.Color {
-	kept := under.A * (1 - share)
-	alpha := kept + share
+// Over lays an opaque colour on a fraction of another.
+func Over(under, top particles.Color, fraction float64) particles.Color {
+	kept := under.A * (1 - fraction)
+	alpha := kept + fraction
 	if alpha == 0 {
 		return particles.Color{}
 	}
-	mix := func(a, b float64) float64 { return (a*kept + b*share) / alpha }
+	mix := func(a, b float64) float64 { return (a*kept + b*fraction) / alpha }
 	return particles.Color{R: mix(under.R, top.R), G: mix(under.G, top.G), B: mix(under.B, top.B), A: alpha}
 }
 
