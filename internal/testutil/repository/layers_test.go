@@ -20,30 +20,33 @@ var basics = []string{"internal/geom", "internal/parallel", "internal/kernel", "
 
 // layers goes from the bottom up. A package is in the first that names it.
 var layers = []layer{
+	{"internal/atomicfile", nil},
 	{"internal/geom", nil},
 	{"internal/parallel", nil},
 	{"internal/kernel/...", nil},
 	{"internal/sim/pool", []string{"internal/kernel"}},
-	{"internal/effect/clone", nil},
-	{"particles", []string{"internal/kernel", "internal/sim/pool", "internal/effect/clone"}},
+	{"internal/effect/fields", nil},
+	{"internal/effect/clone", []string{"internal/effect/fields"}},
+	{"particles", []string{"internal/kernel", "internal/sim/pool", "internal/effect/clone", "internal/effect/fields"}},
 	{"internal/effect/...", basics},
 	{"internal/backend", basics},
+	{"internal/backend/readback", above("internal/backend")},
 	{"internal/backend/cpu", above("internal/backend")},
 	{"internal/backend/webgpu", above("internal/backend")},
 	// The simulation and the renderer know the backends' contract, and no backend.
 	{"internal/sim/...", above("internal/backend")},
 	{"internal/render/...", above("internal/backend")},
 	{"internal/snapfile/...", above("internal/sim/world")},
-	{"kage", above("internal/backend")},
+	{"kage", above("internal/backend", "internal/backend/readback")},
 	{"wgsl", above("internal/backend/...")}, // it checks a new device against the CPU
-	{"snapshot", above("internal/snapfile/...")},
+	{"snapshot", above("internal/snapfile/...", "internal/atomicfile")},
 	{"collide", []string{"particles"}},
 	{"presets", []string{"particles"}},
-	{"formats/...", basics},
+	{"formats/...", above("internal/atomicfile")},
 	{"emitters", above("internal/backend/...", "internal/sim/...", "internal/render/...", "internal/snapfile/...", "kage", "wgsl", "snapshot")},
 
 	// These show what a game can do, so they use only what a game can.
-	{"cmd/hibana/...", public},
+	{"cmd/hibana/...", slices.Concat(public, []string{"internal/atomicfile", "internal/render/palette"})}, // neither knows of particles
 	// The exception: a screenshot in a browser must wait for late pixels, which only package screen knows of.
 	{"examples/internal/demo", slices.Concat(public, []string{"internal/render/screen"})},
 	{"examples/...", public},
