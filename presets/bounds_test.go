@@ -8,6 +8,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/render/mesh"
+	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -70,6 +71,7 @@ func looseness(t *testing.T, effect *particles.Effect, seed uint64) (mean, worst
 }
 
 func TestBoundsAreTight(t *testing.T) {
+	testutil.SkipIfShort(t, "it is a long run")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
 		const seeds = 3
 		var mean, worst float64

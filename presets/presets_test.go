@@ -129,6 +129,7 @@ func TestEffectsAreFreshAndShareOnlyImages(t *testing.T) {
 }
 
 func TestPresetsShowOnDarkAndLight(t *testing.T) {
+	testutil.SkipIfShort(t, "it draws every preset in software")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
 		fx, e := play(t, effect, 1)
 		run(t, fx, 90)
