@@ -60,7 +60,7 @@ type settings struct {
 
 func (s *System) newNode(kind kind) *node {
 	var n *node
-	// One that is still in the active list keeps its place there.
+	// A spare node may still be in the system's active list, and then stays in it.
 	if last := len(s.spare) - 1; last >= 0 {
 		n, s.spare = s.spare[last], s.spare[:last]
 	} else {

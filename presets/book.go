@@ -7,7 +7,7 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// motionScale is the most that anything moves between two frames, as a share of a side.
+// motionScale is the most that anything moves between two frames, as a fraction of a side.
 const motionScale = 0.125
 
 // A book is a looping flipbook with its motion vectors.

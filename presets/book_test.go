@@ -12,8 +12,8 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// show draws a book as the library does, at a share of its loop.
-func show(t *testing.T, b *book, share float64, warped bool) *image.RGBA {
+// show draws a book as the library does, at a fraction of its loop.
+func show(t *testing.T, b *book, fraction float64, warped bool) *image.RGBA {
 	t.Helper()
 	layer := particles.Layer{
 		Life: particles.Fixed(1), Sprite: b.sprite, Size: particles.Fixed(float64(b.cell.X)),
@@ -28,7 +28,7 @@ func show(t *testing.T, b *book, share float64, warped bool) *image.RGBA {
 	const instant = 1e-4
 	centre := particles.Vec3{X: float64(b.cell.X) / 2, Y: float64(b.cell.Y) / 2}
 	picture := image.NewRGBA(image.Rectangle{Max: b.cell})
-	for _, err := range []error{err, e.Pool(0).Emit(particles.Particle{Position: centre, Age: share - instant}), fx.Advance(instant), fx.Render(picture, nil)} {
+	for _, err := range []error{err, e.Pool(0).Emit(particles.Particle{Position: centre, Age: fraction - instant}), fx.Advance(instant), fx.Render(picture, nil)} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -43,15 +43,15 @@ func TestMotionVectorsAreTrue(t *testing.T) {
 		coarse, fine := paint(frames), paint(2*frames)
 		var faded, warped float64
 		for frame := 1; frame < frames; frame += 2 { // the last wraps round
-			share := (float64(frame) + 0.5) / float64(frames)
-			truth := show(t, fine, share, false)
+			fraction := (float64(frame) + 0.5) / float64(frames)
+			truth := show(t, fine, fraction, false)
 			squared := func(picture *image.RGBA) (sum float64) {
 				for i, value := range picture.Pix {
 					sum += math.Pow(float64(value)-float64(truth.Pix[i]), 2)
 				}
 				return sum
 			}
-			faded, warped = faded+squared(show(t, coarse, share, false)), warped+squared(show(t, coarse, share, true))
+			faded, warped = faded+squared(show(t, coarse, fraction, false)), warped+squared(show(t, coarse, fraction, true))
 		}
 		t.Logf("%s: warping leaves %.0f%% of a cross-fade's squared error", name, 100*warped/faded)
 		if !(warped < 0.6*faded) {

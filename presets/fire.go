@@ -32,8 +32,8 @@ func Torch() *particles.Effect {
 // multiplied by size.
 func fire(name string, size, bed float64) *particles.Effect {
 	sized := func(least, most float64) particles.Range { return particles.Between(least*size, most*size) }
-	hearth := func(share, height float64) particles.Shape {
-		return particles.Shape{Kind: particles.ShapeDisc, Radius: bed * share, Aspect: 0.2, Offset: particles.Vec2{Y: -height * size}}
+	hearth := func(fraction, height float64) particles.Shape {
+		return particles.Shape{Kind: particles.ShapeDisc, Radius: bed * fraction, Aspect: 0.2, Offset: particles.Vec2{Y: -height * size}}
 	}
 	lift := func(acceleration float64) particles.Vec3 { return particles.Vec3{Y: -acceleration * size} }
 	flame, wisp := flames(), wisps()

@@ -69,7 +69,7 @@ func (v vec) times(by float32) vec { return vec{v.x * by, v.y * by} }
 func (v vec) dot(w vec) float32    { return v.x*w.x + v.y*w.y }
 func (v vec) length() float32      { return sqrt(v.dot(v)) }
 
-// heading is the unit vector at a share of a turn.
+// heading is the unit vector at a fraction of a turn.
 func heading(turns float32) vec {
 	sin, cos := math.Sincos(2 * math.Pi * float64(turns))
 	return vec{float32(cos), float32(sin)}

@@ -60,7 +60,7 @@ const tick = 1.0 / 60
 
 func anyAngle() particles.Range { return particles.Around(0, math.Pi) }
 
-// swell rises from nothing to 1 at the share of life in, holds until out, and
+// swell rises from nothing to 1 at the fraction of life in, holds until out, and
 // falls back to nothing.
 func swell(in, out float64) particles.Curve {
 	return particles.Curve{{At: 0, Value: 0}, {At: in, Value: 1}, {At: out, Value: 1}, {At: 1, Value: 0}}

@@ -26,7 +26,7 @@ type lobe struct {
 	index                  int
 }
 
-// lobeAt is a lobe at a share of the loop.
+// lobeAt is a lobe at a fraction of the loop.
 func lobeAt(index int, time float32) lobe {
 	// Ages and directions are spread evenly, so that the puff has no holes.
 	age := time + (float32(index)+chance(1, index))/puffLobes

@@ -46,7 +46,7 @@ func paintWisps(frames int) *book {
 	return b
 }
 
-// newWave returns a shear, at a place above -2 and a share of the loop.
+// newWave returns a shear, at a place above -2 and a fraction of the loop.
 func newWave() func(place, time float32) float32 {
 	const steps, height, cycles = 256, 0.15, 0.6
 	var sines [steps]float32

@@ -14,45 +14,45 @@ type Task interface{ Do(worker, piece int) }
 // about what it saves.
 const MaxWorkers = 16
 
-// Workers is a set of helpers that start when first needed. The zero value is ready.
+// Workers is a pool of goroutines that start when first needed. The zero value is ready.
 type Workers struct {
 	wake     []chan struct{}
 	progress chan struct{}
 	task     Task
 	done     []atomic.Bool
-	// ticket is the number of pieces, above the next one to take. They are one
-	// word so that a helper that wakes late cannot mix up two tasks, and the
-	// caller never waits for a helper that has taken nothing.
+	// ticket has the number of pieces in its high half, and the next one to take in
+	// its low half. They are one word so that a worker that wakes late cannot mix up
+	// two tasks, and the caller never waits for a worker that has taken nothing.
 	ticket atomic.Uint64
 }
 
 // Run does every piece of a task, and returns when all are done.
-func (t *Workers) Run(task Task, pieces int) {
-	t.Start(task, pieces, MaxWorkers)
+func (w *Workers) Run(task Task, pieces int) {
+	w.Start(task, pieces, MaxWorkers)
 	for piece := range pieces {
-		t.Await(piece)
+		w.Await(piece)
 	}
 }
 
-// Start sets up to some workers on a task. Every piece must then be awaited.
-func (t *Workers) Start(task Task, pieces, workers int) {
-	if cap(t.done) < pieces {
-		t.done = make([]atomic.Bool, 2*pieces)
+// Start begins a task on at most that many workers. Every piece must then be awaited.
+func (w *Workers) Start(task Task, pieces, workers int) {
+	if cap(w.done) < pieces {
+		w.done = make([]atomic.Bool, 2*pieces)
 	}
-	t.task, t.done = task, t.done[:pieces]
-	for i := range t.done {
-		t.done[i].Store(false)
+	w.task, w.done = task, w.done[:pieces]
+	for i := range w.done {
+		w.done[i].Store(false)
 	}
-	if t.progress == nil {
-		t.progress = make(chan struct{}, 1)
+	if w.progress == nil {
+		w.progress = make(chan struct{}, 1)
 	}
-	t.ticket.Store(uint64(pieces) << 32)
+	w.ticket.Store(uint64(pieces) << 32)
 	for i := 0; i+1 < pieces && i+1 < min(runtime.GOMAXPROCS(0), workers, MaxWorkers); i++ {
-		if i == len(t.wake) {
-			t.wake = append(t.wake, make(chan struct{}, 1))
-			go t.help(i+1, t.wake[i], t.progress)
+		if i == len(w.wake) {
+			w.wake = append(w.wake, make(chan struct{}, 1))
+			go w.work(i+1, w.wake[i], w.progress)
 		}
-		signal(t.wake[i])
+		signal(w.wake[i])
 	}
 }
 
@@ -63,45 +63,45 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// patience is how often Await looks before it sleeps. A piece usually ends
+// spinLimit is how often Await polls before it sleeps. A piece usually ends
 // sooner than a sleeping thread wakes.
-const patience = 1 << 16
+const spinLimit = 1 << 16
 
 // Await returns when a piece is done, and works meanwhile.
-func (t *Workers) Await(piece int) {
-	for !t.done[piece].Load() && t.take(0) {
+func (w *Workers) Await(piece int) {
+	for !w.done[piece].Load() && w.take(0) {
 	}
-	for looks := 0; !t.done[piece].Load(); looks++ {
-		if looks > patience {
-			<-t.progress
+	for polls := 0; !w.done[piece].Load(); polls++ {
+		if polls > spinLimit {
+			<-w.progress
 		}
 	}
 }
 
-func (t *Workers) help(worker int, wake <-chan struct{}, progress chan<- struct{}) {
+func (w *Workers) work(worker int, wake <-chan struct{}, progress chan<- struct{}) {
 	for range wake {
-		for t.take(worker) {
+		for w.take(worker) {
 			signal(progress)
 		}
 	}
 }
 
 // take does the next piece, if there is one.
-func (t *Workers) take(worker int) bool {
-	ticket := t.ticket.Add(1) - 1
+func (w *Workers) take(worker int) bool {
+	ticket := w.ticket.Add(1) - 1
 	piece := uint32(ticket)
 	if piece >= uint32(ticket>>32) {
 		return false
 	}
-	t.task.Do(worker, int(piece))
-	t.done[piece].Store(true)
+	w.task.Do(worker, int(piece))
+	w.done[piece].Store(true)
 	return true
 }
 
-// Close ends the helpers.
-func (t *Workers) Close() {
-	for _, wake := range t.wake {
+// Close ends the goroutines.
+func (w *Workers) Close() {
+	for _, wake := range w.wake {
 		close(wake)
 	}
-	t.wake, t.task = nil, nil
+	w.wake, w.task = nil, nil
 }

@@ -25,11 +25,11 @@ func (c *counting) Do(worker, piece int) {
 
 func TestEveryPieceRunsOnceHoweverLateHelpersWake(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
-	var team Workers
-	defer team.Close()
+	var workers Workers
+	defer workers.Close()
 	for round := range 500 {
 		task := &counting{runs: make([]int, round%40)}
-		team.Run(task, len(task.runs))
+		workers.Run(task, len(task.runs))
 		for piece, runs := range task.runs {
 			if runs != 1 || task.overlaps.Load() > 0 {
 				t.Fatalf("round %d: piece %d ran %d times, with %d overlaps on a worker", round, piece, runs, task.overlaps.Load())
