@@ -43,6 +43,9 @@ func survivesSaving(t *testing.T, effect *particles.Effect) {
 }
 
 func TestPresetsRoundTrip(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws every preset twice")
+	}
 	for _, name := range presets.Names() {
 		effect, _ := presets.ByName(name)
 		t.Run(name, func(t *testing.T) { survivesSaving(t, effect) })

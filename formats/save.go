@@ -2,7 +2,6 @@ package formats
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,123 +12,192 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hibana-go/hibana/formats/internal/document"
+	"github.com/hibana-go/hibana/internal/atomicfile"
+	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
 // Save writes the effect to disk as Hibana's JSON, with each distinct image
-// beside it as a PNG: "fire.json" has "fire.image1.png" and so on. Files of
-// those names are replaced, once all the new ones are written in full. The
-// pixels of an *ebiten.Image can be read only while the game runs. The error
+// beside it as a PNG: "fire.json" has "fire.image1.png" and so on.
+//
+// The effect file is replaced whole or not at all. It keeps its permissions,
+// and a symbolic link to it is followed. No image file is ever changed or
+// removed, since another effect may name it: one that already holds the image is
+// used, and otherwise the first free number.
+//
+// The pixels of an *ebiten.Image can be read only while the game runs. The error
 // is an [*Error].
 func Save(path string, effect *particles.Effect) error {
-	files, err := encode(filepath.Base(path), effect)
-	if err == nil {
-		err = replaceAll(filepath.Dir(path), files)
-	}
-	if err != nil {
+	if err := save(path, effect); err != nil {
 		return inFile(path, err)
 	}
 	return nil
 }
 
-type file struct {
-	name string
-	data []byte
-}
-
-// encode returns the images and then the effect file, so that one who watches
-// the effect file never finds an image missing.
-func encode(name string, effect *particles.Effect) ([]file, error) {
+// save writes the effect file last, so that replacing it is the one step that
+// changes what a reader sees.
+func save(path string, effect *particles.Effect) (err error) {
 	var field *particles.FieldError
 	if errors.As(effect.Validate(), &field) {
-		return nil, &Error{Field: field.Field, Reason: field.Reason, Err: field}
+		return &Error{Field: field.Field, Reason: field.Reason, Err: field}
 	}
 	text, err := json.Marshal(struct {
 		Version int `json:"version"`
 		*particles.Effect
 	}{version, effect})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	root, err := document.ParseJSON(string(text))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	images := imageFiles{stem: strings.TrimSuffix(name, filepath.Ext(name))}
-	for i, n := range root.Get("layers").Items {
-		layer := &effect.Layers[i]
-		images.add(n, "sprite", layer.Sprite)
-		images.add(n.Get("shape"), "image", layer.Shape.Image)
-		images.add(n.Get("flipbook"), "motion", layer.Flipbook.Motion)
-	}
-	if err := root.Err(); err != nil {
-		return nil, err
-	}
-	if text = root.JSON(); len(text) > MaxFileSize {
-		return nil, errTooLarge
-	}
-	return append(images.files, file{name, text}), nil
-}
-
-type imageFiles struct {
-	stem   string
-	files  []file
-	pixels int
-}
-
-// add names the image's file under the key.
-func (f *imageFiles) add(parent *document.Node, key string, img image.Image) {
-	if img == nil || parent.Err() != nil {
-		return
-	}
-	data, err := encodePNG(img)
+	images, err := newImageFiles(path)
 	if err != nil {
-		parent.Line = 0 // of no file
-		parent.Get(key).FailWith(particles.ErrInvalid, "%v", err)
-		return
+		return err
 	}
-	i := slices.IndexFunc(f.files, func(f file) bool { return bytes.Equal(f.data, data) })
-	if i < 0 {
-		i = len(f.files)
-		f.files = append(f.files, file{fmt.Sprintf("%s.image%d.png", f.stem, i+1), data})
-		f.pixels += img.Bounds().Dx() * img.Bounds().Dy()
-	}
-	if named := parent.Add(document.Quoted, key, f.files[i].name, 0); f.pixels > MaxPixels {
-		named.Exceed(tooManyPixels, MaxPixels)
-	}
-}
-
-func encodePNG(img image.Image) (data []byte, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("its pixels cannot be read: %v", cause)
+		if err != nil {
+			images.removeCreated()
 		}
 	}()
-	var buffer bytes.Buffer
-	err = png.Encode(&buffer, straight(img))
-	return buffer.Bytes(), err
+	for field, img := range fields.Images(effect) {
+		if *img == nil {
+			continue
+		}
+		name, err := images.nameOf(field, *img)
+		if err != nil {
+			return err
+		}
+		dot := strings.LastIndexByte(field, '.')
+		root.Find(field[:dot]).Add(document.Quoted, field[dot+1:], name, 0)
+	}
+	if err := root.Err(); err != nil {
+		return err
+	}
+	if text = root.JSON(); len(text) > MaxFileSize {
+		return errTooLarge
+	}
+	return atomicfile.WriteBytes(path, text)
 }
 
-// replaceAll leaves the old files whole if a new one cannot be written.
-func replaceAll(folder string, files []file) error {
-	suffix := "." + rand.Text()[:8] + ".tmp"
-	for _, f := range files {
-		target := filepath.Join(folder, f.name)
-		if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-			return &Error{Reason: fmt.Sprintf("%q is there already, and is not a plain file", f.name), Err: fs.ErrExist}
+// imageFiles are those of one effect that is being saved.
+type imageFiles struct {
+	// folders has the effect file's. If the file is a link into another folder,
+	// it can be opened from either, so both get the images.
+	folders []string
+	stem    string
+	names   map[clone.Fingerprint]string // spares encoding one image for every layer
+	pixels  map[string]int               // by name
+	created []string                     // paths
+}
+
+func newImageFiles(path string) (*imageFiles, error) {
+	target, _, err := atomicfile.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	folder, name := filepath.Split(path)
+	if folder, err = filepath.EvalSymlinks(folder + "."); err != nil {
+		return nil, err
+	}
+	return &imageFiles{
+		folders: slices.Compact([]string{folder, filepath.Dir(target)}), stem: imageStem(name),
+		names: map[clone.Fingerprint]string{}, pixels: map[string]int{},
+	}, nil
+}
+
+// imageStem is an effect file's name without its extension, and without what a
+// reader would trim or take for a folder.
+func imageStem(name string) string {
+	const longest = 200 // bytes, which leaves room in the usual 255
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	stem = document.Trim(strings.ToValidUTF8(stem[:min(len(stem), longest)], ""))
+	return strings.Map(func(r rune) rune {
+		if r == '\\' || unicode.IsControl(r) {
+			return '_'
 		}
-		defer func() { _ = os.Remove(target + suffix) }()
-		if err := os.WriteFile(target+suffix, f.data, 0o666); err != nil {
-			return err
+		return r
+	}, stem)
+}
+
+// nameOf returns the name of a file that holds the image of a field.
+func (f *imageFiles) nameOf(field string, img image.Image) (name string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &Error{Field: field, Reason: fmt.Sprint("its pixels cannot be read: ", cause), Err: particles.ErrInvalid}
+		}
+	}()
+	key := clone.FingerprintOf(&img)
+	if name, known := f.names[key]; known {
+		return name, nil
+	}
+	var data bytes.Buffer
+	if err := png.Encode(&data, straight(img)); err != nil {
+		return "", err
+	}
+	for number, stored := 1, false; !stored; number++ {
+		name = fmt.Sprintf("%s.image%d.png", f.stem, number)
+		if stored, err = f.store(name, data.Bytes()); err != nil {
+			return "", err
 		}
 	}
-	for _, f := range files {
-		target := filepath.Join(folder, f.name)
-		if err := os.Rename(target+suffix, target); err != nil {
-			return err
+	f.names[key], f.pixels[name] = name, img.Bounds().Dx()*img.Bounds().Dy()
+	total := 0
+	for _, pixels := range f.pixels {
+		total += pixels
+	}
+	if total > MaxPixels {
+		return "", &Error{Field: field, Reason: fmt.Sprintf(tooManyPixels, MaxPixels), Err: ErrLimit}
+	}
+	return name, nil
+}
+
+// store makes a name hold the data in every folder, unless it holds something
+// else in any.
+func (f *imageFiles) store(name string, data []byte) (stored bool, err error) {
+	var missing []string
+	for _, folder := range f.folders {
+		path := filepath.Join(folder, name)
+		if _, err := os.Lstat(path); err != nil {
+			missing = append(missing, path)
+		} else if !holds(path, data) {
+			return false, nil
 		}
 	}
-	return nil
+	for _, path := range missing {
+		// An empty file claims the name, against another Save in the same folder.
+		claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			if holds(path, data) { // the two folders are one, under two names
+				continue
+			}
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		f.created = append(f.created, path)
+		if err := errors.Join(claim.Close(), atomicfile.WriteBytes(path, data)); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func holds(path string, data []byte) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(data)) {
+		return false
+	}
+	found, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(found, data)
+}
+
+func (f *imageFiles) removeCreated() {
+	for _, path := range f.created {
+		_ = os.Remove(path)
+	}
 }

@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/hibana-go/hibana/formats"
+	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
 
 func defineCheck(flags *flag.FlagSet) func(console, []string) error {
 	strict := flags.Bool("strict", false, "fail on warnings too")
-	options := importFlags(flags)
+	options, limit := importFlags(flags), limitFlag(flags)
 	return func(c console, files []string) (result error) {
 		for _, path := range files {
-			summary, warnings, err := c.check(path, *options)
+			summary, warnings, err := c.check(path, *options, *limit)
 			switch {
 			case err != nil:
 				c.complain("error: %v\n", err)
@@ -32,7 +33,7 @@ func defineCheck(flags *flag.FlagSet) func(console, []string) error {
 	}
 }
 
-func (c console) check(path string, options formats.Options) (summary string, warnings int, err error) {
+func (c console) check(path string, options formats.Options, limit uint) (summary string, warnings int, err error) {
 	if isSnapshot(path) || strings.EqualFold(filepath.Ext(path), ".sbxstate") {
 		header, err := readHeader(path)
 		if err != nil {
@@ -47,7 +48,22 @@ func (c console) check(path string, options formats.Options) (summary string, wa
 	if err != nil {
 		return "", 0, err
 	}
+	if err := checkStart(s.effect, limit); err != nil {
+		return "", 0, fmt.Errorf("%s: %w", path, err)
+	}
 	return counted(int64(len(s.effect.Layers)), "layer"), len(s.warnings), nil
+}
+
+// checkStart plays the effect, since a system refuses some that are valid.
+func checkStart(effect *particles.Effect, limit uint) error {
+	if err := checkCost(effect, limit); err != nil {
+		return err
+	}
+	s, err := newStage(effect, 0)
+	if err != nil {
+		return err
+	}
+	return s.fx.Close()
 }
 
 func counted(n int64, noun string) string {

@@ -49,7 +49,7 @@ func TestInspect(t *testing.T) {
 	out, _ := hibana(t, exitOK, "inspect life.save")
 	contains(t, out, "version    1", "particles  3", "species    1", "30 x 20\n")
 	out, errs := hibana(t, exitOK, "inspect cut.save")
-	contains(t, out, "version    2", "particles  7", `"torch"`)
+	contains(t, out, "version    3", "particles  7", `"torch"`)
 	contains(t, errs, "but its header says")
 	var header struct{ NumParticles int }
 	if out, _ = hibana(t, exitOK, "inspect -json life.save"); json.Unmarshal([]byte(out), &header) != nil || header.NumParticles != 3 {

@@ -25,12 +25,16 @@ type framing struct {
 }
 
 func frame(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (framing, error) {
-	rough, err := particleBox(effect, seed, moments, func(done float64) { progress(done / 2) })
+	rough, area, err := particleBox(effect, seed, moments, func(done float64) { progress(done / 2) })
 	result := framing{box: rough, fullest: moments[len(moments)-1]}
 	if err != nil {
 		return result, err
 	}
-	const side = 256 // pixels
+	// Particles that cover one another many times over are drawn smaller, or
+	// framing them would take far longer than the picture does.
+	const mostFill, leastSide, mostSide = 1 << 28, 32, 256 // pixels
+	longest := max(rough.MaxX-rough.MinX, rough.MaxY-rough.MinY)
+	side := int(min(max(longest*math.Sqrt(mostFill/area), leastSide), mostSide))
 	var (
 		probe         = image.NewRGBA(image.Rect(0, 0, side, side))
 		options       = emitters.DrawOptions{GeoM: camera(rough, min(fit(rough, probe.Rect.Max), 1), probe.Rect.Max)}
@@ -61,12 +65,13 @@ func frame(effect *particles.Effect, seed uint64, moments []float64, progress fu
 	return result, err
 }
 
-// particleBox covers the particles at each of the moments.
-func particleBox(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (emitters.Bounds, error) {
+// particleBox covers the particles at each of the moments. area is about
+// how many pixels they draw in all, at a zoom of 1.
+func particleBox(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (box emitters.Bounds, area float64, err error) {
 	far := math.Inf(1)
-	box := emitters.Bounds{MinX: far, MinY: far, MaxX: -far, MaxY: -far}
+	box = emitters.Bounds{MinX: far, MinY: far, MaxX: -far, MaxY: -far}
 	var live []particles.Particle
-	err := play(effect, seed, moments, progress, func(s *stage, _ int) (err error) {
+	err = play(effect, seed, moments, progress, func(s *stage, _ int) (err error) {
 		for i, l := range effect.Layers {
 			if live, err = s.emitter.Pool(i).Read(live[:0]); err != nil {
 				return err
@@ -76,11 +81,12 @@ func particleBox(effect *particles.Effect, seed uint64, moments []float64, progr
 				origin.X, origin.Y = s.emitter.Position()
 			}
 			radius := max(spriteRadius(l), 1)
+			area += 2 * radius * radius * float64(len(live))
 			for _, p := range live {
 				x, y := origin.X+p.Position.X, origin.Y+p.Position.Y
-				reach := radius + math.Hypot(p.Velocity.X, p.Velocity.Y)*min(l.Stretch, p.Age)
-				box.MinX, box.MaxX = min(box.MinX, x-reach), max(box.MaxX, x+reach)
-				box.MinY, box.MaxY = min(box.MinY, y-reach), max(box.MaxY, y+reach)
+				extent := radius + math.Hypot(p.Velocity.X, p.Velocity.Y)*min(l.Stretch, p.Age)
+				box.MinX, box.MaxX = min(box.MinX, x-extent), max(box.MaxX, x+extent)
+				box.MinY, box.MaxY = min(box.MinY, y-extent), max(box.MaxY, y+extent)
 			}
 		}
 		return nil
@@ -88,7 +94,7 @@ func particleBox(effect *particles.Effect, seed uint64, moments []float64, progr
 	if box.Empty() { // there were no particles
 		box = emitters.Bounds{MinX: -1, MinY: -1, MaxX: 1, MaxY: 1}
 	}
-	return box, err
+	return box, area, err
 }
 
 // spriteRadius is about how far a layer's largest particle reaches from its centre.
@@ -133,7 +139,7 @@ func measure(img *image.RGBA, columns, rows profile) (fullness float64) {
 // many of the world's pixels a cell is. Fitting an effect that is wider than a
 // screen would leave nothing large enough to see, so its brightest part is taken.
 func (p profile) extent(cell float64) (from, to float64) {
-	const trace, widest, cropped = 0.0005, 2048, 1024 // a share at each side; pixels
+	const trace, widest, cropped = 0.0005, 2048, 1024 // a fraction at each side; pixels
 	before := make([]float64, len(p)+1)
 	for i, light := range p {
 		before[i+1] = before[i] + light

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/atomicfile"
@@ -84,19 +83,25 @@ func defineRender(flags *flag.FlagSet) func(console, []string) error {
 	flags.IntVar(&s.fps, "fps", 25, "a GIF's frames a second, up to 50")
 	flags.Uint64Var(&s.seed, "seed", 0, "another `number` gives other particles")
 	flags.Var(&s.backdrop, "backdrop", "a `name`: "+backdropNames+" (default dark, or none in a sheet)")
-	options := importFlags(flags)
+	options, limit := importFlags(flags), limitFlag(flags)
 	return func(c console, files []string) error {
 		if err := s.settle(); err != nil {
 			return err
 		}
+		meter, stop := startProgress(c.err, "reading")
+		defer stop()
+		c.err = meter
 		source, err := c.read(files[0], *options)
 		if err != nil {
 			return err
 		}
+		if err := checkCost(source.effect, *limit); err != nil {
+			return fmt.Errorf("%s: %w", files[0], err)
+		}
 		if err := source.prepareOutput(s.out); err != nil {
 			return err
 		}
-		data, err := s.render(c, source.effect)
+		data, err := s.render(c, source.effect, meter)
 		if err != nil {
 			return err
 		}
@@ -193,8 +198,7 @@ func (s *shoot) plan(effect *particles.Effect, meter *progress) (moments []float
 	return moments, seen, err
 }
 
-func (s *shoot) render(c console, effect *particles.Effect) ([]byte, error) {
-	meter := &progress{console: c, now: time.Now}
+func (s *shoot) render(c console, effect *particles.Effect, meter *progress) ([]byte, error) {
 	moments, seen, err := s.plan(effect, meter)
 	if err != nil {
 		return nil, err
@@ -213,6 +217,7 @@ func (s *shoot) render(c console, effect *particles.Effect) ([]byte, error) {
 		film.add(i, canvas)
 		return err
 	})
+	meter.of("encoding")
 	var data bytes.Buffer
 	err = errors.Join(err, film.encode(&data))
 	return data.Bytes(), err
@@ -263,22 +268,3 @@ func (a *animation) add(i int, frame *image.RGBA) {
 }
 
 func (a *animation) encode(w *bytes.Buffer) error { return gif.EncodeAll(w, &a.GIF) }
-
-// progress reports on work that takes long enough to wonder about.
-type progress struct {
-	console
-	now  func() time.Time
-	last time.Time
-}
-
-func (p *progress) of(task string) func(done float64) {
-	const quiet = 2 * time.Second
-	return func(done float64) {
-		if now := p.now(); p.last.IsZero() {
-			p.last = now
-		} else if now.Sub(p.last) >= quiet {
-			p.last = now
-			p.complain("%s: %.0f%%\n", task, 100*done)
-		}
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -34,6 +35,9 @@ const shot = `{"layers": [{"delay": 1, "bursts": [{"count": 1}], "life": 1, "spe
 	"shape": {"offset": {"x": 9000, "y": -500}}}]}`
 
 func TestStillsAreFramed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws a hundred frames")
+	}
 	for name, text := range map[string]string{
 		"a late one-shot": shot,
 		"a stream":        `{"layers": [{"rate": 200, "life": 2, "speed": 400, "radial": -300, "size": 30}]}`,
@@ -92,15 +96,24 @@ func TestGIF(t *testing.T) {
 	}
 }
 
-func TestProgressIsForLongWork(t *testing.T) {
-	var errs strings.Builder
-	clock := time.Unix(1, 0)
-	report := (&progress{console: console{err: &errs}, now: func() time.Time { return clock }}).of("rendering")
-	for percent := range 50 {
-		report(float64(percent) / 100)
-		clock = clock.Add(100 * time.Millisecond)
-	}
-	if want := "rendering: 20%\nrendering: 40%\n"; errs.String() != want {
-		t.Errorf("got %q, want %q", &errs, want)
-	}
+func TestProgressComesWithinTwoSecondsThoughTheWorkIsSilent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var errs strings.Builder
+		meter, stop := startProgress(&errs, "reading")
+		after := func(wait time.Duration, want string) {
+			time.Sleep(wait)
+			meter.mutex.Lock()
+			defer meter.mutex.Unlock()
+			if errs.String() != want {
+				t.Errorf("got %q, want %q", &errs, want)
+			}
+		}
+		report := meter.of("rendering")
+		after(time.Second, "")
+		after(900*time.Millisecond, "rendering: 0%\n")
+		report(0.4)
+		after(2*time.Second, "rendering: 0%\nrendering: 40%\n")
+		stop()
+		after(time.Minute, "rendering: 0%\nrendering: 40%\n")
+	})
 }

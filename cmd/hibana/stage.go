@@ -32,7 +32,7 @@ func newStage(effect *particles.Effect, seed uint64) (*stage, error) {
 }
 
 // play visits the effect at each of the moments, which are in order. progress
-// is told the share that is done.
+// is told the fraction that is done.
 func play(effect *particles.Effect, seed uint64, moments []float64, progress func(float64), visit func(s *stage, i int) error) error {
 	s, err := newStage(effect, seed)
 	if err != nil {

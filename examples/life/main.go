@@ -51,7 +51,7 @@ func setup(d *demo.Demo) error {
 	d.Add(demo.Hooks{Input: l.input})
 	saves.Add(d, &saves.Options{
 		Save:   func() (snapshot.State, error) { return l.swarm.SaveLife() },
-		Load:   func(state snapshot.State) error { return l.swarm.LoadLife(state) },
+		Load:   func(state snapshot.State) error { return load(l.swarm, state) },
 		Loaded: l.frame,
 	})
 	return l.scatter()

@@ -4,9 +4,12 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
 )
 
 var species = []particles.Color{
@@ -24,15 +27,36 @@ const (
 // are the same size in any.
 func newWorld(count int, deep bool, seed uint64) *particles.Effect {
 	height := math.Ceil(math.Sqrt(float64(count) * areaEach * demo.Height / demo.Width))
-	swarm := &particles.Swarm{Colors: species, Size: particles.Vec3{X: math.Ceil(height * demo.Width / demo.Height), Y: height}, Walls: particles.WallsWrap, Force: 4}
+	swarm := &particles.Swarm{Colors: species, Size: particles.Vec3{X: math.Ceil(height * demo.Width / demo.Height), Y: height}}
 	if side := math.Ceil(math.Cbrt(float64(count) * volumeEach)); deep {
 		swarm.Size = particles.Vec3{X: side, Y: side, Z: side}
 	}
 	deal(swarm, seed)
+	setForceAndWalls(swarm)
 	return &particles.Effect{Name: "life", Layers: []particles.Layer{{
 		Capacity: count, Bursts: []particles.Burst{{Count: count}}, Space: particles.SpaceLocal, Swarm: swarm,
 		Sprite: glow(), Size: particles.Fixed(18), Blend: particles.BlendAdditive,
 	}}}
+}
+
+// setForceAndWalls sets what a file does not hold. This example's own worlds,
+// which are known by their colours, are livelier than the web app's and wrap
+// round. Any other has the web app's defaults, which are the zero values.
+func setForceAndWalls(swarm *particles.Swarm) {
+	swarm.Force, swarm.Walls = 0, particles.WallsNone
+	if slices.Equal(swarm.Colors, species) {
+		swarm.Force, swarm.Walls = 4, particles.WallsWrap
+	}
+}
+
+// load puts a file's world in the emitter, to go on as it would where it was saved.
+func load(emitter emitters.Emitter, state snapshot.State) error {
+	if err := emitter.LoadLife(state); err != nil {
+		return err
+	}
+	effect := emitter.Effect()
+	setForceAndWalls(effect.Layers[0].Swarm)
+	return emitter.SetEffect(effect)
 }
 
 // deal gives a swarm random matrices.
@@ -47,11 +71,11 @@ func deal(swarm *particles.Swarm, seed uint64) {
 		}
 		return rows
 	}
-	reach := 1.0
+	scale := 1.0
 	if swarm.Size.Z > 0 {
-		reach = 1.6
+		scale = 1.6
 	}
-	swarm.Attraction, swarm.MinRadius, swarm.MaxRadius = matrix(-1, 1), matrix(12*reach, 20*reach), matrix(40*reach, 64*reach)
+	swarm.Attraction, swarm.MinRadius, swarm.MaxRadius = matrix(-1, 1), matrix(12*scale, 20*scale), matrix(40*scale, 64*scale)
 	// Each species keeps together and chases the next, so that any seed makes creatures.
 	for a, row := range swarm.Attraction {
 		row[(a+1)%len(row)] = math.Abs(row[(a+1)%len(row)])

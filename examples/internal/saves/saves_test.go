@@ -19,6 +19,9 @@ type shell struct {
 
 func build(t *testing.T, pkg string) shell {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds a program")
+	}
 	s := shell{t, t.TempDir()}
 	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(s.folder, "program.exe"), pkg).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -76,7 +79,7 @@ func (s shell) samePictures() {
 
 func TestFlags(t *testing.T) {
 	s := build(t, "./testdata/program")
-	s.resumes("", 2)
+	s.resumes("", 3)
 	s.samePictures()
 	if err := os.WriteFile(filepath.Join(s.folder, "cut"), s.file("half")[:2000], 0o600); err != nil {
 		t.Fatal(err)
