@@ -34,8 +34,9 @@ func (l *loader) find(name string) (string, error) {
 	}
 	// Tabs round a name are only space, once no path has been found in them.
 	candidates = append(candidates, path.Join(folder, slashes.Replace(document.Trim(name))))
-	// The spaces and backslashes may really be in the file's name.
-	if exact := path.Join(folder, name); fs.ValidPath(exact) && l.isFile(exact) {
+	// The spaces may really be in the file's name. A backslash is never passed on,
+	// since a file system may take it for a separator.
+	if exact := path.Join(folder, name); fs.ValidPath(exact) && slashes.Replace(name) == name && l.isFile(exact) {
 		return exact, nil
 	}
 	for _, candidate := range candidates {
