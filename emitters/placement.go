@@ -6,13 +6,15 @@ import (
 )
 
 // cachedPlacement is what a container and its ancestors do to the nodes inside
-// it. A container is placed only if its parent is.
+// it. An idle emitter that follows its own motion is placed too. A node is placed
+// only if its parent is.
 type cachedPlacement struct {
 	placed     bool // toWorld and worldPace are current
 	toWorld    geom.Affine
 	worldPace  float64
 	dependents []*node // the children that are placed
 	placedAt   int     // in the parent's dependents
+	moved      bool    // in tree.moved
 }
 
 // placement is the node's transform in the world, and how fast its time runs.
@@ -44,7 +46,7 @@ func (n *node) pace() float64 {
 	return n.timeScale
 }
 
-// place brings a container's placement up to date, and so its ancestors' too.
+// place brings a node's placement up to date, and so its ancestors' too.
 func (n *node) place() {
 	t := n.tree
 	base := len(t.stack)
@@ -62,8 +64,15 @@ func (n *node) place() {
 	t.stack = t.stack[:base]
 }
 
+// noteMoved has the next update look at where an emitter is, even if it is idle.
+func (n *node) noteMoved() {
+	if n.instance != nil && !n.moved && n.instance.WatchesMotion() {
+		n.moved, n.tree.moved = true, append(n.tree.moved, n)
+	}
+}
+
 // forgetPlacement follows a change to a node's transform, pace or parent. It
-// visits only the containers inside that have been placed since the last one.
+// visits only the nodes inside that have been placed since the last one.
 func (n *node) forgetPlacement() {
 	for at := n; n.placed; {
 		n.tree.visits++
@@ -71,6 +80,7 @@ func (n *node) forgetPlacement() {
 			at = at.dependents[last]
 			continue
 		}
+		at.noteMoved()
 		if at.placed = false; at.parent != nil {
 			siblings := at.parent.dependents
 			last := len(siblings) - 1

@@ -15,6 +15,7 @@ import (
 type tree struct {
 	names   nameIndex
 	emptied []*node // containers that may have nothing left to show; see prune
+	moved   []*node // emitters that may have moved while idle; see followIdle
 	stack   []*node // scratch. Its users nest, so each leaves it as long as it was.
 	visits  int     // counts the nodes that loops have looked at, to measure their cost
 }
@@ -149,6 +150,6 @@ func (n *node) destroy() {
 func (n *node) empty() {
 	n.links = links{tree: n.tree, children: n.children[:0]}
 	n.showing = showing{shown: n.shown[:0]}
-	n.cachedPlacement = cachedPlacement{dependents: n.dependents[:0]}
+	n.cachedPlacement = cachedPlacement{dependents: n.dependents[:0], moved: n.moved}
 	n.emitterState = emitterState{active: n.active}
 }

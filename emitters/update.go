@@ -53,6 +53,7 @@ func (s *System) own(n *node, in *sim.Instance) {
 		s.owners = append(s.owners, nil)
 	}
 	n.instance, s.owners[in.ID] = in, n
+	n.noteMoved()
 }
 
 // ownerOf is the node of a playing instance, or nil for nil.
@@ -74,6 +75,7 @@ func (s *System) wakeChanged() {
 func (s *System) step(dt float64) {
 	s.root.tree.prune()
 	s.wakeChanged()
+	s.followIdle(dt)
 	if s.unsorted {
 		slices.SortFunc(s.active, func(a, b *node) int { return cmp.Compare(a.serial, b.serial) })
 		s.unsorted = false
@@ -109,9 +111,27 @@ func (s *System) step(dt float64) {
 			n.announced = finished
 		}
 		if n.active = busy || finished != n.announced; !n.active {
-			n.instance.Continuous = false
+			n.instance.Rest()
+			n.noteMoved()
 		}
 		return !n.active
+	})
+}
+
+// followIdle tells idle emitters where they have been carried, if their next
+// births depend on it. Each is told in the tick of a move, and in the next so
+// that it sees itself stop. One that stays still costs nothing.
+func (s *System) followIdle(dt float64) {
+	t := s.root.tree
+	t.moved = slices.DeleteFunc(t.moved, func(n *node) bool {
+		if n.moved = false; n.instance != nil && !n.active && n.instance.WatchesMotion() {
+			n.moved = !n.placed
+			n.place() // so that forgetPlacement finds it when an ancestor moves
+			if n.toWorld.Within(largestScale, 2*particles.MaxMagnitude) {
+				n.instance.Follow(n.toWorld, dt*min(n.worldPace, fastestTime))
+			}
+		}
+		return !n.moved
 	})
 }
 

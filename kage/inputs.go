@@ -34,7 +34,7 @@ func (v variant) arrays() (programs, frame, world int) {
 	switch {
 	case v.job == stepJob && v.features&generated.SubEmitter != 0:
 		return 2 * programVectors, frameVectors, worldVectors
-	case v.job == stepJob:
+	case v.job == stepJob || v.features&generated.Collisions != 0:
 		return programVectors, frameVectors, worldVectors
 	case v.job == copyJob:
 		return 1, 1, 1

@@ -10,6 +10,8 @@ package kage
 import (
 	"fmt"
 	"image"
+	"slices"
+	"strings"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/effect"
@@ -51,13 +53,21 @@ func Open(config backend.Config) (_ backend.Backend, err error) {
 	return d, nil
 }
 
-// catchNoGame is deferred. Ebitengine panics, with a string, if pixels are read
-// while its game is not running, or an image is made after that has ended.
+// noGamePanics end Ebitengine's messages for pixels that are read while its game
+// is not running, and for an image that is made after the game has ended.
+var noGamePanics = []string{"before the game starts", "after RunGame finishes"}
+
+// catchNoGame is deferred. Ebitengine refuses a call by panicking with a string,
+// which becomes an error, and atlas.ErrNoGame only if it says so.
 func catchNoGame(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case string:
-		*err = fmt.Errorf("%w: %s", atlas.ErrNoGame, cause)
+		if slices.ContainsFunc(noGamePanics, func(end string) bool { return strings.HasSuffix(cause, end) }) {
+			*err = fmt.Errorf("%w: %s", atlas.ErrNoGame, cause)
+		} else {
+			*err = fmt.Errorf("a call into Ebitengine failed: %s", cause)
+		}
 	default:
 		panic(cause)
 	}
@@ -78,7 +88,7 @@ func (d *device) Admit(effect *effect.Compiled) (err error) {
 		}
 	}
 	for _, l := range effect.Layers {
-		if err := d.load(stepping(l), locating(l), copying, gathering, counting); err != nil {
+		if err := d.load(stepping(l, parentOf(effect, l)), locating(l), copying, gathering, counting); err != nil {
 			return err
 		}
 		if l.Swarm != nil {
@@ -88,6 +98,13 @@ func (d *device) Admit(effect *effect.Compiled) (err error) {
 		}
 	}
 	return nil
+}
+
+func parentOf(compiled *effect.Compiled, l *effect.Layer) *effect.Layer {
+	if l.ParentIndex < 0 {
+		return nil
+	}
+	return compiled.Layers[l.ParentIndex]
 }
 
 // population is how many particles a swarm asks for. The spare slots in a derived

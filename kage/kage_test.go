@@ -159,16 +159,17 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 // early is a system that was stepped before the game started.
 var early struct {
 	system        *emitters.System
+	notices       []error
 	pool          *particles.Pool
 	started, read error
 }
 
 func startEarly() error {
-	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendKage})
+	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendKage, OnNotice: func(err error) { early.notices = append(early.notices, err) }})
 	if err != nil {
 		return err
 	}
-	e, err := fx.Play(effectOf(particles.Layer{Capacity: 4}), 0, 0)
+	e, err := fx.Play(effectOf(particles.Layer{Capacity: 4, Collision: particles.Collision{Response: particles.ResponseDie, Report: true}}), 0, 0)
 	if err != nil {
 		return err
 	}
@@ -183,6 +184,9 @@ func TestStepsBeforeTheGameAreKept(t *testing.T) {
 	if !errors.Is(early.read, emitters.ErrNoGame) {
 		t.Errorf("reading before the game: got %v", early.read)
 	}
+	if len(early.notices) == 0 || !errors.Is(early.notices[0], emitters.ErrNoGame) || !errors.Is(early.notices[0], backend.ErrImpactsLost) {
+		t.Errorf("hits could not be read before the game, and the notices are %v", early.notices)
+	}
 	testutil.NeedGame(t)
 	got, err := early.pool.Read(nil)
 	must(t, err)
@@ -193,6 +197,7 @@ func TestStepsBeforeTheGameAreKept(t *testing.T) {
 
 // With no display, the game has ended before any test starts.
 func TestAfterTheGameNothingPanics(t *testing.T) {
+	testutil.SkipIfShort(t, "it needs a game that has ended")
 	if runtime.GOOS != "linux" {
 		t.Skip("only on Linux can a process be left without a display")
 	}

@@ -70,7 +70,7 @@ func (d *device) drawAnswers(img *ebiten.Image, queries []query) {
 func (d *device) readBack(img *ebiten.Image, answer *[]uint32, words int) {
 	start, whole := len(*answer), area(img)
 	*answer = slices.Grow(*answer, whole)
-	img.ReadPixels(backend.Bytes((*answer)[start : start+whole]))
+	readPixels(img, backend.Bytes((*answer)[start:start+whole]))
 	*answer = (*answer)[:start+words]
 	d.stats.ReadBacks++
 	d.stats.ReadBytes += 4 * whole

@@ -58,11 +58,23 @@ var (
 	counting  = variant{job: liveJob}
 )
 
-func stepping(l *effect.Layer) variant { return variant{stepJob, generated.Needed(&l.Rules)} }
+// stepping is the variant for a layer, whose parent may be nil.
+func stepping(l, parent *effect.Layer) variant {
+	features := generated.Needed(&l.Rules)
+	if parent != nil {
+		features |= generated.NeededForParent(&l.Rules, &parent.Rules)
+	}
+	return variant{stepJob, features}
+}
 
 func locating(l *effect.Layer) variant {
-	// The other features cost drawing little, so they are not worth more variants.
-	return variant{locateJob, generated.Needed(&l.Rules)&generated.Kinematics | generated.Collisions}
+	features := generated.Needed(&l.Rules) & generated.Kinematics
+	// Drawing looks for the surface that a particle has bounced off, and shows no
+	// kinematics for one that is stuck.
+	if l.Rules.Response == kernel.Bounce || (l.Rules.Response == kernel.Stick && features != 0) {
+		features |= generated.Collisions
+	}
+	return variant{locateJob, features}
 }
 
 // constants gives the shaders the numbers that they share with Go.
@@ -153,7 +165,9 @@ func (d *device) warm(v variant) {
 	target := d.newImage(image.Pt(1, 1))
 	d.quads.reset()
 	d.quads.add(target.Bounds())
+	world := d.inputs.world // drawing needs that of the latest step
 	d.inputs = inputs{answer: [4]int32{1, 0, 1}}
 	d.draw(target, d.imageOf(&d.tables.programs), &d.quads, v)
+	d.inputs.world = world
 	d.freeImage(target)
 }

@@ -12,9 +12,14 @@ func eachVariant(visit func(variant)) {
 		visit(variant{job: j})
 	}
 	for features := range generated.All {
-		visit(variant{stepJob, features + 1})
+		// Only a sub-emitter has a parent.
+		if (features+1)&(generated.SubEmitter|generated.ParentKinematics) != generated.ParentKinematics {
+			visit(variant{stepJob, features + 1})
+		}
 	}
-	visit(variant{locateJob, generated.All})
+	for _, features := range []generated.Features{generated.Kinematics, generated.Collisions, generated.Kinematics | generated.Collisions} {
+		visit(variant{locateJob, features})
+	}
 }
 
 func TestEveryVariantCompiles(t *testing.T) {

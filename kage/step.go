@@ -2,6 +2,7 @@ package kage
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -35,7 +36,10 @@ func (d *device) Step(batch *backend.Batch) (err error) {
 	if batch.MostImpacts == 0 {
 		return nil
 	}
-	return d.gatherImpacts(batch)
+	if err := d.gatherImpacts(batch); err != nil {
+		return fmt.Errorf("%w: %w", backend.ErrImpactsLost, err)
+	}
+	return nil
 }
 
 func (d *device) stepPool(job backend.Job, step *kernel.Step) {
@@ -56,7 +60,7 @@ func (d *device) stepPool(job backend.Job, step *kernel.Step) {
 			d.quads.cover(stateGrid, s.Slot+int(step.Window.Capacity), count)
 		}
 	}
-	d.drawBackBuffer(job, step, stepping(job.Layer))
+	d.drawBackBuffer(job, step, stepping(job.Layer, job.Parent))
 }
 
 func (d *device) stepSwarm(job backend.Job, step kernel.Step) {

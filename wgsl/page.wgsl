@@ -7,3 +7,6 @@ fn positionAgeAt(slot: i32) -> vec4f { return slots[2 * slot]; }
 fn velocityLifeAt(slot: i32) -> vec4f { return slots[2 * slot + 1]; }
 fn tintAt(slot: i32) -> i32 { return traits[slot].x; }
 fn poseAt(slot: i32) -> i32 { return traits[slot].y; }
+
+// The World is at the start of its table.
+fn worldRecord() -> i32 { return 0; }

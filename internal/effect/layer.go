@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/kernel"
@@ -58,6 +59,29 @@ func (l *Layer) curve(c particles.Curve) int32 {
 	return start
 }
 
+func (l *Layer) followsVelocity() bool { return l.Align == particles.AlignVelocity || l.Stretch > 0 }
+
+// speedCurve is curve for one that scales a velocity. If sprites follow their
+// velocity, its zeros become a minute fraction of the value before them, or at the
+// start, of the value after. That moves nothing, but keeps the direction.
+func (l *Layer) speedCurve(c particles.Curve) int32 {
+	start := l.curve(c)
+	if start == kernel.NoCurve || !l.followsVelocity() {
+		return start
+	}
+	const minute = 1e-12
+	samples := l.Rules.Tail[start:]
+	last := samples[max(slices.IndexFunc(samples, func(v float32) bool { return v != 0 }), 0)]
+	for i, v := range samples {
+		if v == 0 {
+			samples[i] = last * minute
+		} else {
+			last = v
+		}
+	}
+	return start
+}
+
 // Ease is a tween's progress over life.
 func Ease(t *particles.Tween) particles.Curve {
 	if len(t.Ease) == 0 {
@@ -89,6 +113,7 @@ func (l *Layer) compileBirth() {
 		p.Trigger, p.TrailRate = kernel.OnDeath+int32(l.Parent.On), float32(l.Rate)
 		l.Tinted = l.Parent.InheritColor && l.Distortion == 0
 		l.flag(kernel.FlagInheritColor, l.Tinted)
+		l.flag(kernel.FlagInheritVelocity, l.InheritVelocity != 0)
 	}
 	p.ShapeOffset = vec2(shape.Offset.X, shape.Offset.Y)
 	p.ShapeAxis = vec2(math.Cos(shape.Rotation), math.Sin(shape.Rotation))
@@ -183,14 +208,15 @@ func (l *Layer) compileMotion() {
 	p.Radial, p.Tangential, p.MaxSpeed = span(l.Radial), span(l.Tangential), float32(l.MaxSpeed)
 	l.flag(kernel.FlagForces, l.Wind != 0 || l.Attraction != 0 || l.Radial != none || l.Tangential != none)
 
-	p.Orbit, p.SpeedCurve = span(l.Orbit), l.curve(l.SpeedOverLife)
+	p.Orbit, p.SpeedCurve = span(l.Orbit), l.speedCurve(l.SpeedOverLife)
 	p.DirectionTo, p.DirectionEase = l.tween(l.DirectionTo)
-	p.DriftX, p.DriftXCurve = span(l.Drift.X), l.curve(l.Drift.XOverLife)
-	p.DriftY, p.DriftYCurve = span(l.Drift.Y), l.curve(l.Drift.YOverLife)
+	p.DriftX, p.DriftXCurve = span(l.Drift.X), l.speedCurve(l.Drift.XOverLife)
+	p.DriftY, p.DriftYCurve = span(l.Drift.Y), l.speedCurve(l.Drift.YOverLife)
 	p.EddyStrength, p.EddiesPerPixel = float32(l.Turbulence.Strength), float32(1/l.Turbulence.Scale)
-	p.EddyCurve = l.curve(l.Turbulence.OverLife)
+	p.EddyCurve = l.speedCurve(l.Turbulence.OverLife)
 	l.flag(kernel.FlagKinematics, l.Orbit != none || len(l.SpeedOverLife) > 0 || l.DirectionTo != nil ||
 		l.Drift.X != none || l.Drift.Y != none || l.Turbulence.Strength != 0)
+	l.flag(kernel.FlagHanded, l.Tangential != none || l.Orbit != none || l.DirectionTo != nil)
 
 	p.Response, p.Restitution, p.Friction = int32(l.Collision.Response), float32(l.Collision.Restitution), float32(l.Collision.Friction)
 	l.flag(kernel.FlagEvents, l.Collision.Report)
@@ -205,7 +231,7 @@ func (l *Layer) compileLooks() {
 	p.RotationTo, p.RotationEase = l.tween(l.RotationTo)
 	p.Stretch, p.Softness = float32(l.Stretch), float32(l.Softness)
 	l.flag(kernel.FlagAlignDirection, l.Align == particles.AlignDirection)
-	l.flag(kernel.FlagAlignVelocity, l.Align == particles.AlignVelocity || l.Stretch > 0)
+	l.flag(kernel.FlagAlignVelocity, l.followsVelocity())
 	l.flag(kernel.FlagRibbon, l.Ribbon)
 	l.flag(kernel.FlagNewestFirst, l.Order == particles.OrderNewestFirst)
 
@@ -235,8 +261,8 @@ func (l *Layer) Plain() bool {
 }
 
 func (l *Layer) compileFlipbook() {
-	p, book, cell := &l.Rules, l.Flipbook, l.Atlas.Cell()
-	p.Cell, p.FPS = vec2(float64(cell.X), float64(cell.Y)), float32(book.FPS)
+	p, book, size := &l.Rules, l.Flipbook, l.Sprite.Bounds().Size()
+	p.Cell, p.FPS = vec2(float64(size.X/book.Columns), float64(size.Y/book.Rows)), float32(book.FPS)
 	p.Book = kernel.Vec4{X: float32(book.Columns), Y: float32(book.Rows), Z: float32(book.Frames)}
 	if book.Motion != nil {
 		p.Book.W = float32(book.MotionScale)

@@ -43,7 +43,7 @@ func colorAt(p *Program, key int32, t float32, tint int32) Vec4 {
 // PoseAngle is in radians.
 func PoseAngle(p *Program, pose int32) float32 {
 	if p.Flags&(FlagRibbon|FlagSwarm) != 0 {
-		return 0
+		return float32(pose&(pose>>31)&poseHalfTurn) * (turn / 65536)
 	}
 	return float32(pose&PoseLabel) * (turn / 65536)
 }

@@ -106,6 +106,40 @@ func unitOf(v Vec2) Vec2 {
 	return v.Scale(1 / maxf(v.Length(), tiny))
 }
 
+// taxicab is a cheap measure of length, which does not underflow as a square would.
+func taxicab(v Vec2) float32 {
+	return abs(v.X) + abs(v.Y)
+}
+
+// A particle that stops must not lose the direction that its sprite points in. It
+// keeps that as a velocity too small to move it. All these are in px/s.
+const (
+	// LeastSpeed is what drag can slow such a particle to.
+	LeastSpeed float32 = 1e-10
+	// heldSpeed is that of one at rest on a surface, and up to maxHeldSpeed reads as that.
+	heldSpeed    float32 = 1e-15
+	maxHeldSpeed float32 = 1e-14
+	// noSpeed is too small to have a direction.
+	noSpeed float32 = 1e-30
+)
+
+// isHeld says whether a velocity is that of a particle at rest on a surface.
+func isHeld(velocity Vec3) bool {
+	return taxicab(velocity.XY())+abs(velocity.Z) <= maxHeldSpeed
+}
+
+// keepDirection is the velocity after a step, unless that has all but vanished in
+// the plane. Then it is LeastSpeed in the direction from before the step.
+func keepDirection(before, after Vec3) Vec3 {
+	if taxicab(after.XY()) >= LeastSpeed {
+		return after
+	}
+	if abs(after.Z) >= LeastSpeed {
+		return withZ(before.XY().Scale(LeastSpeed/maxf(taxicab(before.XY()), noSpeed)), after.Z)
+	}
+	return before.Scale(LeastSpeed / maxf(taxicab(before.XY())+abs(before.Z), noSpeed))
+}
+
 // rotate turns and scales v by the complex number by.
 func rotate(v, by Vec2) Vec2 {
 	return Vec2{v.X*by.X - v.Y*by.Y, v.X*by.Y + v.Y*by.X}
@@ -146,10 +180,13 @@ func PackColor(color Vec4) int32 {
 // A pose is the rotation, scale and mirroring that a particle takes from its
 // emitter at birth. It is 16 bits of angle, then 15 signed bits of scale, at 1024
 // to the octave, then a bit for mirroring. Ribbons and swarms have no angle, and
-// keep their strand or species in those bits.
+// keep their strand or species in those bits. A mirrored ribbon keeps there too
+// whether it is turned half round, which tells a mirrored x from a mirrored y.
 const (
-	PoseLabel  int32 = 0xffff
-	PoseMirror int32 = -0x7fffffff - 1
+	PoseLabel    int32 = 0xffff
+	PoseStrand   int32 = 0x7fff
+	poseHalfTurn int32 = 0x8000
+	PoseMirror   int32 = -0x7fffffff - 1
 )
 
 // PackPose keeps an emitter's rotation and scale at a particle's birth.
@@ -160,6 +197,11 @@ func PackPose(angle, scale float32) int32 {
 		pose |= (int32(floor(octaves*1024+0.5)) & 0x7fff) << 16
 	}
 	return pose
+}
+
+// handedness is -1 for a mirrored pose, and otherwise 1.
+func handedness(pose int32) float32 {
+	return float32(1 | pose>>31)
 }
 
 // PoseScale multiplies the particle's size.

@@ -16,9 +16,9 @@ func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
 		return outward.Mul(p.ShapeSize).Scale(radius), outward, tint
 	}
 	if p.Shape == ShapeImage {
-		point := p.Points + 3*((randomBits(key, randomPoint)&0x7fffffff)%p.PointCount)
-		at = at.Add(Vec2{p.word(point), p.word(point + 1)})
-		tint = int32(p.word(point+2)) | -0x1000000
+		entry := p.Points + 3*((randomBits(key, randomPoint)&0x7fffffff)%p.PointCount)
+		at = at.Add(Vec2{p.word(entry), p.word(entry + 1)})
+		tint = int32(p.word(entry+2)) | -0x1000000
 	}
 	if at.Dot(at) < tiny {
 		return at, Vec2{1, 0}, tint
@@ -117,13 +117,13 @@ func trailBirth(p *Program, sibling int32, age, life, dt float32) float32 {
 // seconds left at its birth, or -1. It also returns the source, as spawn takes
 // it, and the parent's colour. age is that of a live particle in the slot, or -1.
 func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (remaining float32, source Vec3, axes Vec4, sourceVelocity Vec3, color Vec4) {
-	slot := s.ParentBase + (SlotOf(&s.Window, index)-s.Window.Base)/p.ChildrenPerParent
+	slot := s.Parent.Base + (SlotOf(&s.Window, index)-s.Window.Base)/p.ChildrenPerParent
 	positionAge := m.positionAgeAt(slot)
 	velocityLife := m.velocityLifeAt(slot)
-	waypoint := m.positionAgeAt(slot + s.ParentCapacity)
-	impact := m.velocityLifeAt(slot + s.ParentCapacity)
+	waypoint := m.positionAgeAt(slot + s.Parent.Capacity)
+	impact := m.velocityLifeAt(slot + s.Parent.Capacity)
 	code := int32(impact.W)
-	parent := m.parentProgram(s.ParentProgram)
+	parent := m.parentProgram(s.Parent.Program)
 	pose := m.poseAt(slot)
 	angle := PoseAngle(parent, pose)
 	ended := maxf(positionAge.W-velocityLife.W, 0)
@@ -153,10 +153,20 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 	if remaining < 0 {
 		return remaining, source, axes, sourceVelocity, color
 	}
-	x := heading(angle).Scale(PoseScale(pose))
+	key := Scramble((s.Parent.Birth + index/p.ChildrenPerParent) ^ s.Parent.Seed)
+	parentAge := minf(positionAge.W-remaining, velocityLife.W)
 	if p.Flags&FlagInheritColor != 0 {
-		key := Scramble((s.ParentBirth + index/p.ChildrenPerParent) ^ s.ParentSeed)
-		color = withW(colorAt(parent, key, minf((positionAge.W-remaining)/maxf(velocityLife.W, tiny), 1), m.tintAt(slot)).XYZ(), 1)
+		color = withW(colorAt(parent, key, parentAge/maxf(velocityLife.W, tiny), m.tintAt(slot)).XYZ(), 1)
 	}
-	return remaining, source, Vec4{x.X, x.Y, -x.Y, x.X}, sourceVelocity, color
+	if p.Flags&FlagInheritVelocity != 0 {
+		life := velocityLife.W
+		if code&EventDied != 0 && (parent.Attraction != 0 || (parent.Response == Die && code&EventImpact != 0)) {
+			// Its life may have been cut short, and it was moving by the whole one.
+			life = maxf(life, pick(parent.Life, key, randomLife))
+		}
+		sourceVelocity = visibleVelocity(&s.Parent, parent, key, pose, source.XY(), sourceVelocity, parentAge/maxf(life, tiny))
+	}
+	x := heading(angle).Scale(PoseScale(pose))
+	y := clockwise(x).Scale(handedness(pose))
+	return remaining, source, Vec4{x.X, x.Y, y.X, y.Y}, sourceVelocity, color
 }

@@ -74,11 +74,11 @@ func turbulenceAt(pool *Window, p *Program, at Vec2, distance float32) Vec2 {
 // gain is a complex number that scales and steers the stored velocity; drift is in
 // px/s, and orbit in rad/s.
 // The turbulence is that which the particle will feel some seconds ahead.
-func kinematics(pool *Window, p *Program, key int32, at, velocity Vec2, t, ahead float32) (gain, drift Vec2, orbit float32) {
+func kinematics(pool *Window, p *Program, key, pose int32, at, velocity Vec2, t, ahead float32) (gain, drift Vec2, orbit float32) {
 	gain = Vec2{curveAt(p, p.SpeedCurve, t), 0}
 	if p.DirectionEase != NoCurve {
 		steering := pick(p.DirectionTo, key, randomDirectionTo) - pick(p.Direction, key, randomDirection)
-		gain = heading(steering * curveAt(p, p.DirectionEase, t)).Scale(gain.X)
+		gain = heading(handedness(pose) * steering * curveAt(p, p.DirectionEase, t)).Scale(gain.X)
 	}
 	drift = Vec2{
 		pick(p.DriftX, key, randomDriftX) * curveAt(p, p.DriftXCurve, t),
@@ -88,10 +88,21 @@ func kinematics(pool *Window, p *Program, key int32, at, velocity Vec2, t, ahead
 		strength := p.EddyStrength * curveAt(p, p.EddyCurve, t)
 		drift = drift.Add(turbulenceAt(pool, p, at.Add(rotate(velocity, gain).Add(drift).Scale(ahead)), strength*ahead).Scale(strength))
 	}
-	return gain, drift, pick(p.Orbit, key, randomOrbit)
+	return gain, drift, handedness(pose) * pick(p.Orbit, key, randomOrbit)
 }
 
 // steer applies the gain from kinematics. z is scaled, and not turned.
 func steer(v Vec3, gain Vec2) Vec3 {
 	return withZ(rotate(v.XY(), gain), v.Z*gain.Length())
+}
+
+// visibleVelocity is how a particle is seen to move, in px/s: its stored velocity
+// with its layer's kinematics. t is its fraction of life.
+func visibleVelocity(pool *Window, p *Program, key, pose int32, at Vec2, velocity Vec3, t float32) Vec3 {
+	if p.Flags&FlagKinematics == 0 || ((p.Response == Bounce || p.Response == Stick) && isHeld(velocity)) {
+		return velocity
+	}
+	gain, drift, orbit := kinematics(pool, p, key, pose, at, velocity.XY(), t, 0)
+	swing := clockwise(at.Sub(pool.Centre)).Scale(orbit)
+	return steer(velocity, gain).Add(withZ(drift.Add(swing), 0))
 }

@@ -63,9 +63,9 @@ func absorption(pool *Window, p *Program, w *World, start, displacement Vec2) fl
 
 // acceleration is every force on a particle but damping, in px/s². It is held
 // for the step. Add a new force here, and its greatest size to package bounds.
-func acceleration(pool *Window, p *Program, w *World, key int32, at Vec2) Vec3 {
+func acceleration(pool *Window, p *Program, w *World, key, pose int32, at Vec2) Vec3 {
 	outward := unitOf(at.Sub(pool.Centre))
-	sum := rotate(outward, Vec2{pick(p.Radial, key, randomRadial), pick(p.Tangential, key, randomTangential)})
+	sum := rotate(outward, Vec2{pick(p.Radial, key, randomRadial), handedness(pose) * pick(p.Tangential, key, randomTangential)})
 	if p.Wind != 0 {
 		sum = sum.Add(Air(pool, w, at).Scale(p.Wind))
 	}

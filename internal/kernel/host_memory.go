@@ -5,13 +5,15 @@ import (
 	"unsafe"
 )
 
-// Memory is what the rules read besides the tables. The translator drops it,
+// Memory is what the kernel reads besides the tables. The translator drops it,
 // and each backend's shaders define its methods as plain functions.
 type Memory struct {
 	Slots  []Slot
 	Traits []Traits
 	Staged []Staged
 	Parent *Program
+	// World is for drawing. It is that of the latest step, or nil.
+	World *World
 
 	// A swarm's particles in order of cell, as x, y, z and species.
 	Members    []Vec4
@@ -29,7 +31,7 @@ func (m *Memory) parentProgram(_ int32) *Program    { return m.Parent }
 func (m *Memory) member(_ *Step, index int32) Vec4  { return m.Members[index] }
 func (m *Memory) cellStart(_ *Step, at int32) int32 { return m.CellStarts[at] }
 
-// atlasAt filters the sprite sheet at a position in its pixels.
+// atlasAt filters the atlas at a position in its pixels.
 func (m *Memory) atlasAt(at Vec2) Vec4 {
 	left, top := floor(at.X-0.5), floor(at.Y-0.5)
 	x, y, across := int(left), int(top), at.X-0.5-left
@@ -65,6 +67,17 @@ const (
 
 // word reads the program's tail: curves, points and matrices.
 func (p *Program) word(index int32) float32 { return p.Tail[index] }
+
+// emptyWorld has no collider and no ground.
+var emptyWorld = World{Ground: NoGround}
+
+// worldRecord is the world for drawing, which is that of the latest step.
+func (m *Memory) worldRecord() *World {
+	if m.World == nil {
+		return &emptyWorld
+	}
+	return m.World
+}
 
 // gridWord reads the collision grid: cell starts, then edge numbers.
 func (w *World) gridWord(index int32) int32 { return w.Grid[index] }

@@ -21,24 +21,26 @@ const (
 
 // Bits of Program.Flags.
 const (
-	FlagOutward        int32 = 1 << 0
-	FlagClustered      int32 = 1 << 1
-	FlagEndRadius      int32 = 1 << 2
-	FlagAlignDirection int32 = 1 << 3
-	FlagAlignVelocity  int32 = 1 << 4
-	FlagRibbon         int32 = 1 << 5
-	FlagInheritColor   int32 = 1 << 6
-	FlagEvents         int32 = 1 << 7 // the pool keeps an event record for each slot
-	FlagSwarm          int32 = 1 << 8
-	FlagJitter         int32 = 1 << 9
-	FlagForces         int32 = 1 << 10 // an acceleration besides gravity
-	FlagKinematics     int32 = 1 << 11 // motion besides velocity: see kinematics
-	FlagRandomFrame    int32 = 1 << 12
-	FlagHoldFrame      int32 = 1 << 13
-	FlagLoopFrames     int32 = 1 << 14
-	FlagCrossFade      int32 = 1 << 15
-	FlagNearest        int32 = 1 << 16
-	FlagNewestFirst    int32 = 1 << 17
+	FlagOutward         int32 = 1 << 0
+	FlagClustered       int32 = 1 << 1
+	FlagEndRadius       int32 = 1 << 2
+	FlagAlignDirection  int32 = 1 << 3
+	FlagAlignVelocity   int32 = 1 << 4
+	FlagRibbon          int32 = 1 << 5
+	FlagInheritColor    int32 = 1 << 6
+	FlagEvents          int32 = 1 << 7 // the pool keeps an event record for each slot
+	FlagSwarm           int32 = 1 << 8
+	FlagJitter          int32 = 1 << 9
+	FlagForces          int32 = 1 << 10 // an acceleration besides gravity
+	FlagKinematics      int32 = 1 << 11 // motion besides velocity: see kinematics
+	FlagRandomFrame     int32 = 1 << 12
+	FlagHoldFrame       int32 = 1 << 13
+	FlagLoopFrames      int32 = 1 << 14
+	FlagCrossFade       int32 = 1 << 15
+	FlagNearest         int32 = 1 << 16
+	FlagNewestFirst     int32 = 1 << 17
+	FlagHanded          int32 = 1 << 18 // some motion turns one way round, which mirroring reverses
+	FlagInheritVelocity int32 = 1 << 19 // from a parent particle
 )
 
 // Values of Program.Shape.
@@ -58,10 +60,10 @@ const (
 
 // Values of Program.Response.
 const (
-	Pass   int32 = 0
-	Bounce int32 = 1
-	Stick  int32 = 2
-	Die    int32 = 3
+	PassThrough int32 = 0
+	Bounce      int32 = 1
+	Stick       int32 = 2
+	Die         int32 = 3
 )
 
 // Values of Program.Walls.
@@ -189,7 +191,10 @@ type Step struct {
 	Window  Window
 	Dt      float32
 	Newborn int32 // window index of the step's first birth; below 0 if it has been replaced
-	Shift   Vec2  // added to every position, when the origin has moved
+	// Expired is 1 if every life is over by the end of the step on the host's clock,
+	// and otherwise 0. A float32 age can fall a little behind that clock.
+	Expired float32
+	Shift   Vec2 // added to every position, when the origin has moved
 
 	// The emitter goes from the start to the end of the step. FromAxes is
 	// already turned by Turn, so that mixing axes does not shrink them.
@@ -198,8 +203,7 @@ type Step struct {
 	Turn             float32
 	Strand           int32 // ribbons join births with the same strand
 
-	ParentProgram, ParentBase, ParentCapacity int32
-	ParentBirth, ParentSeed                   int32
+	Parent Window // a sub-emitter's parent's, in this step
 
 	CellsX, CellsY, CellsZ int32 // a swarm's grid
 

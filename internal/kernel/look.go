@@ -4,21 +4,44 @@ package kernel
 // of the camera's z. It bounds how much perspective enlarges.
 const NearestView float32 = 0.1
 
-// visibleVelocity is how a particle is moving, in px/s, all causes included.
-func visibleVelocity(pool *Window, p *Program, key int32, positionAge, velocityLife Vec4) Vec3 {
-	if p.Flags&FlagKinematics == 0 || (p.Response != Pass && velocityLife.XYZ().Dot(velocityLife.XYZ()) == 0) {
-		return velocityLife.XYZ()
-	}
-	gain, drift, orbit := kinematics(pool, p, key, positionAge.XY(), velocityLife.XY(), positionAge.W/velocityLife.W, 0)
-	swing := clockwise(positionAge.XY().Sub(pool.Centre)).Scale(orbit)
-	return steer(velocityLife.XYZ(), gain).Add(withZ(drift.Add(swing), 0))
-}
-
 func tilt(v *View, at Vec3) Vec3 {
 	if v.Tilted == 0 {
 		return at
 	}
 	return Vec3{v.TiltX.Dot(at), v.TiltY.Dot(at), v.TiltZ.Dot(at)}
+}
+
+// lookBack cuts the seconds that a drawing goes back along a particle's velocity,
+// first to lag and then for its streak, where that line meets a surface. Just
+// after a bounce it leads into the one that the particle came off.
+func lookBack(m *Memory, pool *Window, at, velocity Vec3, lag, streak float32) (newLag, newStreak float32) {
+	w := m.worldRecord()
+	if velocity.Z > 0 && at.Z >= w.Ground && at.Z-velocity.Z*lag < w.Ground {
+		lag = (at.Z - w.Ground) / velocity.Z
+	}
+	seconds := lag + streak
+	if seconds > 0 {
+		fraction, _ := sweep(w, gridCorner(pool, w), at.XY(), velocity.XY().Scale(-seconds), Vec2{1, 1})
+		if fraction < 1 {
+			return minf(lag, seconds*fraction), maxf(seconds*fraction-lag, 0)
+		}
+	}
+	return lag, streak
+}
+
+// lookBackInWalls is lookBack's lag for a swarm, whose walls are its surfaces.
+func lookBackInWalls(p *Program, at, velocity Vec3, lag float32) float32 {
+	lag = lookBackOnAxis(at.X, velocity.X, p.Extent.X, lag)
+	lag = lookBackOnAxis(at.Y, velocity.Y, p.Extent.Y, lag)
+	return lookBackOnAxis(at.Z, velocity.Z, p.Extent.Z, lag)
+}
+
+func lookBackOnAxis(position, speed, extent, lag float32) float32 {
+	beyond := abs(position-speed*lag) - 0.5*extent
+	if beyond <= 0 {
+		return lag
+	}
+	return maxf(lag-beyond/maxf(abs(speed), tiny), 0)
 }
 
 // Locate places the particle at a window index. spot is its centre on the
@@ -59,16 +82,23 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	at := tilt(v, positionAge.XYZ())
 	facing := PoseAngle(p, pose)
 	if v.Lag != 0 || p.Flags&FlagAlignVelocity != 0 {
-		moving := tilt(v, visibleVelocity(pool, p, key, positionAge, velocityLife))
-		at = at.Sub(moving.Scale(v.Lag))
-		speed := moving.XY().Length()
-		if p.Flags&FlagAlignVelocity != 0 && speed > 0.001 {
-			facing = angleOf(moving.XY())
+		velocity := visibleVelocity(pool, p, key, pose, positionAge.XY(), velocityLife.XYZ(), positionAge.W/velocityLife.W)
+		lag := v.Lag
+		streak := minf(p.Stretch, age)
+		if p.Response == Bounce {
+			lag, streak = lookBack(m, pool, positionAge.XYZ(), velocity, lag, streak)
+		}
+		if p.Walls == WallsBounce {
+			lag = lookBackInWalls(p, positionAge.XYZ(), velocity, lag)
+		}
+		moving := tilt(v, velocity)
+		at = at.Sub(moving.Scale(lag))
+		if p.Flags&FlagAlignVelocity != 0 && taxicab(moving.XY()) > noSpeed {
+			facing = angleOf(moving.XY().Scale(1 / taxicab(moving.XY())))
 		}
 		if p.Stretch > 0 {
-			seconds := minf(p.Stretch, age)
-			at = at.Sub(withZ(moving.XY().Scale(seconds*0.5), 0))
-			width += speed * seconds
+			at = at.Sub(withZ(moving.XY().Scale(streak*0.5), 0))
+			width += moving.XY().Length() * streak
 			angle = 0
 		}
 	}
@@ -168,7 +198,7 @@ func Neighbour(pool *Window, p *Program, index, direction int32) int32 {
 
 // Joined says whether a ribbon goes on from one located particle to a younger.
 func Joined(olderSpot, olderForm Vec4, olderPose int32, spot, form Vec4, pose int32) bool {
-	return olderSpot.W >= 0 && spot.W >= 0 && (olderPose^pose)&PoseLabel == 0 && form.W <= olderForm.W
+	return olderSpot.W >= 0 && spot.W >= 0 && (olderPose^pose)&PoseStrand == 0 && form.W <= olderForm.W
 }
 
 // RibbonEdge is where a ribbon's edge passes a particle, given the centres
@@ -177,11 +207,15 @@ func Joined(olderSpot, olderForm Vec4, olderPose int32, spot, form Vec4, pose in
 func RibbonEdge(v *View, before, after Vec2, spot, form Vec4, side int32) (at, uv, size Vec2, light float32) {
 	across := clockwise(unitOf(before.Sub(after)))
 	// Under uneven axes this keeps the ribbon within the narrower one's bounds.
-	area := abs(v.Axes.X*v.Axes.W - v.Axes.Y*v.Axes.Z)
-	width := form.X * area / maxf(Vec2{v.Axes.XY().Length(), v.Axes.ZW().Length()}.Length()*0.70710678, tiny)
+	area := v.Axes.X*v.Axes.W - v.Axes.Y*v.Axes.Z
+	width := form.X * abs(area) / maxf(Vec2{v.Axes.XY().Length(), v.Axes.ZW().Length()}.Length()*0.70710678, tiny)
 	size = Vec2{ribbonLength, maxf(width, 1)}
 	outward := (float32(side) - 0.5) * (size.Y + 1)
 	at = spot.XY().Add(across.Scale(outward))
+	// Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
+	if form.Y*area < 0 {
+		outward = -outward
+	}
 	return at, Vec2{spot.W, 0.5 + outward/size.Y}, size, minf(width, 1)
 }
 

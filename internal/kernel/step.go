@@ -1,8 +1,31 @@
 package kernel
 
+// heldVelocity is what to store for a particle at rest on a surface. It points the
+// way that the particle was last seen to move. before is from the step's start.
+func heldVelocity(before Vec3, gain, drift Vec2, impact Vec4) Vec3 {
+	if isHeld(before) {
+		return before
+	}
+	visible := rotate(before.XY(), gain).Add(drift)
+	if impact.W != 0 {
+		visible = impact.XY()
+	}
+	return withZ(visible.Scale(heldSpeed/maxf(taxicab(visible), noSpeed)), 0)
+}
+
+// freeVelocity is keepDirection for a particle that must not be taken for a held
+// one, since kinematics may move it though it has no velocity of its own.
+func freeVelocity(before, after Vec3) Vec3 {
+	kept := keepDirection(before, after)
+	if isHeld(kept) {
+		return Vec3{0, 0, LeastSpeed}
+	}
+	return kept
+}
+
 // advance moves a live particle through the remaining seconds of a step. It
 // also returns the particle's event record.
-func advance(s *Step, p *Program, w *World, key int32, positionAge, velocityLife Vec4, remaining float32) (newPositionAge, newVelocityLife, waypoint, event Vec4) {
+func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, velocityLife Vec4, remaining float32) (newPositionAge, newVelocityLife, waypoint, event Vec4) {
 	pool := &s.Window
 	at := positionAge.XYZ()
 	life := velocityLife.W
@@ -13,29 +36,42 @@ func advance(s *Step, p *Program, w *World, key int32, positionAge, velocityLife
 	drift := Vec2{0, 0}
 	orbit := float32(0)
 	if p.Flags&FlagKinematics != 0 {
-		gain, drift, orbit = kinematics(pool, p, key, at.XY(), velocityLife.XY(), (positionAge.W+lived*0.5)/life, lived*0.5)
+		gain, drift, orbit = kinematics(pool, p, key, pose, at.XY(), velocityLife.XY(), (positionAge.W+lived*0.5)/life, lived*0.5)
 		ahead = rotate(ahead, gain)
 	}
 	accel := p.Gravity
 	if p.Flags&FlagForces != 0 {
-		accel = acceleration(pool, p, w, key, at.XY().Add(ahead))
+		accel = acceleration(pool, p, w, key, pose, at.XY().Add(ahead))
 	}
 
 	end := Vec4{0, 0, 0, 0}
 	velocity := velocityLife.XYZ()
-	if p.Response == Pass {
+	if p.Response == PassThrough {
 		displacement, after := integrate(p, at.XY().Sub(pool.Centre), velocity, accel, gain, drift, orbit, lived)
 		end = withW(at.Add(displacement), lived)
 		velocity = after
 		waypoint = withW(at, remaining)
+		if p.Flags&FlagAlignVelocity != 0 {
+			velocity = keepDirection(velocityLife.XYZ(), velocity)
+		}
 	} else {
 		// Surfaces must turn the velocity as it is steered, not as it is stored.
 		steering := Vec2{1, 0}
 		if gain.Length() > tiny {
 			steering = unitOf(gain)
 		}
-		end, velocity, waypoint, event = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), gain.Length(), drift, orbit, remaining, lived)
+		touched := false
+		end, velocity, waypoint, event, touched = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), gain.Length(), drift, orbit, remaining, lived)
 		velocity = steer(velocity, Vec2{steering.X, -steering.Y})
+		if p.Flags&(FlagAlignVelocity|FlagKinematics) != 0 {
+			// Rounding leaves a little of the acceleration that a surface has cancelled.
+			stopped := taxicab(velocity.XY())+abs(velocity.Z) <= maxHeldSpeed+1e-4*accel.Length()*lived
+			if touched && stopped && p.Response != Die {
+				velocity = heldVelocity(velocityLife.XYZ(), gain, drift, event)
+			} else {
+				velocity = freeVelocity(velocityLife.XYZ(), velocity)
+			}
+		}
 		if p.Response == Die && event.W != 0 {
 			life = positionAge.W + end.W
 		}
@@ -48,7 +84,7 @@ func advance(s *Step, p *Program, w *World, key int32, positionAge, velocityLife
 		}
 	}
 
-	age := positionAge.W + remaining
+	age := maxf(positionAge.W+remaining, life*s.Expired)
 	event.W += float32(EventLived)
 	if age >= life {
 		event.W += float32(EventDied)
@@ -67,6 +103,9 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		slot := SlotOf(&s.Window, index)
 		positionAge = m.positionAgeAt(slot).Add(shift)
 		velocityLife = m.velocityLifeAt(slot)
+		if p.Flags&(FlagForces|FlagKinematics) != 0 && p.Flags&FlagHanded != 0 {
+			pose = m.poseAt(slot)
+		}
 	}
 
 	if born || p.Trigger != FromEmitter {
@@ -108,7 +147,10 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 				tint = PackColor(UnpackColor(tint).Mul(color))
 			}
 			if p.Flags&FlagRibbon != 0 {
-				pose = pose&(-1-PoseLabel) | s.Strand&PoseLabel
+				pose = pose&(-1-PoseLabel) | s.Strand&PoseStrand
+				if pose < 0 && axes.X < 0 {
+					pose |= poseHalfTurn
+				}
 			}
 			if p.Flags&FlagSwarm != 0 {
 				pose = int32(random(key, randomSpecies) * float32(p.Species))
@@ -117,7 +159,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 	}
 
 	if positionAge.W < velocityLife.W && p.Flags&FlagSwarm == 0 {
-		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, positionAge, velocityLife, remaining)
+		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, pose, positionAge, velocityLife, remaining)
 	}
 	return positionAge, velocityLife, waypoint, event, tint, pose, born
 }

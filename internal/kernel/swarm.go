@@ -126,6 +126,9 @@ func StepSwarm(m *Memory, s *Step, p *Program, positionAge, velocityLife Vec4, s
 		kept = exp2(log2(maxf(kept, 1e-30)) * ticks)
 	}
 	velocity := velocityLife.XYZ().Add(swarmPull(m, s, p, positionAge.XYZ(), species).Scale(p.Force * ticks)).Scale(kept)
+	if p.Flags&FlagAlignVelocity != 0 {
+		velocity = keepDirection(velocityLife.XYZ(), velocity)
+	}
 	at := positionAge.XYZ().Add(velocity.Scale(s.Dt))
 	x := confine(p, at.X, velocity.X, p.Extent.X)
 	y := confine(p, at.Y, velocity.Y, p.Extent.Y)

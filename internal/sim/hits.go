@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Hit is an impact, and the playing of an effect that it came from.
+// Hit is an impact, and the instance that it came from.
 type Hit struct {
 	particles.Hit
 	instance *Instance
@@ -100,8 +101,10 @@ func (e *Engine) CollectHits(wait bool) {
 		}
 		last := copy(h.pending, h.pending[1:])
 		h.pending[last], h.pending = r, h.pending[:last]
-		if e.Check(r.backend, err) == nil {
+		if err == nil {
 			h.deliver(&r)
+		} else if !e.givesUp(r.backend, err) {
+			e.Notices = append(e.Notices, fmt.Errorf("%w: %w", backend.ErrImpactsLost, err))
 		}
 		clear(r.reporters)
 	}

@@ -23,9 +23,15 @@ type Playhead struct {
 	// spread from it only if Continuous.
 	Transform  geom.Affine
 	Continuous bool
-	Strand     int32   // counts the breaks in ribbons
-	LastStep   float64 // seconds of the latest tick, which a drawing can lag by
-	WorldTime  float64 // the world's clock at the last step that moved it
+	// Resuming says that the next step's births are not spread from Transform, but
+	// still take the velocity from there. See Rest.
+	Resuming bool
+	// The emitter's velocity as it came to Transform, in px/s.
+	VelocityX, VelocityY float64
+
+	Strand    int32   // counts the breaks in ribbons
+	LastStep  float64 // seconds of the latest tick, which a drawing can lag by
+	WorldTime float64 // the world's clock at the last step that moved it
 }
 
 // Instance is one playing of an effect.
@@ -53,8 +59,9 @@ type layer struct {
 	pool     *pool.Pool
 	track    bounds.Track
 	extent   bounds.Extent
-	fraction float64
-	step     int // index in the current batch, or -1
+	fraction float64 // the part of a birth that its rate owes
+	Carry
+	step int // index in the current batch, or -1
 }
 
 // start makes the instance as new.
@@ -65,6 +72,7 @@ func (in *Instance) start(seed uint64) {
 		l.pool.Clear()
 		l.pool.Birth, l.pool.Emitted, l.pool.Dropped, l.pool.Overwritten = 0, 0, 0, 0
 		l.track.Reset()
+		l.Carry = Carry{}
 	}
 	in.seedPools()
 	in.Restart()
@@ -96,10 +104,15 @@ func (in *Instance) touch() {
 
 // Restart plays the effect from its start, and leaves live particles alone.
 func (in *Instance) Restart() {
-	in.Clock, in.Emitting, in.Continuous = 0, true, false
+	in.Rest()
+	in.Clock, in.Emitting = 0, true
 	in.Prewarm = in.Effect.Source.Prewarm
 	for i := range in.layers {
-		if in.layers[i].fraction = 0; in.layers[i].pool.Alive() {
+		// What a scaled rate owes is carried, or short plays could never add up to a birth.
+		if in.Intensity == 1 {
+			in.layers[i].fraction = 0
+		}
+		if in.layers[i].pool.Alive() {
 			in.Prewarm = 0
 		}
 	}
@@ -251,7 +264,7 @@ func (in *Instance) window(layer int, w *kernel.Window) {
 		w.Centre = kernel.Vec2{X: float32(in.Transform.X - p.OriginX), Y: float32(in.Transform.Y - p.OriginY)}
 	}
 	if l.Rules.EddyStrength != 0 {
-		// The rules multiply by this very float32, so every origin sees one field.
+		// The kernel multiplies by this very float32, so every origin sees one field.
 		perPixel := float64(l.Rules.EddiesPerPixel)
 		w.EddyX, w.EddyPhase.X = world.Split(p.OriginX * perPixel)
 		w.EddyY, w.EddyPhase.Y = world.Split(p.OriginY * perPixel)

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -11,55 +10,14 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// motion is how an emitter moved during a step.
-type motion struct {
-	from, to geom.Affine // from is already turned by turn
-	turn     float64
-}
-
-var unmoved = motion{from: geom.Identity, to: geom.Identity}
-
-func (in *Instance) moveTo(to geom.Affine) motion {
-	from := in.Transform
-	if !in.Continuous {
-		from = to
-		in.Strand++
-	}
-	in.Transform, in.Continuous = to, true
-	return motionBetween(from, to)
-}
-
-func motionBetween(from, to geom.Affine) motion {
-	m := motion{from: from, to: to}
-	if from.Linear() == to.Linear() {
-		return m
-	}
-	if from.Area()*to.Area() > 0 {
-		m.turn = math.Atan2(from.A*to.C-from.C*to.A, from.A*to.A+from.C*to.C)
-		m.from = from.Linear().Then(geom.Rotation(m.turn))
-	} else {
-		m.from = to // a flip has no halfway
-	}
-	m.from.X, m.from.Y = from.X, from.Y
-	return m
-}
-
-// before is the transform with a fraction of the motion still to come.
-func (m motion) before(fraction float64) geom.Affine {
-	mix := func(to, from float64) float64 { return to + (from-to)*fraction }
-	t := geom.Affine{A: mix(m.to.A, m.from.A), B: mix(m.to.B, m.from.B), C: mix(m.to.C, m.from.C), D: mix(m.to.D, m.from.D)}
-	t = t.Then(geom.Rotation(-m.turn * fraction))
-	t.X, t.Y = mix(m.to.X, m.from.X), mix(m.to.Y, m.from.Y)
-	return t
-}
-
-// Axes is a transform's axes as the rules take them.
+// Axes is a transform's axes as the kernel takes them.
 func Axes(t geom.Affine) kernel.Vec4 {
 	return kernel.Vec4{X: float32(t.A), Y: float32(t.C), Z: float32(t.B), W: float32(t.D)}
 }
 
-// phase is a step's place in its tick. Staged particles are born as the tick's
-// own time begins, and a burst once the emitter is where the game put it.
+// phase says which of a tick's steps one is. Staged particles are born in the
+// first that is not part of a prewarm, and the game's bursts in the last, when the
+// emitter is where the game put it.
 type phase int
 
 const (
@@ -70,12 +28,12 @@ const (
 
 // step adds the instance's moving pools to the engine's batch.
 func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
-	m := in.moveTo(to)
-	distance := geom.Length(m.to.X-m.from.X, m.to.Y-m.from.Y)
+	moved := in.moveTo(to, dt)
 	forces := in.engine.forces
 	forces.Step, in.WorldTime = dt, worldTime
+	planned := in.planBirths(&moved, dt, phase)
 	for _, i := range in.Effect.StepOrder {
-		l, own := in.Effect.Layers[i], &m
+		l, own := in.Effect.Layers[i], &moved
 		if l.Space == particles.SpaceLocal {
 			own = &unmoved
 		}
@@ -83,16 +41,9 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 		in.layers[i].track.Advance(&forces, own.to.X, own.to.Y)
 		if l.Parent != nil {
 			in.stepChild(i, dt)
-			continue
+		} else {
+			in.stepRoot(i, own, &planned[i], dt, phase)
 		}
-		var born births
-		if in.Burst > 0 && phase == finalStep {
-			born.runs[0], born.count = run{count: in.Burst, age: dt, where: kernel.AtPathEnd}, 1
-		}
-		if in.Emitting {
-			born.schedule(l, &in.Playhead, &in.layers[i].fraction, dt, distance)
-		}
-		in.stepRoot(i, own, &born, dt, phase)
 	}
 	if phase == finalStep {
 		in.Burst = 0
@@ -101,24 +52,54 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 	in.touch()
 }
 
+// planBirths passes time in each root layer's ring, and returns its births in the
+// step, by layer. They last until the next call, for any instance.
+func (in *Instance) planBirths(moved *path, dt float64, phase phase) []births {
+	e := in.engine
+	e.planned = slices.Grow(e.planned[:0], len(in.layers))[:len(in.layers)]
+	distance := geom.Length(moved.to.X-moved.from.X, moved.to.Y-moved.from.Y)
+	for i := range in.layers {
+		l, own, planned := in.Effect.Layers[i], &in.layers[i], &e.planned[i]
+		if l.Parent != nil {
+			continue
+		}
+		own.pool.Advance(dt)
+		planned.count = 0
+		if in.Burst > 0 && phase == finalStep {
+			planned.runs[0], planned.count = run{count: in.Burst, age: dt, where: kernel.AtPathEnd}, 1
+		}
+		if in.Emitting {
+			planned.schedule(l, &in.Playhead, own, dt, distance)
+		}
+		if isLong(dt) {
+			// What is gone by the end of the step, descendants and all, needs no slot.
+			if own.pool.Advance(0); own.pool.Count == 0 {
+				own.pool.Skip(planned.dropOlderThan(l.Held() + particles.MaxStep))
+			}
+		}
+		in.makeRoom(i, planned.total())
+	}
+	return e.planned
+}
+
 // addStep appends a step for a layer, with all that the schedule does not decide.
 func (in *Instance) addStep(layer int, dt float64) *kernel.Step {
 	b, l := in.engine.batchFor(in.backend), in.Effect.Layers[layer]
 	in.layers[layer].step = len(b.Steps)
 	b.Steps = slices.Grow(b.Steps, 1)[:len(b.Steps)+1]
 	b.Jobs = append(b.Jobs, backend.Job{Page: in.region.Page, Layer: l})
+	b.pools = append(b.pools, steppedPool{instance: in, layer: layer})
 	if l.Collision.Report {
 		b.reporters = append(b.reporters, reporter{len(b.Jobs) - 1, in, layer, in.serial})
 	}
 	s := &b.Steps[len(b.Steps)-1]
-	*s = kernel.Step{Dt: float32(dt), Strand: in.Strand}
+	*s = kernel.Step{Dt: float32(dt), Strand: in.Strand + in.layers[layer].Breaks}
 	in.engine.Stepped = true
 	return s
 }
 
-func (in *Instance) stepRoot(layer int, m *motion, planned *births, dt float64, phase phase) {
+func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, phase phase) {
 	l, p, track := in.Effect.Layers[layer], in.layers[layer].pool, &in.layers[layer].track
-	p.Advance(dt)
 	staging := len(p.Staged) > 0 && phase != warmingStep
 	if p.Count == 0 && !staging && planned.count == 0 {
 		return
@@ -135,11 +116,13 @@ func (in *Instance) stepRoot(layer int, m *motion, planned *births, dt float64, 
 		return
 	}
 
-	s, born := in.addStep(layer, dt), 0
+	s, born, b := in.addStep(layer, dt), 0, in.engine.batchFor(in.backend)
 	originX, originY := p.OriginX, p.OriginY
 	if planned.count > 0 {
 		s.Shift = p.Recentre(m.to.X, m.to.Y)
-		track.Emitted(m.from, m.to, m.turn)
+		from := m.from
+		from.X, from.Y = m.startX, m.startY
+		track.Emitted(from, m.to, m.turn)
 	} else if staging {
 		s.Shift = p.Recentre(p.OriginX+float64(p.Staged[0].PositionAge.X), p.OriginY+float64(p.Staged[0].PositionAge.Y))
 	}
@@ -154,7 +137,6 @@ func (in *Instance) stepRoot(layer int, m *motion, planned *births, dt float64, 
 			longest = max(longest, staged.VelocityLife.W-staged.PositionAge.W)
 		}
 		track.Placed(&found, originX, originY)
-		b := in.engine.batchFor(in.backend)
 		born = len(p.Staged)
 		s.Runs[0], s.RunCount = kernel.Run{End: int32(born), Staged: int32(len(b.Staged))}, 1
 		b.Staged, p.Staged = append(b.Staged, p.Staged...), p.Staged[:0]
@@ -169,12 +151,18 @@ func (in *Instance) stepRoot(layer int, m *motion, planned *births, dt float64, 
 
 	track.Shifted(s.Shift)
 	in.window(layer, &s.Window)
-	s.Newborn = int32(p.Count - born)
+	s.Newborn, b.pools[len(b.pools)-1].born = int32(p.Count-born), born
+	if !p.Alive() {
+		s.Expired = 1
+	}
 	s.From = kernel.Vec2{X: float32(m.from.X - p.OriginX), Y: float32(m.from.Y - p.OriginY)}
-	s.Velocity = kernel.Vec2{X: float32((m.to.X - m.from.X) / dt), Y: float32((m.to.Y - m.from.Y) / dt)}
+	s.Velocity = kernel.Vec2{X: float32((m.to.X - m.startX) / dt), Y: float32((m.to.Y - m.startY) / dt)}
 	s.FromAxes, s.ToAxes, s.Turn = Axes(m.from), Axes(m.to), float32(m.turn)
 	if l.Swarm != nil {
 		s.CellsX, s.CellsY, s.CellsZ = l.Cells(p.Count)
+		if isLong(dt) {
+			s.Dt = particles.MaxStep // a swarm has no closed form, and no age to keep
+		}
 	}
 }
 
@@ -195,20 +183,21 @@ func (in *Instance) stepChild(layer int, dt float64) {
 	in.window(layer, &s.Window)
 	s.Shift, s.Newborn, s.Strand = source.Shift, max(source.Newborn, 0)*int32(children), 0
 	in.layers[layer].track.Shifted(s.Shift)
-	s.ParentProgram, s.ParentBase, s.ParentCapacity = source.Window.Program, source.Window.Base, source.Window.Capacity
-	s.ParentBirth, s.ParentSeed = source.Window.Birth, source.Window.Seed
+	s.Parent, s.Expired = source.Window, source.Expired
 }
 
-// prewarmStep is coarse, to save work, and fine enough for turbulence. In seconds.
-const prewarmStep = 1.0 / 30
-
-// beginPrewarm skips the part of a prewarm that no live particle would remember.
-func (in *Instance) beginPrewarm() {
-	remembered := 0.0
-	for _, l := range in.Effect.Layers {
-		remembered = max(remembered, min(l.Held(), particles.MaxLife))
+// undoStep takes back a step that the backend did not take. The slots of its births
+// were never written, and the other particles have not aged. Parents come first.
+func (in *Instance) undoStep(layer, born int, s *kernel.Step) {
+	l, p := in.Effect.Layers[layer], in.layers[layer].pool
+	in.layers[layer].track.Rewind()
+	if l.Parent != nil {
+		parent := in.layers[l.ParentIndex].pool
+		p.Follow(&parent.Ring, int(l.Rules.ChildrenPerParent))
+		p.OriginX, p.OriginY = parent.OriginX, parent.OriginY
+		return
 	}
-	if in.Prewarm > remembered {
-		in.Clock, in.Prewarm = in.Clock+in.Prewarm-remembered, remembered
-	}
+	p.Retract(born, float64(s.Dt))
+	p.OriginX, p.OriginY = p.OriginX+float64(s.Shift.X), p.OriginY+float64(s.Shift.Y)
+	p.ShiftStaged(s.Shift.Scale(-1))
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -21,6 +22,7 @@ type scheduler struct {
 	moves   []move
 	batches [2]batch      // for the CPU, and for the GPU
 	forces  bounds.Forces // the extremes of the world in this tick
+	planned []births      // scratch, for one instance's step
 
 	collidersRefused bool // the game has been told so
 }
@@ -32,22 +34,34 @@ type move struct {
 	to       geom.Affine
 	dt       float64 // seconds still to run
 	whole    float64 // seconds asked for
+
+	warmFraction float64 // see Instance.warmFraction
 }
 
 // batch is one backend's steps, and those of them whose impacts the game wants.
 type batch struct {
 	backend.Batch
+	pools     []steppedPool // for each step
 	reporters []reporter
+}
+
+// steppedPool is whose a step is, and how many births it has added to its ring.
+type steppedPool struct {
+	instance    *Instance
+	layer, born int
 }
 
 func (b *batch) reset() {
 	clear(b.reporters)
+	clear(b.pools)
+	b.pools = b.pools[:0]
 	b.Steps, b.Jobs, b.Staged, b.reporters = b.Steps[:0], b.Jobs[:0], b.Staged[:0], b.reporters[:0]
 }
 
 // Queue asks for an instance to be at a transform dt seconds on, in the next Tick.
 func (e *Engine) Queue(in *Instance, to geom.Affine, dt float64) {
-	e.moves = append(e.moves, move{in, in.serial, to, dt, dt})
+	e.moves = append(e.moves, move{instance: in, serial: in.serial, to: to, dt: dt, whole: dt})
+	in.detectJump(to, dt)
 }
 
 // longestLag is the most seconds that a drawing goes back along velocities.
@@ -105,27 +119,6 @@ func (e *Engine) boundForces() {
 	}
 }
 
-// prewarm runs the instances that start part-way through their effects. They go
-// side by side, so that each step of them all is one batch.
-func (e *Engine) prewarm() {
-	for more := true; more; {
-		more = false
-		for _, m := range e.moves {
-			in := m.instance
-			if in.Prewarm <= 0 || m.dt <= 0 {
-				continue
-			}
-			in.beginPrewarm()
-			dt := min(in.Prewarm, prewarmStep)
-			if in.Prewarm -= dt; dt > timeSlack {
-				in.Continuous, more = in.Continuous && in.Transform == m.to, true
-				in.step(m.to, dt, e.World.Clock-m.dt-in.Prewarm, warmingStep)
-			}
-		}
-		e.flush(false)
-	}
-}
-
 // substep takes all but the last step of instances whose time runs too fast for
 // one step of at most particles.MaxStep.
 func (e *Engine) substep() {
@@ -139,7 +132,8 @@ func (e *Engine) substep() {
 			}
 			in, partway := m.instance, m.to
 			if in.Continuous {
-				partway = motionBetween(in.Transform, m.to).before(1 - 1/steps)
+				whole := pathBetween(in.Transform, m.to)
+				partway = whole.before(1 - 1/steps)
 			}
 			dt := m.dt / steps
 			m.dt, more = m.dt-dt, true
@@ -169,12 +163,36 @@ func (e *Engine) flush(report bool) {
 			if report && len(b.reporters) > 0 {
 				b.MostImpacts = e.Hits.limit
 			}
-			if e.Check(to, to.Step(&b.Batch)) == nil && b.MostImpacts > 0 {
+			if err := to.Step(&b.Batch); err != nil {
+				e.stepFailed(to, b, err)
+			} else if b.MostImpacts > 0 {
 				e.Hits.expect(to, b.reporters, e.World, i == 0)
 			}
 		}
 		b.reset()
 	}
+}
+
+// stepFailed tells the game of a backend's error, and keeps the pools true to what
+// the backend holds.
+func (e *Engine) stepFailed(from backend.Backend, b *batch, err error) {
+	switch {
+	case e.givesUp(from, err):
+	case errors.Is(err, backend.ErrImpactsLost):
+		e.Notices = append(e.Notices, err)
+	default:
+		e.Notices = append(e.Notices, fmt.Errorf("a step failed, so particles stood still and its births were dropped: %w", err))
+		for i, p := range b.pools {
+			p.instance.undoStep(p.layer, p.born, &b.Steps[i])
+		}
+	}
+}
+
+// givesUp is Check for an error that is not nil. It says whether the backend has
+// been given up, which has a notice of its own.
+func (e *Engine) givesUp(from backend.Backend, err error) bool {
+	_ = e.Check(from, err)
+	return from != e.Backends.CPU() && from != e.Backends.GPU()
 }
 
 // readShape reads a layer's image shape, which could not be read when it was played.

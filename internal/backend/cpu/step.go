@@ -35,6 +35,7 @@ func (b *Backend) Step(batch *backend.Batch) error {
 	}
 	for i, job := range batch.Jobs {
 		step, memory := &batch.Steps[i], b.pages[job.Page]
+		memory.World = batch.World // for drawing
 		if job.Layer.Swarm != nil {
 			b.swarm.step(b.workers, memory, step, &job.Layer.Rules)
 		}

@@ -18,6 +18,7 @@ const (
 	SubEmitter
 	Forces
 	Kinematics
+	ParentKinematics
 
 	All Features = 1<<iota - 1
 )
@@ -36,11 +37,13 @@ var Definitions = [...]Definition{
 	{"SubEmitter", kernel.FlagInheritColor, "Trigger"},
 	{"Forces", kernel.FlagForces, "Attraction"},
 	{"Kinematics", kernel.FlagKinematics, ""},
+	{"ParentKinematics", kernel.FlagInheritVelocity, ""},
 }
 
-// Needed is the features that a layer's shaders must have.
+// Needed is the features that a layer's shaders must have, apart from
+// ParentKinematics.
 func Needed(p *kernel.Program) (needed Features) {
-	if p.Response != kernel.Pass {
+	if p.Response != kernel.PassThrough {
 		needed |= Collisions
 	}
 	if p.Trigger != kernel.FromEmitter {
@@ -53,6 +56,15 @@ func Needed(p *kernel.Program) (needed Features) {
 		needed |= Kinematics
 	}
 	return needed
+}
+
+// NeededForParent is what a sub-emitter needs besides. A parent without kinematics
+// is seen to move at its stored velocity, which takes no code to work out.
+func NeededForParent(p, parent *kernel.Program) Features {
+	if p.Flags&kernel.FlagInheritVelocity != 0 && parent.Flags&kernel.FlagKinematics != 0 {
+		return ParentKinematics
+	}
+	return 0
 }
 
 // Directive starts a line of a generated file that says which shaders have the

@@ -19,9 +19,9 @@ var files embed.FS
 // The files that each job needs, besides a backend's own.
 var (
 	Painting = []string{"layout", "paint"}
-	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "contact", "birth", "step"}
+	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "contact", "birth", "step"}
 	Swarming = []string{"layout", "tables", "basics", "attributes", "swarm"}
-	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "look"}
+	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "look"}
 )
 
 // WGSL is All.WGSL.

@@ -16,7 +16,7 @@ import (
 )
 
 // kernelFiles are translated one for one. Each uses only those before it.
-var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "contact", "birth", "step", "swarm", "look"}
+var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "sweep", "contact", "birth", "step", "swarm", "look"}
 
 // source is the kernel, parsed and type-checked.
 type source struct {
@@ -225,7 +225,16 @@ func (w *writer) constant(name, typeName, value string) {
 
 // bareName is a type's name without its package or its star.
 func bareName(t types.Type) string {
-	return strings.TrimPrefix(types.TypeString(t, func(*types.Package) string { return "" }), "*")
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	switch t := t.(type) {
+	case *types.Named:
+		return t.Obj().Name()
+	case *types.Basic:
+		return t.Name()
+	}
+	return t.String()
 }
 
 func (w *writer) typeName(at ast.Node, t types.Type) string {

@@ -7,7 +7,7 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Contact is the liveliest kind of surface that particles can have met.
+// Contact is the worst case for bounds among the surfaces that particles may have hit.
 type Contact int
 
 const (
@@ -25,72 +25,73 @@ type Forces struct {
 	Contact Contact
 }
 
-func (w *Forces) include(o *Forces) {
-	w.Air, w.Pull, w.Step, w.Contact = w.Air.Union(o.Air), max(w.Pull, o.Pull), max(w.Step, o.Step), max(w.Contact, o.Contact)
+func (f *Forces) include(o *Forces) {
+	f.Air, f.Pull, f.Step, f.Contact = f.Air.Union(o.Air), max(f.Pull, o.Pull), max(f.Step, o.Step), max(f.Contact, o.Contact)
 }
 
-// origin is how some particles began.
-type origin struct {
-	place, velocity geom.Box
-	// Every place is within away of some source, and every velocity is within
-	// speed, in the plane. Under a turning force these beat a box's corner.
+// start is the extremes of some particles at birth.
+type start struct {
+	position, velocity geom.Box
+	// In the plane, every position is within away of a point in source, and no
+	// velocity is longer than speed. For particles that can be turned, these
+	// radii are tighter than the corners of the boxes.
 	source      geom.Box
 	away, speed float64
 	life, scale float64
-	// stretch multiplies the model's approach.
+	// stretch is the most that the emitter's axes lengthen any vector.
 	stretch float64
-	// placed says that the particles need not have the layer's lives.
-	placed bool
+	// anyLife says that the particles' lives need not be in the layer's range.
+	anyLife bool
 }
 
-func (o *origin) include(other *origin) {
-	o.place, o.velocity = o.place.Union(other.place), o.velocity.Union(other.velocity)
+func (o *start) include(other *start) {
+	o.position, o.velocity = o.position.Union(other.position), o.velocity.Union(other.velocity)
 	o.source, o.away, o.speed = o.source.Union(other.source), max(o.away, other.away), max(o.speed, other.speed)
 	o.life, o.scale, o.stretch = max(o.life, other.life), max(o.scale, other.scale), max(o.stretch, other.stretch)
-	o.placed = o.placed || other.placed
+	o.anyLife = o.anyLife || other.anyLife
 }
 
 // group is particles born at about the same time.
 type group struct {
-	origin
+	start
 	Forces
 	first, last float64 // times of birth
 	travel      float64 // pixels that the centre of orbit has moved since
 	shifts      float64 // pixels that the pool's origin has moved since
 }
 
-// coast is how far a unit of velocity, and a unit of acceleration, carry a
+// dampingFactors is how far a unit of velocity, and a unit of acceleration, carry a
 // particle in some seconds.
-func (m *Model) coast(seconds float64) (carried, pushed float64) {
+func (m *Model) dampingFactors(seconds float64) (coasted, pushed float64) {
 	if m.damping*seconds < 1e-6 {
 		return seconds, seconds * seconds / 2
 	}
-	carried = -math.Expm1(-m.damping*seconds) / m.damping
-	return carried, (seconds - carried) / m.damping
+	coasted = -math.Expm1(-m.damping*seconds) / m.damping
+	return coasted, (seconds - coasted) / m.damping
 }
 
-// flight is the span of ages that a group has, with coast's results at each end.
-type flight struct{ from, to, fromCarried, fromPushed, toCarried, toPushed float64 }
+// flight is the span of ages that a group has, with dampingFactors' results at each end.
+type flight struct{ from, to, fromCoasted, fromPushed, toCoasted, toPushed float64 }
 
-// farthest is the greatest way along an axis at any age of a flight.
-func (m *Model) farthest(f *flight, velocity, push float64) float64 {
-	way := max(velocity*f.fromCarried+push*f.fromPushed, velocity*f.toCarried+push*f.toPushed)
-	if velocity <= 0 || push >= 0 {
-		return way
+// farthest is the greatest displacement along an axis at any age of a flight.
+func (m *Model) farthest(f *flight, velocity, accel float64) float64 {
+	displacement := max(velocity*f.fromCoasted+accel*f.fromPushed, velocity*f.toCoasted+accel*f.toPushed)
+	if velocity <= 0 || accel >= 0 {
+		return displacement
 	}
-	turning := -velocity / push
+	turning := -velocity / accel
 	if m.damping > 0 {
 		turning = math.Log1p(m.damping*turning) / m.damping
 	}
 	if turning > f.from && turning < f.to {
-		carried, pushed := m.coast(turning)
-		way = velocity*carried + push*pushed
+		coasted, pushed := m.dampingFactors(turning)
+		displacement = velocity*coasted + accel*pushed
 	}
-	return way
+	return displacement
 }
 
-func (m *Model) free(f *flight, velocity, push geom.Span) geom.Span {
-	return geom.Span{Low: -m.farthest(f, -velocity.Low, -push.Low), High: m.farthest(f, velocity.High, push.High)}
+func (m *Model) free(f *flight, velocity, accel geom.Span) geom.Span {
+	return geom.Span{Low: -m.farthest(f, -velocity.Low, -accel.Low), High: m.farthest(f, velocity.High, accel.High)}
 }
 
 // bound is a box, and a radius in the plane that may be tighter than its corners.
@@ -109,14 +110,14 @@ func (b bound) length() float64 { return geom.Length(b.radius, b.Z.Magnitude()) 
 
 // outcome is the extremes of a group between two ages.
 type outcome struct {
-	place geom.Box
-	// velocity is the greatest that a particle holds, and pace the fastest that
-	// it moves, all causes included. Both are in px/s.
-	velocity, pace float64
+	position geom.Box
+	// storedSpeed is the greatest that a particle holds, and visibleSpeed the fastest
+	// that it is seen to move, kinematics included. Both are in px/s.
+	storedSpeed, visibleSpeed float64
 }
 
-// reach is where a group's particles can be between two ages.
-func (m *Model) reach(g *group, from, to float64, centre geom.Box) outcome {
+// extremes is where a group's particles can be between two ages.
+func (m *Model) extremes(g *group, from, to float64, centre geom.Box) outcome {
 	l := m.layer
 	contact := NoSurface
 	if l.Collision.Response == particles.ResponseBounce || l.Collision.Response == particles.ResponseStick {
@@ -126,46 +127,46 @@ func (m *Model) reach(g *group, from, to float64, centre geom.Box) outcome {
 		return outcome{geom.Everywhere, geom.Far, geom.Far}
 	}
 	f := flight{from: from, to: to}
-	f.fromCarried, f.fromPushed = m.coast(from)
-	f.toCarried, f.toPushed = m.coast(to)
-	push := bound{m.push, m.pushLength}
+	f.fromCoasted, f.fromPushed = m.dampingFactors(from)
+	f.toCoasted, f.toPushed = m.dampingFactors(to)
+	accel := bound{m.accel, m.accelLength}
 	if l.Wind != 0 || l.Attraction != 0 {
-		push = push.plus(g.Air.Scaled(l.Wind), g.Air.Radius()*l.Wind).plusDisc(g.Pull * math.Abs(l.Attraction))
+		accel = accel.plus(g.Air.Scaled(l.Wind), g.Air.Radius()*l.Wind).plusDisc(g.Pull * math.Abs(l.Attraction))
 	}
-	launch := bound{g.velocity, g.speed}.length() + m.approach*g.stretch
-	velocity := launch + push.length()*f.toCarried
+	initialSpeed := bound{g.velocity, g.speed}.length() + m.approach*g.stretch
+	velocity := initialSpeed + accel.length()*f.toCoasted
 	if l.MaxSpeed > 0 {
-		velocity = min(velocity, max(l.MaxSpeed, launch))
+		velocity = min(velocity, max(l.MaxSpeed, initialSpeed))
 	}
 
-	way, pace := m.coasting(g, &f, push, contact), velocity*m.gain.values.Magnitude()
+	displacement, visibleSpeed := m.ballistic(g, &f, accel, contact), velocity*m.gain.values.Magnitude()
 	if l.Turbulence.Strength != 0 || l.Drift.X != (particles.Range{}) || l.Drift.Y != (particles.Range{}) {
 		drift := m.drifting(g, to, contact)
-		way = way.plus(drift, drift.Radius()).plusDisc(l.Turbulence.Strength * m.eddy.total(to, g.life, g.Step))
-		pace += l.Turbulence.Strength*m.eddy.values.Magnitude() +
+		displacement = displacement.plus(drift, drift.Radius()).plusDisc(l.Turbulence.Strength * m.turbulence.total(to, g.life, g.Step))
+		visibleSpeed += l.Turbulence.Strength*m.turbulence.values.Magnitude() +
 			geom.Length(span(l.Drift.X).Magnitude()*m.driftX.values.Magnitude(), span(l.Drift.Y).Magnitude()*m.driftY.values.Magnitude())
 	}
 	if contact != NoSurface {
 		// A contact is placed on a step's chord but timed on its arc, which can
 		// gain a little at each. Only among colliders do the gains add up.
-		gained := pace * g.Step
+		gained := visibleSpeed * g.Step
 		if contact == StillColliders {
-			gained += 0.1 * way.length()
+			gained += 0.1 * displacement.length()
 		}
-		way = way.plus(geom.Ball(gained), gained)
+		displacement = displacement.plus(geom.Ball(gained), gained)
 	}
-	place := g.place.Plus(way.Box)
+	position := g.position.Plus(displacement.Box)
 	if orbit := span(l.Orbit).Magnitude(); orbit != 0 {
-		radius := g.source.Plus(centre.Scaled(-1)).Radius() + g.away + way.radius + 2*g.travel
+		radius := g.source.Plus(centre.Scaled(-1)).Radius() + g.away + displacement.radius + 2*g.travel
 		if contact == StillColliders {
 			// A surface turns the swing too, and so can lead it outward.
 			radius *= math.Exp(min(orbit*to/2, 50))
 		}
 		disc := centre.Plus(geom.Disc(radius))
-		place.X, place.Y = disc.X, disc.Y
-		pace += orbit * radius
+		position.X, position.Y = disc.X, disc.Y
+		visibleSpeed += orbit * radius
 	}
-	return outcome{place, velocity, pace}
+	return outcome{position, velocity, visibleSpeed}
 }
 
 // drifting is how far Drift alone can carry a group in some seconds.
@@ -184,34 +185,34 @@ func (m *Model) drifting(g *group, seconds float64, contact Contact) geom.Box {
 	return drift
 }
 
-// coasting is how far velocity and acceleration alone can carry a group.
-func (m *Model) coasting(g *group, f *flight, push bound, contact Contact) bound {
+// ballistic is how far velocity and acceleration alone can carry a group.
+func (m *Model) ballistic(g *group, f *flight, accel bound, contact Contact) bound {
 	l := m.layer
 	gain := m.gain.values.Magnitude()
-	carried, pushed := min(gain*f.toCarried, m.gain.total(f.to, g.life, g.Step)), gain*f.toPushed
-	way := bound{radius: g.speed*carried + push.radius*pushed}
+	coasted, pushed := min(gain*f.toCoasted, m.gain.total(f.to, g.life, g.Step)), gain*f.toPushed
+	displacement := bound{radius: g.speed*coasted + accel.radius*pushed}
 	turned := contact == StillColliders || l.DirectionTo != nil || l.Orbit != (particles.Range{}) || m.gain.values.Low < 0
 	if !turned && contact == NoSurface && len(l.SpeedOverLife) == 0 && l.MaxSpeed == 0 {
-		way.Box = geom.Box{X: m.free(f, g.velocity.X, push.X), Y: m.free(f, g.velocity.Y, push.Y), Z: m.free(f, g.velocity.Z, push.Z)}
-		return way
+		displacement.Box = geom.Box{X: m.free(f, g.velocity.X, accel.X), Y: m.free(f, g.velocity.Y, accel.Y), Z: m.free(f, g.velocity.Z, accel.Z)}
+		return displacement
 	}
 	// Something can hold the particles back, so each cause counts only where it
 	// carries them farther.
-	way.Box = g.velocity.Union(geom.Box{}).Scaled(carried).Plus(push.Union(geom.Box{}).Scaled(pushed))
+	displacement.Box = g.velocity.Union(geom.Box{}).Scaled(coasted).Plus(accel.Union(geom.Box{}).Scaled(pushed))
 	if contact != NoSurface {
-		way.Z = geom.Around(way.Z.Magnitude())
+		displacement.Z = geom.Around(displacement.Z.Magnitude())
 	}
 	limit := geom.Far
 	if l.MaxSpeed > 0 {
 		limit = l.MaxSpeed * gain * f.to
 	}
-	if way.radius = min(way.radius, limit); contact == StillColliders {
+	if displacement.radius = min(displacement.radius, limit); contact == StillColliders {
 		const skins = 1 // pixels that surfaces can lift a particle by
-		way.radius += skins
+		displacement.radius += skins
 	}
 	if turned {
-		way.X, way.Y = geom.Around(way.radius), geom.Around(way.radius)
+		displacement.X, displacement.Y = geom.Around(displacement.radius), geom.Around(displacement.radius)
 	}
-	way.Box = geom.Box{X: way.X.Within(way.radius), Y: way.Y.Within(way.radius), Z: way.Z.Within(limit)}
-	return way
+	displacement.Box = geom.Box{X: displacement.X.Within(displacement.radius), Y: displacement.Y.Within(displacement.radius), Z: displacement.Z.Within(limit)}
+	return displacement
 }

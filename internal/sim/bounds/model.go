@@ -22,14 +22,14 @@ type Model struct {
 	direction geom.Affine // turns x to the middle of the directions
 	// The cosine and sine of the angle to either side of that.
 	spreadCos, spreadSin float64
-	// approach is the top speed of particles whose whole way is inside shape.
+	// approach is the top speed of particles that an EndRadius keeps inside shape.
 	approach float64
 
-	gain, eddy, driftX, driftY envelope
-	push                       geom.Box // gravity, radial and tangential
-	pushLength                 float64  // in the plane
-	damping                    float64
-	// diagonal is the longest of any sprite, at a scale of 1 and without stretch.
+	gain, turbulence, driftX, driftY envelope
+	accel                            geom.Box // gravity, radial and tangential
+	accelLength                      float64  // in the plane
+	damping                          float64
+	// diagonal is the longest diagonal of any sprite, at a scale of 1 and without stretch.
 	diagonal float64
 	// swarmSpeed is where friction matches the pull of every other particle.
 	swarmSpeed float64
@@ -63,17 +63,17 @@ func (e envelope) total(seconds, life, step float64) float64 {
 
 func span(r particles.Range) geom.Span { return geom.Span{Low: r.Min, High: r.Max} }
 
-// NewModel studies a layer.
+// NewModel works out the extremes of a layer.
 func NewModel(l *effect.Layer) *Model {
 	m := &Model{
 		layer: l, damping: l.Drag + l.Wind,
-		gain: envelopeOf(l.SpeedOverLife), eddy: envelopeOf(l.Turbulence.OverLife),
+		gain: envelopeOf(l.SpeedOverLife), turbulence: envelopeOf(l.Turbulence.OverLife),
 		driftX: envelopeOf(l.Drift.XOverLife), driftY: envelopeOf(l.Drift.YOverLife),
 	}
 	central := geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())
-	m.push = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
-	m.pushLength = geom.Length(l.Gravity.X, l.Gravity.Y) + central
-	m.studyBirth()
+	m.accel = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
+	m.accelLength = geom.Length(l.Gravity.X, l.Gravity.Y) + central
+	m.measureBirths()
 	if s := l.Swarm; s != nil {
 		strongest := math.Abs(s.Repel)
 		for _, row := range s.Attraction {
@@ -102,7 +102,7 @@ func NewModel(l *effect.Layer) *Model {
 	return m
 }
 
-func (m *Model) studyBirth() {
+func (m *Model) measureBirths() {
 	l := m.layer
 	shape := l.Shape
 	var outline geom.Box
@@ -132,11 +132,11 @@ func (m *Model) studyBirth() {
 		spread = math.Pi
 	}
 	if l.EndRadius != nil {
-		start, end := m.away, span(*l.EndRadius).Magnitude()
-		top := (start + end) / max(l.Life.Min, float64(kernel.ShortestApproach))
+		from, to := m.away, span(*l.EndRadius).Magnitude()
+		top := (from + to) / max(l.Life.Min, float64(kernel.ShortestApproach))
 		spread, m.speed = math.Pi, geom.At(top)
-		if len(l.SpeedOverLife) == 0 && l.DirectionTo == nil && l.MaxSpeed == 0 && l.Collision.Response == particles.ResponseNone && m.push == (geom.Box{}) {
-			m.away, m.speed, m.approach = max(start, end), geom.Span{}, top
+		if len(l.SpeedOverLife) == 0 && l.DirectionTo == nil && l.MaxSpeed == 0 && l.Collision.Response == particles.ResponseNone && m.accel == (geom.Box{}) {
+			m.away, m.speed, m.approach = max(from, to), geom.Span{}, top
 			m.shape = m.shape.Union(geom.Disc(m.away))
 		}
 	}
@@ -165,8 +165,8 @@ func scaleOf(axes geom.Affine) geom.Span {
 	return geom.Span{Low: math.Sqrt(max(area-doubt, 0)), High: math.Sqrt(area + doubt)}
 }
 
-// launched is the offsets and velocities of births from a source with some axes.
-func (m *Model) launched(axes geom.Affine) (offset, velocity geom.Box) {
+// births is the offsets and velocities of births from a source with some axes.
+func (m *Model) births(axes geom.Affine) (offset, velocity geom.Box) {
 	offset, scale := m.shape.Mapped(axes), scaleOf(axes)
 	offset.Z = offset.Z.Times(scale)
 	aimed := m.direction.Then(axes)

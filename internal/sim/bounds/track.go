@@ -10,10 +10,10 @@ import (
 )
 
 // A life's births are kept in about groupsPerLife groups, so that the bounds
-// shrink behind a moving emitter. Odd lives cannot make more than mostGroups.
+// shrink behind a moving emitter. Odd lives cannot make more than maxGroups.
 const (
 	groupsPerLife = 8
-	mostGroups    = 16
+	maxGroups     = 16
 )
 
 // slack covers float32 ages that run behind the host's clock, in seconds.
@@ -31,8 +31,8 @@ type Track struct {
 	steady
 }
 
-// steady spares the work for an emitter that stands still in unchanging forces,
-// whose one group then stays as it is. Anything else resets it.
+// steady caches the extent of an emitter that stands still in unchanging forces,
+// whose one group then stays as it is. Any other change clears the cache.
 type steady struct {
 	repeats   bool // births from transform only prolong the group
 	transform geom.Affine
@@ -70,6 +70,16 @@ func (t *Track) Advance(forces *Forces, x, y float64) {
 	t.groups = t.groups[:kept]
 }
 
+// Rewind takes back the time of the latest step, in which no particle aged.
+func (t *Track) Rewind() {
+	t.clock = max(t.clock-t.forces.Step, 0)
+	for i := range t.groups {
+		g := &t.groups[i]
+		g.first, g.last = min(g.first, t.clock), min(g.last, t.clock)
+	}
+	t.repeats, t.known = false, false
+}
+
 // Shifted notes that the latest step moved the pool's origin.
 func (t *Track) Shifted(by kernel.Vec2) {
 	for i := 0; by != (kernel.Vec2{}) && i < len(t.groups); i++ {
@@ -80,18 +90,18 @@ func (t *Track) Shifted(by kernel.Vec2) {
 
 // add notes births during the latest step, and says whether they were just like
 // those of the only group.
-func (t *Track) add(o *origin) bool {
+func (t *Track) add(o *start) bool {
 	t.repeats, t.known = false, false
 	if n := len(t.groups); n > 0 {
 		g := &t.groups[n-1]
-		same := g.origin == *o && g.Forces == t.forces && g.travel == 0 && g.shifts == 0 && t.clock-g.last < g.life/groupsPerLife
-		if same || t.clock-g.first < (g.life+t.Model.layer.Descent)/groupsPerLife || n == mostGroups {
-			g.origin.include(o)
+		same := g.start == *o && g.Forces == t.forces && g.travel == 0 && g.shifts == 0 && t.clock-g.last < g.life/groupsPerLife
+		if same || t.clock-g.first < (g.life+t.Model.layer.Descent)/groupsPerLife || n == maxGroups {
+			g.start.include(o)
 			g.last = t.clock
 			return same && n == 1
 		}
 	}
-	t.groups = append(t.groups, group{origin: *o, Forces: t.forces, first: t.clock - t.forces.Step, last: t.clock})
+	t.groups = append(t.groups, group{start: *o, Forces: t.forces, first: t.clock - t.forces.Step, last: t.clock})
 	return false
 }
 
@@ -104,10 +114,10 @@ func (t *Track) Emitted(from, to geom.Affine, turn float64) {
 		return
 	}
 	m := t.Model
-	offset, velocity := m.launched(to.Linear())
-	o := origin{life: max(m.layer.Life.Max, 0), scale: scaleOf(to).High, stretch: to.Stretch()}
+	offset, velocity := m.births(to.Linear())
+	o := start{life: max(m.layer.Life.Max, 0), scale: scaleOf(to).High, stretch: to.Stretch()}
 	if from.Linear() != to.Linear() {
-		earlyOffset, earlyVelocity := m.launched(from.Linear())
+		earlyOffset, earlyVelocity := m.births(from.Linear())
 		offset, velocity = offset.Union(earlyOffset), velocity.Union(earlyVelocity)
 		// Between two sets of axes, the scale can be above both, or nothing.
 		o.stretch = max(o.stretch, from.Stretch())
@@ -115,15 +125,15 @@ func (t *Track) Emitted(from, to geom.Affine, turn float64) {
 		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: o.scale}), span(m.layer.ZSpeed).Times(geom.Span{High: o.scale})
 	}
 	o.away, o.speed = m.away*o.stretch, m.speed.Magnitude()*o.stretch
-	offset, velocity = swung(offset, o.away, turn), swung(velocity, o.speed, turn)
+	offset, velocity = sweptBy(offset, o.away, turn), sweptBy(velocity, o.speed, turn)
 	o.source = geom.Point(from.X, from.Y, 0).Union(geom.Point(to.X, to.Y, 0))
 	inherited := geom.Point(to.X-from.X, to.Y-from.Y, 0).Scaled(m.layer.InheritVelocity / t.forces.Step)
-	o.place, o.velocity, o.speed = o.source.Plus(offset), velocity.Plus(inherited), o.speed+inherited.Radius()
+	o.position, o.velocity, o.speed = o.source.Plus(offset), velocity.Plus(inherited), o.speed+inherited.Radius()
 	t.repeats, t.transform = t.add(&o) && still, to
 }
 
-// swung covers vectors, which are in a box and within a radius, as they turn by an angle.
-func swung(box geom.Box, radius, angle float64) geom.Box {
+// sweptBy covers vectors, which are in a box and within a radius, as they turn by an angle.
+func sweptBy(box geom.Box, radius, angle float64) geom.Box {
 	box = box.Plus(geom.Disc(math.Abs(angle) * radius))
 	box.X, box.Y = box.X.Within(radius), box.Y.Within(radius)
 	return box
@@ -131,7 +141,7 @@ func swung(box geom.Box, radius, angle float64) geom.Box {
 
 // Found is particles that the host has seen, to be given to Track.Placed.
 type Found struct {
-	origin
+	start
 	pose int32
 }
 
@@ -141,10 +151,10 @@ func (f *Found) Include(slot *kernel.Slot, pose int32) {
 	if at.W >= v.W {
 		return
 	}
-	if !f.placed {
-		f.place, f.velocity, f.placed, f.pose = geom.Empty, geom.Empty, true, ^pose
+	if !f.anyLife {
+		f.position, f.velocity, f.anyLife, f.pose = geom.Empty, geom.Empty, true, ^pose
 	}
-	f.place = f.place.Union(geom.Point(float64(at.X), float64(at.Y), float64(at.Z)))
+	f.position = f.position.Union(geom.Point(float64(at.X), float64(at.Y), float64(at.Z)))
 	f.velocity = f.velocity.Union(geom.Point(float64(v.X), float64(v.Y), float64(v.Z)))
 	if life := float64(v.W); life > f.life {
 		f.life = life
@@ -154,12 +164,12 @@ func (f *Found) Include(slot *kernel.Slot, pose int32) {
 	}
 }
 
-// Placed notes particles, whose positions were from an origin, as born in the latest step.
+// Placed notes particles, whose positions are from the pool's origin, as born in the latest step.
 func (t *Track) Placed(f *Found, originX, originY float64) {
-	if f.placed {
-		o := f.origin
-		o.place = o.place.Plus(geom.Point(originX, originY, 0))
-		o.source, o.speed = o.place, o.velocity.Radius()
+	if f.anyLife {
+		o := f.start
+		o.position = o.position.Plus(geom.Point(originX, originY, 0))
+		o.source, o.speed = o.position, o.velocity.Radius()
 		t.add(&o)
 	}
 }
@@ -168,7 +178,7 @@ func (t *Track) Placed(f *Found, originX, originY float64) {
 type Extent struct {
 	// Box holds every corner of every sprite.
 	Box geom.Box
-	// Diagonal is the longest of any sprite.
+	// Diagonal is the longest diagonal of any sprite.
 	Diagonal float64
 }
 
@@ -214,42 +224,42 @@ func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent 
 			if m.layer.Swarm != nil {
 				o, oldest = m.swarm(g), 0
 			} else {
-				o = m.reach(g, min(least, oldest), oldest, t.centre)
+				o = m.extremes(g, min(least, oldest), oldest, t.centre)
 			}
-			diagonal, streak := m.diagonal*posed(g.scale), o.pace*min(m.layer.Stretch, g.life)
+			diagonal, streak := m.diagonal*roundedScale(g.scale), o.visibleSpeed*min(m.layer.Stretch, g.life)
 			if m.layer.Swarm != nil {
 				streak = 0 // it has no age to have travelled in
 			}
-			margin := o.pace*lag + g.rounding(&o, poolOrigin, oldest)
-			place := o.place.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak))
-			extent = Extent{extent.Box.Union(place), max(extent.Diagonal, diagonal+streak)}
+			margin := o.visibleSpeed*lag + g.rounding(&o, poolOrigin, oldest)
+			position := o.position.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak))
+			extent = Extent{extent.Box.Union(position), max(extent.Diagonal, diagonal+streak)}
 		}
 	}
 	return extent
 }
 
-// posed is the most that a pose rounds a scale up to.
-func posed(scale float64) float64 { return max(scale*1.001, 2e-5) }
+// roundedScale is the most that a pose rounds a scale up to.
+func roundedScale(scale float64) float64 { return max(scale*1.001, 2e-5) }
 
 // rounding is how far float32 can have put a particle from where it should be
-// at an age. Each step rounds its position, though never by more than its way,
+// at an age. Each step rounds its position, though never by more than it has moved,
 // and its age, so that it may live a little longer.
 func (g *group) rounding(o *outcome, poolOrigin geom.Box, age float64) float64 {
 	const precision = 1.0 / (1 << 23)
-	unit := (o.place.Plus(poolOrigin.Scaled(-1)).Radius3() + g.shifts) * precision
-	steps := age / max(g.Step, 1e-6)
+	unit := (o.position.Plus(poolOrigin.Scaled(-1)).Radius3() + g.shifts) * precision
+	steps := age / min(max(g.Step, 1e-6), slack) // a prewarm's long steps are few
 	late := min(steps*age*precision, 2*slack)
-	return 0.01 + 4*unit + min(steps*unit, o.pace*age) + o.pace*(late+1e-4*age)
+	return 0.01 + 4*unit + min(steps*unit, o.visibleSpeed*age) + o.visibleSpeed*(late+1e-4*age)
 }
 
 // swarm bounds Particle Life, which only walls hold.
 func (m *Model) swarm(g *group) outcome {
 	s := m.layer.Swarm
 	if s.Walls == particles.WallsNone {
-		return outcome{place: geom.Everywhere}
+		return outcome{position: geom.Everywhere}
 	}
 	walls := geom.Box{X: geom.Around(s.Size.X / 2), Y: geom.Around(s.Size.Y / 2), Z: geom.Around(s.Size.Z / 2)}
-	return outcome{place: walls.Union(g.place), pace: g.velocity.Radius3() + m.swarmSpeed}
+	return outcome{position: walls.Union(g.position), visibleSpeed: g.velocity.Radius3() + m.swarmSpeed}
 }
 
 // derive adds the children of some of a parent's groups.
@@ -260,28 +270,28 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 		g := &groups[i]
 		earliest, oldest := 0.0, min(parent.clock-g.first, g.life)
 		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie
-		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.placed {
+		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.anyLife {
 			earliest = max(min(source.Life.Min-slack, g.life), 0)
 		}
 		if oldest < earliest {
 			continue
 		}
-		at := parent.Model.reach(g, earliest, oldest, parent.centre)
+		at := parent.Model.extremes(g, earliest, oldest, parent.centre)
 		// A particle dies on the surface that it meets, wherever that has taken it.
 		if dies := source.Collision.Response == particles.ResponseDie; dies && g.Contact == MovingColliders {
-			at.place = geom.Everywhere
+			at.position = geom.Everywhere
 		} else if dies && g.Contact == StillColliders {
-			at.place = at.place.Plus(geom.Disc(1 + at.pace*g.Step))
+			at.position = at.position.Plus(geom.Disc(1 + at.visibleSpeed*g.Step))
 		}
-		at.place = at.place.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
-		scale, inherited := posed(g.scale), at.velocity*math.Abs(m.layer.InheritVelocity)
+		at.position = at.position.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
+		scale, inherited := roundedScale(g.scale), at.visibleSpeed*math.Abs(m.layer.InheritVelocity)
 		away, speed := m.away*scale, m.speed.Magnitude()*scale
 		offset, velocity := geom.Disc(away), geom.Disc(speed)
 		offset.Z, velocity.Z = m.shape.Z.Times(geom.Span{High: scale}), span(m.layer.ZSpeed).Times(geom.Span{High: scale})
 		ahead := t.clock - parent.clock
 		t.derived = append(t.derived, group{
-			origin: origin{
-				place: at.place.Plus(offset), velocity: velocity.Plus(geom.Ball(inherited)), source: at.place, away: away, speed: speed + inherited,
+			start: start{
+				position: at.position.Plus(offset), velocity: velocity.Plus(geom.Ball(inherited)), source: at.position, away: away, speed: speed + inherited,
 				life: max(m.layer.Life.Max, 0), scale: scale, stretch: scale,
 			},
 			Forces: g.Forces, travel: g.travel, shifts: g.shifts, first: g.first + earliest + ahead, last: g.last + g.life + slack + ahead,

@@ -38,14 +38,14 @@ func (c *wordCodec) track(t *Track) {
 	c.floats(&t.clock)
 	c.forces(&t.forces)
 	c.boxes(&t.centre)
-	if count := c.whole(len(t.groups), mostGroups); c.reading {
+	if count := c.whole(len(t.groups), maxGroups); c.reading {
 		t.groups = make([]group, count)
 	}
 	for i := range t.groups {
 		g := &t.groups[i]
-		c.boxes(&g.place, &g.velocity, &g.source)
+		c.boxes(&g.position, &g.velocity, &g.source)
 		c.floats(&g.away, &g.speed, &g.life, &g.scale, &g.stretch)
-		c.flag(&g.placed)
+		c.flag(&g.anyLife)
 		c.forces(&g.Forces)
 		c.floats(&g.first, &g.last, &g.travel, &g.shifts)
 	}

@@ -21,7 +21,7 @@ var savedWords = []float64{
 
 func TestWordsKeepTheirOrder(t *testing.T) {
 	want := Track{clock: 0.5, forces: Forces{Air: boxFrom(10), Pull: 16, Step: 17, Contact: StillColliders}, centre: boxFrom(20), groups: []group{{
-		origin: origin{place: boxFrom(30), velocity: boxFrom(40), source: boxFrom(50), away: 60, speed: 61, life: 62, scale: 63, stretch: 64, placed: true},
+		start:  start{position: boxFrom(30), velocity: boxFrom(40), source: boxFrom(50), away: 60, speed: 61, life: 62, scale: 63, stretch: 64, anyLife: true},
 		Forces: Forces{Air: boxFrom(70), Pull: 76, Step: 77, Contact: MovingColliders}, first: 80, last: 81, travel: 82, shifts: 83,
 	}}}
 	var got Track

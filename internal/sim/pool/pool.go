@@ -79,14 +79,14 @@ func (p *Pool) Stage(x, y float64, particle kernel.Staged) bool {
 	return true
 }
 
-// wander is how far births may be from the origin, in pixels. Within it,
+// maxFromOrigin is how far births may be from the origin, in pixels. Within it,
 // float32 resolves 0.00006 px.
-const wander = 512
+const maxFromOrigin = 512
 
 // Recentre moves the origin near to where births are about to be. It returns
 // what the step must add to every position.
 func (p *Pool) Recentre(x, y float64) kernel.Vec2 {
-	if p.Anchored || (!p.Idle() && math.Abs(x-p.OriginX) < wander && math.Abs(y-p.OriginY) < wander) {
+	if p.Anchored || (!p.Idle() && math.Abs(x-p.OriginX) < maxFromOrigin && math.Abs(y-p.OriginY) < maxFromOrigin) {
 		return kernel.Vec2{}
 	}
 	x, y = math.Round(x), math.Round(y)

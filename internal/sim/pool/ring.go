@@ -87,6 +87,30 @@ func (r *Ring) Add(count int, life, spacing float64) {
 	r.Shrink(r.Capacity)
 }
 
+// Skip counts births that expire without ever being seen. The window must be empty.
+func (r *Ring) Skip(count int) {
+	r.Birth += uint32(count)
+	r.Emitted += int64(count)
+}
+
+// Retract takes back a step of dt seconds, and counts its births as dropped. What
+// those overwrote stays lost.
+func (r *Ring) Retract(births int, dt float64) {
+	r.Emitted, r.Dropped, r.Clock = r.Emitted-int64(births), r.Dropped+int64(births), r.Clock-dt
+	for births = min(births, r.Count); births > 0; {
+		newest := &r.cohorts[len(r.cohorts)-1]
+		count := min(births, newest.Count)
+		newest.Count, r.Count, births = newest.Count-count, r.Count-count, births-count
+		if newest.Count == 0 {
+			r.cohorts = r.cohorts[:len(r.cohorts)-1]
+		}
+	}
+	r.Clock, r.LastExpiry = max(r.Clock, 0), 0
+	for _, c := range r.Cohorts() {
+		r.LastExpiry = max(r.LastExpiry, c.Expires+c.Spacing*float64(c.Count-1))
+	}
+}
+
 // Prolong puts off every expiry, unless all have passed.
 func (r *Ring) Prolong(seconds float64) {
 	if seconds <= 0 || !r.Alive() {
@@ -138,8 +162,8 @@ func (r *Ring) Clear() {
 	r.cohorts, r.oldest = r.cohorts[:0], 0
 }
 
-// Follow makes r the ring of a sub-emitter, which has brood slots for each of
-// its parent's.
-func (r *Ring) Follow(parent *Ring, brood int) {
-	r.First, r.Count, r.Birth = parent.First*brood, parent.Count*brood, parent.Birth*uint32(brood)
+// Follow makes r the ring of a sub-emitter, which has some slots for each of its
+// parent's.
+func (r *Ring) Follow(parent *Ring, children int) {
+	r.First, r.Count, r.Birth = parent.First*children, parent.Count*children, parent.Birth*uint32(children)
 }

@@ -36,6 +36,7 @@ func eachCorner(s *stage, e emitters.Emitter, layer int, lag float64, visit func
 	in.Item(layer, geom.Identity, lag, &item)
 	window := &item.View.Window
 	memory := kernel.Memory{Slots: make([]kernel.Slot, window.Capacity), Traits: make([]kernel.Traits, window.Capacity)}
+	memory.World = &probe.Inspect(s.System).Engine.World.Table
 	s.must(in.Backend().Read(item.Page, int(window.Base), memory.Slots, memory.Traits))
 	window.Base, item.View.Offset = 0, kernel.Vec2{} // the origin is added below, in float64
 	for index := range window.Count {
@@ -52,7 +53,7 @@ func eachCorner(s *stage, e emitters.Emitter, layer int, lag float64, visit func
 	}
 }
 
-// transformOf works out a node's place in the world from its settings alone.
+// transformOf works out a node's transform in the world from its settings alone.
 func transformOf(node emitters.Node) geom.Affine {
 	transform := geom.Identity
 	for ; node.Valid(); node = node.Parent().Node {
@@ -91,11 +92,11 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	s.SetColliders(r.obstacles)
 	s.must(s.SetGround(pickOne(r.dice, math.Inf(-1), 0, -20)))
-	r.changeWeather()
+	r.changeForces()
 	return r
 }
 
-func (r *randomScene) changeWeather() {
+func (r *randomScene) changeForces() {
 	r.must(r.SetWind(r.wind(r.x, r.y)))
 	r.must(r.SetAttractors(r.attractor(r.x, r.y), r.attractor(r.x, r.y)))
 }
@@ -126,7 +127,7 @@ func (r *randomScene) meddle() {
 		r.tilts[e] = [2]float64{r.around(4), r.around(4)}
 		r.must(e.SetTilt(r.tilts[e][0], r.tilts[e][1]))
 	case 14:
-		r.changeWeather()
+		r.changeForces()
 	case 15:
 		e.Detach()
 		r.must(pickOne(r.dice, r.containers...).Add(e))
@@ -229,10 +230,10 @@ func (r *randomScene) play() {
 			r.meddle()
 		}
 		if r.restless && len(r.obstacles) > 0 {
-			c, way := pickOne(r.dice, r.obstacles...), r.vec(40)
+			c, shift := pickOne(r.dice, r.obstacles...), r.vec(40)
 			for i := range c.Points {
-				way = pickOne(r.dice, way, way, r.vec(40)) // it may also turn, or change its shape
-				c.Points[i].X, c.Points[i].Y = c.Points[i].X+way.X, c.Points[i].Y+way.Y
+				shift = pickOne(r.dice, shift, shift, r.vec(40)) // it may also turn, or change its shape
+				c.Points[i].X, c.Points[i].Y = c.Points[i].X+shift.X, c.Points[i].Y+shift.Y
 			}
 		}
 		if uneven {

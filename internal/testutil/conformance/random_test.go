@@ -30,13 +30,13 @@ func pickOne[T any](d *dice, choices ...T) T { return choices[d.IntN(len(choices
 func (d *dice) chance(p float64) bool             { return d.Float64() < p }
 func (d *dice) sometimes() bool                   { return d.chance(d.richness) }
 func (d *dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
-func (d *dice) around(reach float64) float64      { return d.between(-reach, reach) }
-func (d *dice) vec(reach float64) particles.Vec2 {
-	return particles.Vec2{X: d.around(reach), Y: d.around(reach)}
+func (d *dice) around(limit float64) float64      { return d.between(-limit, limit) }
+func (d *dice) vec(limit float64) particles.Vec2 {
+	return particles.Vec2{X: d.around(limit), Y: d.around(limit)}
 }
 
-func (d *dice) vec3(reach float64) particles.Vec3 {
-	return particles.Vec3{X: d.around(reach), Y: d.around(reach), Z: d.around(reach)}
+func (d *dice) vec3(limit float64) particles.Vec3 {
+	return particles.Vec3{X: d.around(limit), Y: d.around(limit), Z: d.around(limit)}
 }
 
 // maybe is a value or, more often, the zero value.

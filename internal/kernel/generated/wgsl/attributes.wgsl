@@ -41,7 +41,7 @@ fn colorAt(p: i32, key: i32, t: f32, tint: i32) -> vec4f {
 // PoseAngle is in radians.
 fn PoseAngle(p: i32, pose: i32) -> f32 {
     if (programInt(p + programFlags) & 288) != 0 {
-        return 0.0;
+        return f32((pose & (pose >> 31u)) & poseHalfTurn) * 9.58738e-05;
     }
     return f32(pose & PoseLabel) * 9.58738e-05;
 }

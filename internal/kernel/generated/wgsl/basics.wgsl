@@ -105,6 +105,37 @@ fn unitOf(v: vec2f) -> vec2f {
     return v * (1.0 / max(length(v), tiny));
 }
 
+// taxicab is a cheap measure of length, which does not underflow as a square would.
+fn taxicab(v: vec2f) -> f32 {
+    return abs(v.x) + abs(v.y);
+}
+
+// A particle that stops must not lose the direction that its sprite points in. It
+// keeps that as a velocity too small to move it. All these are in px/s.
+const LeastSpeed: f32 = 1e-10;
+const heldSpeed: f32 = 1e-15;
+const maxHeldSpeed: f32 = 1e-14;
+const noSpeed: f32 = 1e-30;
+//when Collisions | SubEmitter ParentKinematics
+
+// isHeld says whether a velocity is that of a particle at rest on a surface.
+fn isHeld(velocity: vec3f) -> bool {
+    return taxicab(velocity.xy) + abs(velocity.z) <= maxHeldSpeed;
+}
+//when always
+
+// keepDirection is the velocity after a step, unless that has all but vanished in
+// the plane. Then it is LeastSpeed in the direction from before the step.
+fn keepDirection(before: vec3f, after: vec3f) -> vec3f {
+    if taxicab(after.xy) >= LeastSpeed {
+        return after;
+    }
+    if abs(after.z) >= LeastSpeed {
+        return withZ(before.xy * (LeastSpeed / max(taxicab(before.xy), noSpeed)), after.z);
+    }
+    return before * (LeastSpeed / max(taxicab(before.xy) + abs(before.z), noSpeed));
+}
+
 // rotate turns and scales v by the complex number by.
 fn rotate(v: vec2f, by: vec2f) -> vec2f {
     return vec2f(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x);
@@ -145,8 +176,11 @@ fn PackColor(color: vec4f) -> i32 {
 // A pose is the rotation, scale and mirroring that a particle takes from its
 // emitter at birth. It is 16 bits of angle, then 15 signed bits of scale, at 1024
 // to the octave, then a bit for mirroring. Ribbons and swarms have no angle, and
-// keep their strand or species in those bits.
+// keep their strand or species in those bits. A mirrored ribbon keeps there too
+// whether it is turned half round, which tells a mirrored x from a mirrored y.
 const PoseLabel: i32 = 65535;
+const PoseStrand: i32 = 32767;
+const poseHalfTurn: i32 = 32768;
 const PoseMirror: i32 = -2147483648;
 
 // PackPose keeps an emitter's rotation and scale at a particle's birth.
@@ -158,6 +192,13 @@ fn PackPose(angle: f32, scale: f32) -> i32 {
     }
     return pose;
 }
+//when SubEmitter | Forces | Kinematics
+
+// handedness is -1 for a mirrored pose, and otherwise 1.
+fn handedness(pose: i32) -> f32 {
+    return f32(1 | (pose >> 31u));
+}
+//when always
 
 // PoseScale multiplies the particle's size.
 fn PoseScale(pose: i32) -> f32 {

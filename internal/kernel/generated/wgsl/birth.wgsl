@@ -20,9 +20,9 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
         return shapePointResult(outward * programVec2(p + programShapeSize) * radius, outward, tint);
     }
     if programInt(p + programShape) == ShapeImage {
-        let point = programInt(p + programPoints) + 3 * ((randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount));
-        at = at + vec2f(word(p, point), word(p, point + 1));
-        tint = i32(word(p, point + 2)) | -16777216;
+        let entry = programInt(p + programPoints) + 3 * ((randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount));
+        at = at + vec2f(word(p, entry), word(p, entry + 1));
+        tint = i32(word(p, entry + 2)) | -16777216;
     }
     if dot(at, at) < tiny {
         return shapePointResult(at, vec2f(1.0, 0.0), tint);
@@ -137,13 +137,13 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
     var axes: vec4f = vec4f();
     var sourceVelocity: vec3f = vec3f();
     var color: vec4f = vec4f();
-    let slot = frameInt(s + stepParentBase) + (SlotOf(s + stepWindow, index) - frameInt(s + stepWindow + windowBase)) / programInt(p + programChildrenPerParent);
+    let slot = frameInt(s + stepParent + windowBase) + (SlotOf(s + stepWindow, index) - frameInt(s + stepWindow + windowBase)) / programInt(p + programChildrenPerParent);
     let positionAge = positionAgeAt(slot);
     let velocityLife = velocityLifeAt(slot);
-    let waypoint = positionAgeAt(slot + frameInt(s + stepParentCapacity));
-    let impact = velocityLifeAt(slot + frameInt(s + stepParentCapacity));
+    let waypoint = positionAgeAt(slot + frameInt(s + stepParent + windowCapacity));
+    let impact = velocityLifeAt(slot + frameInt(s + stepParent + windowCapacity));
     let code = i32(impact.w);
-    let parent = parentProgram(frameInt(s + stepParentProgram));
+    let parent = parentProgram(frameInt(s + stepParent + windowProgram));
     let pose = poseAt(slot);
     var angle = PoseAngle(parent, pose);
     let ended = max(positionAge.w - velocityLife.w, 0.0);
@@ -172,10 +172,22 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
     if remaining < 0.0 {
         return parentBirthResult(remaining, source, axes, sourceVelocity, color);
     }
-    let x = heading(angle) * PoseScale(pose);
+    let key = Scramble((frameInt(s + stepParent + windowBirth) + index / programInt(p + programChildrenPerParent)) ^ frameInt(s + stepParent + windowSeed));
+    let parentAge = min(positionAge.w - remaining, velocityLife.w);
     if (programInt(p + programFlags) & FlagInheritColor) != 0 {
-        let key = Scramble((frameInt(s + stepParentBirth) + index / programInt(p + programChildrenPerParent)) ^ frameInt(s + stepParentSeed));
-        color = withW(colorAt(parent, key, min((positionAge.w - remaining) / max(velocityLife.w, tiny), 1.0), tintAt(slot)).xyz, 1.0);
+        color = withW(colorAt(parent, key, parentAge / max(velocityLife.w, tiny), tintAt(slot)).xyz, 1.0);
     }
-    return parentBirthResult(remaining, source, vec4f(x.x, x.y, -x.y, x.x), sourceVelocity, color);
+//when SubEmitter ParentKinematics
+    if (programInt(p + programFlags) & FlagInheritVelocity) != 0 {
+        var life = velocityLife.w;
+        if (code & EventDied) != 0 && (programFloat(parent + programAttraction) != 0.0 || (programInt(parent + programResponse) == Die && (code & EventImpact) != 0)) {
+            // Its life may have been cut short, and it was moving by the whole one.
+            life = max(life, pick(programVec2(parent + programLife), key, randomLife));
+        }
+        sourceVelocity = visibleVelocity(s + stepParent, parent, key, pose, source.xy, sourceVelocity, parentAge / max(life, tiny));
+    }
+//when SubEmitter
+    let x = heading(angle) * PoseScale(pose);
+    let y = clockwise(x) * handedness(pose);
+    return parentBirthResult(remaining, source, vec4f(x.x, x.y, y.x, y.y), sourceVelocity, color);
 }

@@ -34,7 +34,7 @@ fn noise(cellX: i32, cellY: i32, cellT: i32, offset: vec3f) -> f32 {
     let row = mix(corners.xy, corners.zw, smooth_(part.y));
     return mix(row.x, row.y, smooth_(part.x));
 }
-//when Kinematics
+//when Kinematics | SubEmitter ParentKinematics
 
 // noiseSlope is noise's slopes in x and y, and its second derivatives: in x
 // twice, in x and y, and in y twice.
@@ -58,7 +58,7 @@ fn slopeChange(bend: vec3f, displacement: vec2f) -> vec2f {
 // The turbulence's slope at full speed. Steeper ones are cut, so that bounds can
 // stay tight. They must be rare, because a cut field gathers particles.
 const fullSlope: f32 = 2.2;
-//when Kinematics
+//when Kinematics | SubEmitter ParentKinematics
 
 // turbulenceAt is the turbulence, no longer than 1, where a particle will be when
 // the field has carried it on from a position; at full speed that would be distance
@@ -89,24 +89,47 @@ fn turbulenceAt(pool: i32, p: i32, at: vec2f, distance_: f32) -> vec2f {
 // px/s, and orbit in rad/s.
 // The turbulence is that which the particle will feel some seconds ahead.
 struct kinematicsResult { gain: vec2f, drift: vec2f, orbit: f32 }
-fn kinematics(pool: i32, p: i32, key: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> kinematicsResult {
+fn kinematics(pool: i32, p: i32, key: i32, pose: i32, at: vec2f, velocity: vec2f, t: f32, ahead: f32) -> kinematicsResult {
     var gain: vec2f = vec2f();
     var drift: vec2f = vec2f();
     gain = vec2f(curveAt(p, programInt(p + programSpeedCurve), t), 0.0);
     if programInt(p + programDirectionEase) != NoCurve {
         let steering = pick(programVec2(p + programDirectionTo), key, randomDirectionTo) - pick(programVec2(p + programDirection), key, randomDirection);
-        gain = heading(steering * curveAt(p, programInt(p + programDirectionEase), t)) * gain.x;
+        gain = heading(handedness(pose) * steering * curveAt(p, programInt(p + programDirectionEase), t)) * gain.x;
     }
     drift = vec2f(pick(programVec2(p + programDriftX), key, randomDriftX) * curveAt(p, programInt(p + programDriftXCurve), t), pick(programVec2(p + programDriftY), key, randomDriftY) * curveAt(p, programInt(p + programDriftYCurve), t));
     if programFloat(p + programEddyStrength) != 0.0 {
         let strength = programFloat(p + programEddyStrength) * curveAt(p, programInt(p + programEddyCurve), t);
         drift = drift + turbulenceAt(pool, p, at + (rotate(velocity, gain) + drift) * ahead, strength * ahead) * strength;
     }
-    return kinematicsResult(gain, drift, pick(programVec2(p + programOrbit), key, randomOrbit));
+    return kinematicsResult(gain, drift, handedness(pose) * pick(programVec2(p + programOrbit), key, randomOrbit));
 }
-//when Collisions | Kinematics
+//when Collisions | Kinematics | SubEmitter ParentKinematics
 
 // steer applies the gain from kinematics. z is scaled, and not turned.
 fn steer(v: vec3f, gain: vec2f) -> vec3f {
     return withZ(rotate(v.xy, gain), v.z * length(gain));
+}
+//when always
+
+// visibleVelocity is how a particle is seen to move, in px/s: its stored velocity
+// with its layer's kinematics. t is its fraction of life.
+fn visibleVelocity(pool: i32, p: i32, key: i32, pose: i32, at: vec2f, velocity: vec3f, t: f32) -> vec3f {
+//when Collisions Kinematics | SubEmitter ParentKinematics
+    if (programInt(p + programFlags) & FlagKinematics) == 0 || ((programInt(p + programResponse) == Bounce || programInt(p + programResponse) == Stick) && isHeld(velocity)) {
+//when !Collisions !SubEmitter Kinematics | !Collisions Kinematics !ParentKinematics
+    if (programInt(p + programFlags) & FlagKinematics) == 0 {
+//when !SubEmitter !Kinematics | !Kinematics !ParentKinematics
+    {
+//when always
+        return velocity;
+    }
+//when Kinematics | SubEmitter ParentKinematics
+    let result1 = kinematics(pool, p, key, pose, at, velocity.xy, t, 0.0);
+    let gain = result1.gain;
+    let drift = result1.drift;
+    let orbit = result1.orbit;
+    let swing = clockwise(at - frameVec2(pool + windowCentre)) * orbit;
+    return steer(velocity, gain) + withZ(drift + swing, 0.0);
+//when always
 }

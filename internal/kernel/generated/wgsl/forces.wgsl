@@ -62,9 +62,9 @@ fn absorption(pool: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f
 
 // acceleration is every force on a particle but damping, in px/s². It is held
 // for the step. Add a new force here, and its greatest size to package bounds.
-fn acceleration(pool: i32, p: i32, w: i32, key: i32, at: vec2f) -> vec3f {
+fn acceleration(pool: i32, p: i32, w: i32, key: i32, pose: i32, at: vec2f) -> vec3f {
     let outward = unitOf(at - frameVec2(pool + windowCentre));
-    var sum = rotate(outward, vec2f(pick(programVec2(p + programRadial), key, randomRadial), pick(programVec2(p + programTangential), key, randomTangential)));
+    var sum = rotate(outward, vec2f(pick(programVec2(p + programRadial), key, randomRadial), handedness(pose) * pick(programVec2(p + programTangential), key, randomTangential)));
     if programFloat(p + programWind) != 0.0 {
         sum = sum + Air(pool, w, at) * programFloat(p + programWind);
     }

@@ -30,6 +30,8 @@ const FlagLoopFrames: i32 = 16384;
 const FlagCrossFade: i32 = 32768;
 const FlagNearest: i32 = 65536;
 const FlagNewestFirst: i32 = 131072;
+const FlagHanded: i32 = 262144;
+const FlagInheritVelocity: i32 = 524288;
 
 // Values of Program.Shape.
 const ShapeBox: i32 = 0;
@@ -43,7 +45,7 @@ const OnCollision: i32 = 2;
 const OnTrail: i32 = 3;
 
 // Values of Program.Response.
-const Pass: i32 = 0;
+const PassThrough: i32 = 0;
 const Bounce: i32 = 1;
 const Stick: i32 = 2;
 const Die: i32 = 3;
@@ -187,24 +189,21 @@ const runWords: i32 = 4;
 const stepWindow: i32 = 0;
 const stepDt: i32 = 17;
 const stepNewborn: i32 = 18;
-const stepShift: i32 = 19;
-const stepFrom: i32 = 21;
-const stepVelocity: i32 = 23;
-const stepFromAxes: i32 = 25;
-const stepToAxes: i32 = 29;
-const stepTurn: i32 = 33;
-const stepStrand: i32 = 34;
-const stepParentProgram: i32 = 35;
-const stepParentBase: i32 = 36;
-const stepParentCapacity: i32 = 37;
-const stepParentBirth: i32 = 38;
-const stepParentSeed: i32 = 39;
-const stepCellsX: i32 = 40;
-const stepCellsY: i32 = 41;
-const stepCellsZ: i32 = 42;
-const stepRunCount: i32 = 43;
-const stepRuns: i32 = 44;
-const stepWords: i32 = 76;
+const stepExpired: i32 = 19;
+const stepShift: i32 = 20;
+const stepFrom: i32 = 22;
+const stepVelocity: i32 = 24;
+const stepFromAxes: i32 = 26;
+const stepToAxes: i32 = 30;
+const stepTurn: i32 = 34;
+const stepStrand: i32 = 35;
+const stepParent: i32 = 36;
+const stepCellsX: i32 = 53;
+const stepCellsY: i32 = 54;
+const stepCellsZ: i32 = 55;
+const stepRunCount: i32 = 56;
+const stepRuns: i32 = 57;
+const stepWords: i32 = 89;
 
 // View draws one pool.
 const viewWindow: i32 = 0;

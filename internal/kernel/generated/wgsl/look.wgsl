@@ -4,32 +4,50 @@
 // of the camera's z. It bounds how much perspective enlarges.
 const NearestView: f32 = 0.1;
 
-// visibleVelocity is how a particle is moving, in px/s, all causes included.
-fn visibleVelocity(pool: i32, p: i32, key: i32, positionAge: vec4f, velocityLife: vec4f) -> vec3f {
-//when Collisions Kinematics
-    if (programInt(p + programFlags) & FlagKinematics) == 0 || (programInt(p + programResponse) != Pass && dot(velocityLife.xyz, velocityLife.xyz) == 0.0) {
-//when !Collisions Kinematics
-    if (programInt(p + programFlags) & FlagKinematics) == 0 {
-//when !Kinematics
-    {
-//when always
-        return velocityLife.xyz;
-    }
-//when Kinematics
-    let result1 = kinematics(pool, p, key, positionAge.xy, velocityLife.xy, positionAge.w / velocityLife.w, 0.0);
-    let gain = result1.gain;
-    let drift = result1.drift;
-    let orbit = result1.orbit;
-    let swing = clockwise(positionAge.xy - frameVec2(pool + windowCentre)) * orbit;
-    return steer(velocityLife.xyz, gain) + withZ(drift + swing, 0.0);
-//when always
-}
-
 fn tilt(v: i32, at: vec3f) -> vec3f {
     if frameInt(v + viewTilted) == 0 {
         return at;
     }
     return vec3f(dot(frameVec3(v + viewTiltX), at), dot(frameVec3(v + viewTiltY), at), dot(frameVec3(v + viewTiltZ), at));
+}
+//when Collisions
+
+// lookBack cuts the seconds that a drawing goes back along a particle's velocity,
+// first to lag and then for its streak, where that line meets a surface. Just
+// after a bounce it leads into the one that the particle came off.
+struct lookBackResult { newLag: f32, newStreak: f32 }
+fn lookBack(pool: i32, at: vec3f, velocity: vec3f, lagIn: f32, streak: f32) -> lookBackResult {
+    var lag = lagIn;
+    let w = worldRecord();
+    if velocity.z > 0.0 && at.z >= worldFloat(w + worldGround) && at.z - velocity.z * lag < worldFloat(w + worldGround) {
+        lag = (at.z - worldFloat(w + worldGround)) / velocity.z;
+    }
+    let seconds = lag + streak;
+    if seconds > 0.0 {
+        let result1 = sweep(w, gridCorner(pool, w), at.xy, velocity.xy * -seconds, vec2f(1.0, 1.0));
+        let fraction = result1.first;
+        if fraction < 1.0 {
+            return lookBackResult(min(lag, seconds * fraction), max(seconds * fraction - lag, 0.0));
+        }
+    }
+    return lookBackResult(lag, streak);
+}
+//when always
+
+// lookBackInWalls is lookBack's lag for a swarm, whose walls are its surfaces.
+fn lookBackInWalls(p: i32, at: vec3f, velocity: vec3f, lagIn: f32) -> f32 {
+    var lag = lagIn;
+    lag = lookBackOnAxis(at.x, velocity.x, programFloat(p + programExtent), lag);
+    lag = lookBackOnAxis(at.y, velocity.y, programFloat(p + programExtent + 1), lag);
+    return lookBackOnAxis(at.z, velocity.z, programFloat(p + programExtent + 2), lag);
+}
+
+fn lookBackOnAxis(position: f32, speed: f32, extent: f32, lag: f32) -> f32 {
+    let beyond = abs(position - speed * lag) - 0.5 * extent;
+    if beyond <= 0.0 {
+        return lag;
+    }
+    return max(lag - beyond / max(abs(speed), tiny), 0.0);
 }
 
 // Locate places the particle at a window index. spot is its centre on the
@@ -70,16 +88,27 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     var at = tilt(v, positionAge.xyz);
     var facing = PoseAngle(p, pose);
     if frameFloat(v + viewLag) != 0.0 || (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
-        let moving = tilt(v, visibleVelocity(pool, p, key, positionAge, velocityLife));
-        at = at - moving * frameFloat(v + viewLag);
-        let speed = length(moving.xy);
-        if (programInt(p + programFlags) & FlagAlignVelocity) != 0 && speed > 0.001 {
-            facing = angleOf(moving.xy);
+        let velocity = visibleVelocity(pool, p, key, pose, positionAge.xy, velocityLife.xyz, positionAge.w / velocityLife.w);
+        var lag = frameFloat(v + viewLag);
+        var streak = min(programFloat(p + programStretch), age);
+//when Collisions
+        if programInt(p + programResponse) == Bounce {
+            let result1 = lookBack(pool, positionAge.xyz, velocity, lag, streak);
+            lag = result1.newLag;
+            streak = result1.newStreak;
+        }
+//when always
+        if programInt(p + programWalls) == WallsBounce {
+            lag = lookBackInWalls(p, positionAge.xyz, velocity, lag);
+        }
+        let moving = tilt(v, velocity);
+        at = at - moving * lag;
+        if (programInt(p + programFlags) & FlagAlignVelocity) != 0 && taxicab(moving.xy) > noSpeed {
+            facing = angleOf(moving.xy * (1.0 / taxicab(moving.xy)));
         }
         if programFloat(p + programStretch) > 0.0 {
-            let seconds = min(programFloat(p + programStretch), age);
-            at = at - withZ(moving.xy * (seconds * 0.5), 0.0);
-            width = width + speed * seconds;
+            at = at - withZ(moving.xy * (streak * 0.5), 0.0);
+            width = width + length(moving.xy) * streak;
             angle = 0.0;
         }
     }
@@ -186,7 +215,7 @@ fn Neighbour(pool: i32, p: i32, index: i32, direction: i32) -> i32 {
 
 // Joined says whether a ribbon goes on from one located particle to a younger.
 fn Joined(olderSpot: vec4f, olderForm: vec4f, olderPose: i32, spot: vec4f, form: vec4f, pose: i32) -> bool {
-    return olderSpot.w >= 0.0 && spot.w >= 0.0 && ((olderPose ^ pose) & PoseLabel) == 0 && form.w <= olderForm.w;
+    return olderSpot.w >= 0.0 && spot.w >= 0.0 && ((olderPose ^ pose) & PoseStrand) == 0 && form.w <= olderForm.w;
 }
 
 // RibbonEdge is where a ribbon's edge passes a particle, given the centres
@@ -198,11 +227,15 @@ fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, sid
     var size: vec2f = vec2f();
     let across = clockwise(unitOf(before - after));
     // Under uneven axes this keeps the ribbon within the narrower one's bounds.
-    let area = abs(frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) - frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2));
-    let width = form.x * area / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
+    let area = frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) - frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2);
+    let width = form.x * abs(area) / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
     size = vec2f(ribbonLength, max(width, 1.0));
-    let outward = (f32(side) - 0.5) * (size.y + 1.0);
+    var outward = (f32(side) - 0.5) * (size.y + 1.0);
     at = spot.xy + across * outward;
+    // Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
+    if form.y * area < 0.0 {
+        outward = -outward;
+    }
     return RibbonEdgeResult(at, vec2f(spot.w, 0.5 + outward / size.y), size, min(width, 1.0));
 }
 

@@ -1,9 +1,34 @@
 // Code generated from internal/kernel/step.go by go generate. DO NOT EDIT.
+//when Collisions
+
+// heldVelocity is what to store for a particle at rest on a surface. It points the
+// way that the particle was last seen to move. before is from the step's start.
+fn heldVelocity(before: vec3f, gain: vec2f, drift: vec2f, impact: vec4f) -> vec3f {
+    if isHeld(before) {
+        return before;
+    }
+    var visible = rotate(before.xy, gain) + drift;
+    if impact.w != 0.0 {
+        visible = impact.xy;
+    }
+    return withZ(visible * (heldSpeed / max(taxicab(visible), noSpeed)), 0.0);
+}
+
+// freeVelocity is keepDirection for a particle that must not be taken for a held
+// one, since kinematics may move it though it has no velocity of its own.
+fn freeVelocity(before: vec3f, after: vec3f) -> vec3f {
+    let kept = keepDirection(before, after);
+    if isHeld(kept) {
+        return vec3f(0.0, 0.0, LeastSpeed);
+    }
+    return kept;
+}
+//when always
 
 // advance moves a live particle through the remaining seconds of a step. It
 // also returns the particle's event record.
 struct advanceResult { newPositionAge: vec4f, newVelocityLife: vec4f, waypoint: vec4f, event: vec4f }
-fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: vec4f, remaining: f32) -> advanceResult {
+fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velocityLife: vec4f, remaining: f32) -> advanceResult {
     var waypoint: vec4f = vec4f();
     var event: vec4f = vec4f();
     let pool = s + stepWindow;
@@ -19,7 +44,7 @@ fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: v
     var orbit = 0.0;
 //when Kinematics
     if (programInt(p + programFlags) & FlagKinematics) != 0 {
-        let result1 = kinematics(pool, p, key, at.xy, velocityLife.xy, (positionAge.w + lived * 0.5) / life, lived * 0.5);
+        let result1 = kinematics(pool, p, key, pose, at.xy, velocityLife.xy, (positionAge.w + lived * 0.5) / life, lived * 0.5);
         gain = result1.gain;
         drift = result1.drift;
         orbit = result1.orbit;
@@ -29,13 +54,13 @@ fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: v
     var accel = programVec3(p + programGravity);
 //when Forces
     if (programInt(p + programFlags) & FlagForces) != 0 {
-        accel = acceleration(pool, p, w, key, at.xy + ahead);
+        accel = acceleration(pool, p, w, key, pose, at.xy + ahead);
     }
 //when always
     var end = vec4f(0.0, 0.0, 0.0, 0.0);
     var velocity = velocityLife.xyz;
 //when Collisions
-    if programInt(p + programResponse) == Pass {
+    if programInt(p + programResponse) == PassThrough {
 //when !Collisions
     {
 //when always
@@ -45,6 +70,9 @@ fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: v
         end = withW(at + displacement, lived);
         velocity = after;
         waypoint = withW(at, remaining);
+        if (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
+            velocity = keepDirection(velocityLife.xyz, velocity);
+        }
 //when Collisions
     } else {
 //when !Collisions
@@ -55,12 +83,23 @@ fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: v
         if length(gain) > tiny {
             steering = unitOf(gain);
         }
+        var touched = false;
         let result3 = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), length(gain), drift, orbit, remaining, lived);
         end = result3.end;
         velocity = result3.after;
         waypoint = result3.waypoint;
         event = result3.impact;
+        touched = result3.touched;
         velocity = steer(velocity, vec2f(steering.x, -steering.y));
+        if (programInt(p + programFlags) & 2064) != 0 {
+            // Rounding leaves a little of the acceleration that a surface has cancelled.
+            let stopped = taxicab(velocity.xy) + abs(velocity.z) <= maxHeldSpeed + 0.0001 * length(accel) * lived;
+            if touched && stopped && programInt(p + programResponse) != Die {
+                velocity = heldVelocity(velocityLife.xyz, gain, drift, event);
+            } else {
+                velocity = freeVelocity(velocityLife.xyz, velocity);
+            }
+        }
         if programInt(p + programResponse) == Die && event.w != 0.0 {
             life = positionAge.w + end.w;
         }
@@ -74,7 +113,7 @@ fn advance(s: i32, p: i32, w: i32, key: i32, positionAge: vec4f, velocityLife: v
         }
     }
 //when always
-    let age = positionAge.w + remaining;
+    let age = max(positionAge.w + remaining, life * frameFloat(s + stepExpired));
     event.w = event.w + 1.0;
     if age >= life {
         event.w = event.w + 2.0;
@@ -101,6 +140,11 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         let slot = SlotOf(s + stepWindow, index);
         positionAge = positionAgeAt(slot) + shift;
         velocityLife = velocityLifeAt(slot);
+//when Forces | Kinematics
+        if (programInt(p + programFlags) & 3072) != 0 && (programInt(p + programFlags) & FlagHanded) != 0 {
+            pose = poseAt(slot);
+        }
+//when always
     }
 //when SubEmitter
     if born || programInt(p + programTrigger) != FromEmitter {
@@ -169,7 +213,10 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             }
 //when always
             if (programInt(p + programFlags) & FlagRibbon) != 0 {
-                pose = (pose & -65536) | (frameInt(s + stepStrand) & PoseLabel);
+                pose = (pose & -65536) | (frameInt(s + stepStrand) & PoseStrand);
+                if pose < 0 && axes.x < 0.0 {
+                    pose = pose | poseHalfTurn;
+                }
             }
             if (programInt(p + programFlags) & FlagSwarm) != 0 {
                 pose = i32(random(key, randomSpecies) * f32(programInt(p + programSpecies)));
@@ -177,7 +224,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         }
     }
     if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 {
-        let result5 = advance(s, p, w, key, positionAge, velocityLife, remaining);
+        let result5 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
         positionAge = result5.newPositionAge;
         velocityLife = result5.newVelocityLife;
         waypoint = result5.waypoint;

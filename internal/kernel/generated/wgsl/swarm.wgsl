@@ -126,7 +126,10 @@ fn StepSwarm(s: i32, p: i32, positionAge: vec4f, velocityLife: vec4f, species: i
     if abs(ticks - 1.0) > 1e-05 {
         kept = exp2(log2(max(kept, 1e-30)) * ticks);
     }
-    let velocity = (velocityLife.xyz + swarmPull(s, p, positionAge.xyz, species) * (programFloat(p + programForce) * ticks)) * kept;
+    var velocity = (velocityLife.xyz + swarmPull(s, p, positionAge.xyz, species) * (programFloat(p + programForce) * ticks)) * kept;
+    if (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
+        velocity = keepDirection(velocityLife.xyz, velocity);
+    }
     let at = positionAge.xyz + velocity * frameFloat(s + stepDt);
     let x = confine(p, at.x, velocity.x, programFloat(p + programExtent));
     let y = confine(p, at.y, velocity.y, programFloat(p + programExtent + 1));
