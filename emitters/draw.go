@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -12,11 +13,10 @@ import (
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/render"
 	"github.com/hibana-go/hibana/internal/render/mesh"
 	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/render/software"
-	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -26,9 +26,9 @@ type DrawOptions struct {
 	// GeoM is the camera: it maps the world to the target.
 	GeoM ebiten.GeoM
 	// Lag draws particles as they were this share of a tick before the latest
-	// update, from 0 to 1. A game that draws more often than it updates passes
-	// 1 minus the share of the next tick that has gone by, and places its
-	// camera and nodes for that same moment.
+	// update. It is clamped to between 0 and 1. A game that draws more often than
+	// it updates passes 1 minus the share of the next tick that has gone by, and
+	// places its camera and nodes for that same moment.
 	Lag float64
 	// Perspective is the camera's z, in pixels: particles nearer to it are drawn
 	// larger and farther from the target's centre, and those in the last tenth
@@ -41,24 +41,31 @@ type DrawOptions struct {
 	DisableCulling bool
 }
 
-// canvas is a target for particles, in coordinates whose zero is its corner.
+// canvas carries out a plan on a target, in coordinates whose zero is its corner.
+// The painter is the GPU backend, or nil if that does not paint.
 type canvas interface {
-	Layer(painter backend.Painter, scene *backend.Scene) error
-	BeginHaze(area image.Rectangle)
-	EndHaze(area image.Rectangle, strength float32) error
-	Frame(area image.Rectangle, color [4]byte)
+	// Holds says whether the plan's overlays can be drawn with no Fetch.
+	Holds(plan *render.Plan, painter backend.Painter) bool
+	Fetch(plan *render.Plan, painter backend.Painter) error
+	Begin(plan *render.Plan, pools []mesh.Pool) error
+	Do(plan *render.Plan, step int, painter backend.Painter) error
+	End()
+	Outline(area image.Rectangle, color [4]byte)
 }
 
 // drawing is the memory that a system draws with.
 type drawing struct {
-	canvas  canvas // nil except while drawing
-	screen  screen.Canvas
-	raster  software.Canvas
-	builder mesh.Builder
-	scene   backend.Scene
-	// layersFrom is the backend that painted the screen's kept layers.
-	layersFrom backend.Backend
-	plan
+	canvas   canvas // nil except while drawing
+	screen   screen.Canvas
+	software software.Canvas
+	sources  render.Sources
+	plan     render.Plan
+	view
+	list drawList
+	lookahead
+	routes
+	// drawnFrom is the GPU backend that the kept overlays and the costs are of.
+	drawnFrom backend.Backend
 }
 
 // Draw draws the tree on dst, and changes nothing, so it may be called any
@@ -66,7 +73,8 @@ type drawing struct {
 func (s *System) Draw(dst *ebiten.Image, options *DrawOptions) { s.Root().Draw(dst, options) }
 
 // Draw draws only this node and those inside it, where [System.Draw] would. A
-// game with a scene graph of its own calls it for each emitter in turn.
+// game with a scene graph of its own calls it for each emitter in turn; the first
+// call then fetches from the GPU what the others will need.
 func (h Node) Draw(dst *ebiten.Image, options *DrawOptions) {
 	n, s := h.live(), h.system
 	if n == nil {
@@ -79,7 +87,6 @@ func (h Node) Draw(dst *ebiten.Image, options *DrawOptions) {
 	if err == nil {
 		s.screen.Target, s.engine.Backends.OnScreen = dst, true
 		err = s.draw(n, &s.screen, dst.Bounds(), options)
-		s.screen.Target = nil
 	}
 	if err != nil {
 		s.notify(fmt.Errorf("drawing: %w", err))
@@ -95,111 +102,155 @@ func (s *System) Render(dst *image.RGBA, options *DrawOptions) error {
 	if dst == nil {
 		return &particles.FieldError{Field: "dst", Reason: "is nil"}
 	}
-	s.raster.Target = dst
-	err := s.draw(s.root, &s.raster, dst.Rect, options)
-	s.raster.Target = nil
-	return err
+	s.software.Target = dst
+	return s.draw(s.root, &s.software, dst.Rect, options)
 }
 
-func (o *DrawOptions) check() error {
-	if !(o.Lag >= 0 && o.Lag <= 1) {
-		return &particles.FieldError{Field: "lag", Reason: fmt.Sprintf("is %g, but must be from 0 to 1", o.Lag)}
+// clamped returns the options with each number brought into its range, or an error
+// for one that has no nearest value there.
+func (o *DrawOptions) clamped() (DrawOptions, error) {
+	if o == nil {
+		return DrawOptions{}, nil
 	}
-	if !affineOf(o.GeoM).Within(largestScale, largestScale*particles.MaxMagnitude) {
-		return &particles.FieldError{Field: "geoM", Reason: "is not finite, or scales by more than a million"}
+	clamped := *o
+	if clamped.Lag = min(max(o.Lag, 0), 1); o.Perspective > 0 {
+		clamped.Perspective = min(max(o.Perspective, 1e-3), particles.MaxMagnitude)
 	}
-	if o.Perspective == 0 {
-		return nil
+	switch {
+	case math.IsNaN(o.Lag):
+		return clamped, &particles.FieldError{Field: "lag", Reason: "is NaN, but must be from 0 to 1"}
+	case !affineOf(o.GeoM).Within(largestScale, largestScale*particles.MaxMagnitude):
+		return clamped, &particles.FieldError{Field: "geoM", Reason: "is not finite, or scales by more than a million"}
+	case !(o.Perspective >= 0):
+		return clamped, &particles.FieldError{Field: "perspective", Reason: fmt.Sprintf("is %g, but must be 0 or more", o.Perspective)}
 	}
-	return world.Number("perspective", o.Perspective, 1e-3)
+	return clamped, nil
 }
 
+// draw plans the drawing of a node, fetches what that needs from the GPU, and then
+// carries the plan out. What cannot be drawn is left out, and gives the error.
 func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *DrawOptions) error {
-	if options == nil {
-		options = &DrawOptions{}
-	}
-	if err := cmp.Or(options.check(), s.depth.read()); err != nil || bounds.Empty() {
+	s.canvas = target
+	defer func() {
+		target.End()
+		s.canvas, s.screen.Target, s.software.Target = nil, nil, nil
+	}()
+	clamped, err := options.clamped()
+	if err != nil || bounds.Empty() {
 		return err
 	}
-	s.canvas = target
-	defer func() { s.canvas = nil }()
-	s.begin(options, bounds)
-	s.gather(n)
-	s.scene = backend.Scene{Size: bounds.Size(), Depth: s.depth.pixels}
+	failure := s.depth.read()
+	s.lookThrough(clamped, bounds)
+	alone := n.kind == emitterKind
+	s.noteDrawing(n, alone, bounds)
+	if s.gather(n, &s.list, clamped.DisableCulling); s.closed {
+		return nil
+	}
+
+	cpu, gpu := s.engine.Backends.CPU(), s.engine.Backends.GPU()
+	painter, _ := gpu.(backend.Painter)
+	s.plan.Make(render.Target{Size: bounds.Size(), Depth: s.depth.pixels, Unculled: clamped.DisableCulling}, s.routing(), s.list.entries)
+	if err := s.fetch(n, alone, gpu); err != nil {
+		failure, painter = cmp.Or(failure, s.checkGPU(gpu, err)), nil
+	}
 	if s.closed {
 		return nil
 	}
+	if gpu != s.engine.Backends.GPU() {
+		gpu = nil
+	}
+	failure = cmp.Or(s.list.failure, failure, s.checkGPU(gpu, s.sources.Locate(&s.plan, cpu, gpu, &s.screen.Stats)))
+	failure = cmp.Or(failure, target.Begin(&s.plan, s.sources.Pools))
 
-	var failure error
-	for i := range s.lists {
-		list := &s.lists[i]
-		if locator, ok := list.home.(backend.Locator); ok && len(list.items) > 0 {
-			if err := s.engine.Check(list.home, locator.Locate(list.items, s.scene.Size)); err != nil {
-				failure, list.home = err, nil
-			}
+	// A Drawable may close the system, or find that the GPU has failed.
+	for i := 0; i < len(s.plan.Steps) && !s.closed; i++ {
+		if gpu != s.engine.Backends.GPU() {
+			painter = nil
+		}
+		switch step := s.plan.Steps[i]; step.Kind {
+		case render.DrawSprite:
+			s.drawSprite(&s.list.sprites[step.From])
+		case render.DrawOverlay:
+			failure = cmp.Or(failure, s.checkGPU(gpu, target.Do(&s.plan, i, painter)))
+		default:
+			failure = cmp.Or(failure, target.Do(&s.plan, i, painter))
 		}
 	}
-	// A Drawable may close the system.
-	for i := 0; i < len(s.runs) && !s.closed; i++ {
-		failure = cmp.Or(failure, s.drawRun(&s.runs[i]))
-	}
-	for i := 0; i < len(s.frames) && !s.closed; i++ {
-		target.Frame(s.frames[i].area, s.frames[i].color)
+	for i := 0; i < len(s.list.outlines) && !s.closed; i++ {
+		target.Outline(s.list.outlines[i].area, s.list.outlines[i].color)
 	}
 	return failure
 }
 
-func (s *System) drawRun(r *run) error {
-	if r.list == nil {
-		if n := r.sprite.live(); n != nil && s.screen.Target != nil {
-			var tint ebiten.ColorScale
-			tint.Scale(r.tint.X*r.tint.W, r.tint.Y*r.tint.W, r.tint.Z*r.tint.W, r.tint.W)
-			n.drawable.Draw(s.screen.Target, geoMOf(r.transform.Then(geom.Affine{A: 1, D: 1, X: s.corner.X, Y: s.corner.Y})), tint)
-		}
+// checkGPU returns an error of the GPU backend, unless that ends the backend, which
+// makes a notice of its own.
+func (s *System) checkGPU(gpu backend.Backend, err error) error {
+	if err == nil || s.engine.Check(gpu, err) == nil || gpu != s.engine.Backends.GPU() {
 		return nil
-	}
-	home := r.list.home
-	if home == nil || (r.list == &s.lists[onGPU] && home != s.engine.Backends.GPU()) {
-		return nil // the backend has just failed
-	}
-	s.scene.Items, s.scene.Crop = r.list.items[r.from:r.to], r.area
-	if r.haze > 0 {
-		s.canvas.BeginHaze(r.area)
-	}
-	var err error
-	switch home := home.(type) {
-	case backend.Painter:
-		err = s.engine.Check(r.list.home, s.canvas.Layer(home, &s.scene))
-	case backend.Locator:
-		if s.screen.Target != nil {
-			err = s.builder.Stream(home, r.list.items, r.from, r.to, s.screen.Offset(), &s.scene, &s.screen)
-		} else {
-			// The Go rasteriser takes them all at once, to sum them before it rounds.
-			err = s.raster.Quads(&s.scene, s.builder.Build(home, r.list.items, r.from, r.to, kernel.Vec2{}))
-		}
-	}
-	if r.haze > 0 {
-		err = cmp.Or(err, s.canvas.EndHaze(r.area, r.haze))
-	}
-	if err != nil && r.list == &s.lists[onGPU] && home != s.engine.Backends.GPU() {
-		return nil // giving the backend up has made its own notice
 	}
 	return err
 }
 
+// fetch gets what the plan of a node needs from the GPU backend, in at most one wait.
+func (s *System) fetch(n *node, alone bool, gpu backend.Backend) error {
+	painter, paints := gpu.(backend.Painter)
+	if !s.sources.Lacks(&s.plan, gpu) && (!paints || s.canvas.Holds(&s.plan, painter)) {
+		return nil
+	}
+	if alone && !s.lookedAhead {
+		if s.lookAhead(n, gpu); s.closed || gpu != s.engine.Backends.GPU() {
+			return nil
+		}
+	} else if alone && s.sources.Mirrors(s.list.entries, gpu) {
+		// The camera is not the one expected, but the particles themselves are here.
+		s.plan.Make(s.plan.Target, render.Routing{QuadsOnly: true}, s.list.entries)
+		return nil
+	}
+	if paints {
+		return s.canvas.Fetch(&s.plan, painter)
+	}
+	return s.sources.Gather(&s.plan, gpu, &s.screen.Stats)
+}
+
+func (s *System) drawSprite(sprite *listedSprite) {
+	if n := sprite.node.live(); n != nil && n.drawable != nil && s.screen.Target != nil {
+		var tint ebiten.ColorScale
+		t := sprite.tint
+		tint.Scale(t.X*t.W, t.Y*t.W, t.Z*t.W, t.W)
+		n.drawable.Draw(s.screen.Target, geoMOf(sprite.transform.Then(geom.Affine{A: 1, D: 1, X: s.corner.X, Y: s.corner.Y})), tint)
+	}
+}
+
 func (s *System) startDrawing() {
-	s.builder.Workers, s.raster.Workers = &s.engine.Workers, &s.engine.Workers
-	s.layersFrom = s.engine.Backends.GPU()
+	s.sources.Workers = &s.engine.Workers
+	s.screen.Sources, s.software.Sources = &s.sources, &s.sources
+	s.drawnFrom = s.engine.Backends.GPU()
+}
+
+// closeDrawing comes before the engine is closed, whose memory the workers may be reading.
+func (s *System) closeDrawing() {
+	s.screen.Close()
+	s.meter.Close()
 }
 
 // drawingTick tells the drawing side that the particles have been stepped.
 func (s *System) drawingTick() {
 	s.forgetEvicted()
-	if gpu := s.engine.Backends.GPU(); gpu != s.layersFrom {
-		s.screen.DropLayers()
-		s.layersFrom = gpu
-	}
+	s.followGPU()
+	s.measureCosts(false)
 	s.screen.NewTick()
+	s.screen.Stats = render.Stats{}
+	s.lookahead.newTick()
+}
+
+// followGPU drops what was kept of a GPU backend that has been replaced.
+func (s *System) followGPU() {
+	if gpu := s.engine.Backends.GPU(); gpu != s.drawnFrom {
+		s.screen.DropOverlays()
+		s.sources.Forget()
+		s.meter.Close()
+		s.routes, s.drawnFrom = routes{}, gpu
+	}
 }
 
 // forgetEvicted frees the textures of atlases that the engine has let go.

@@ -10,7 +10,8 @@ import (
 type Stats struct {
 	// Counts covers every emitter that the system has had.
 	particles.Counts
-	// Backend is the one in use, or the CPU while the choice is being made.
+	// Backend is what [System.Backend] would return, or the CPU until something has
+	// called for WebGPU. CPUPools says how many pools really run on the CPU.
 	Backend Backend
 	// Pools is how many pools are moving.
 	Pools int
@@ -38,7 +39,8 @@ func (s *System) Stats() Stats {
 	if s.closed {
 		return Stats{}
 	}
-	stats := Stats{LostHits: s.engine.Hits.Lost}
+	drawn := s.screen.Stats
+	stats := Stats{LostHits: s.engine.Hits.Lost, DrawCalls: drawn.DrawCalls, Waits: drawn.Waits, CarriedPixels: drawn.CarriedPixels}
 	stats.Counts, stats.Pools, stats.CPUPools = s.engine.Counts()
 	stats.Backend, stats.GPUTime = Backend(s.engine.Backends.Kind), s.engine.Backends.Stats().GPUTime
 	return stats

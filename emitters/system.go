@@ -48,9 +48,9 @@ func (s *System) Close() error {
 		return nil
 	}
 	s.closed = true
+	s.closeDrawing()
 	s.root.destroy()
 	s.engine.Close()
-	s.screen.Close()
 	s.owners, s.active, s.spare, s.hits = nil, nil, nil, nil
 	s.deliverNotices()
 	return nil

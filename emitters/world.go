@@ -2,6 +2,7 @@ package emitters
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 	"reflect"
@@ -109,7 +110,11 @@ func (s *System) SetDepth(depth *Depth) error {
 	if !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil()) {
 		return &particles.FieldError{Field: "depth.image", Reason: "is nil"}
 	}
-	if size := depth.Image.Bounds().Size(); min(size.X, size.Y) < 1 || max(size.X, size.Y) > largestSide {
+	size, err := sizeOf(depth.Image)
+	if err != nil {
+		return &particles.FieldError{Field: "depth.image", Reason: err.Error()}
+	}
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > largestSide {
 		return &particles.FieldError{Field: "depth.image", Reason: "must have from 1 to 8192 pixels a side"}
 	}
 	fromWorld := affineOf(depth.GeoM).Inverse()
@@ -126,11 +131,24 @@ func (s *System) SetDepth(depth *Depth) error {
 	return nil
 }
 
+// sizeOf fails for an image that panics when it is measured, as a disposed one does.
+func sizeOf(img image.Image) (size image.Point, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("cannot be measured: %v", cause)
+		}
+	}()
+	return img.Bounds().Size(), nil
+}
+
+// read gets the pixels, unless that is done. Until it succeeds, there is no depth.
 func (d *depthMap) read() (err error) {
 	if d.pixels == nil && d.Image != nil {
-		d.pixels, err = atlas.Read(d.Image)
+		if d.pixels, err = atlas.Read(d.Image); err != nil {
+			return fmt.Errorf("the depth image is left out: %w", err)
+		}
 	}
-	return err
+	return nil
 }
 
 func affineOf(g ebiten.GeoM) geom.Affine {

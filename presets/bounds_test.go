@@ -29,11 +29,14 @@ func trueBox(t *testing.T, fx *emitters.System, e emitters.Emitter) geom.Box {
 	}
 	must(t, locator.Locate(items, image.Point{}))
 	builder := mesh.Builder{Workers: &probe.Inspect(fx).Engine.Workers}
-	for _, strip := range builder.Build(locator, items, 0, len(items), mesh.Vertex{}.At) {
-		for _, quad := range strip.Quads {
-			for _, corner := range quad {
-				box = box.Union(geom.Point(float64(corner.At.X), float64(corner.At.Y), 0))
-			}
+	builder.Reset(image.Point{})
+	for i := range items {
+		builder.Add(&mesh.Pool{Item: &items[i], Source: locator, Number: i})
+	}
+	builder.Start()
+	for i := range builder.Pieces() {
+		for _, corner := range builder.Piece(i).Vertices {
+			box = box.Union(geom.Point(float64(corner.At.X), float64(corner.At.Y), 0))
 		}
 	}
 	return box

@@ -7,11 +7,8 @@ import (
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
 )
 
-// These match blend.wgsl.
-const (
-	blendTileSide = 16
-	quadBytes     = 80
-)
+// quadBytes is the size of a Quad in blend.wgsl.
+const quadBytes = 96
 
 // leastBlendFill is the pixels of quads that repay a pass over the crop.
 const leastBlendFill = 2 << 20
@@ -20,29 +17,43 @@ const leastBlendFill = 2 << 20
 // with the pool. Tests lower it.
 var blendBatch = 1 << 17
 
-// planBlend has the ordered compute rasteriser take a drawBatch, if it suits it.
-func (b *device) planBlend(scene *backend.Scene, s *drawBatch) bool {
-	if !b.blends || s.first.Layer.Ribbon || s.fill < leastBlendFill || 8*scene.Size.X*scene.Size.Y > b.gpu.Info().MaxBinding {
+// planBlend has the ordered compute rasteriser take a draw batch, if it suits it.
+func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
+	if !b.blends || batch.fill < leastBlendFill || 8*frame.Size.X*frame.Size.Y > b.gpu.Info().MaxBinding {
 		return false
 	}
-	tiles := scene.Crop.Size().Add(image.Pt(blendTileSide-1, blendTileSide-1)).Div(blendTileSide)
-	b.reserve(&b.blended, "blended", 8*scene.Crop.Dx()*scene.Crop.Dy(), webgpu.Storage)
+	crop := b.surface.Crop
+	tiles := crop.Size().Add(image.Pt(backend.TileSide-1, backend.TileSide-1)).Div(backend.TileSide)
+	b.reserve(&b.blended, "blended", 8*crop.Dx()*crop.Dy(), webgpu.Storage)
 	scratch := func(third *buffer) binding {
 		return binding{layout: b.layouts.scratch, buffers: [3]*buffer{&b.bins, &b.quads, third}}
 	}
 	// The blended colour is written, so it cannot also be bound beside the light.
 	light := binding{layout: b.layouts.pairToRead, buffers: [3]*buffer{&b.light, &b.light}}
-	for first := 0; first < s.count; first += blendBatch {
-		count := min(s.count-first, blendBatch)
+
+	// The pools of one page at a time, and how many of their quads have been listed.
+	var settings arguments
+	var page binding
+	next, inPage, listed := batch.items.From, 0, 0
+	for first := 0; first < batch.count; first += blendBatch {
+		count := min(batch.count-first, blendBatch)
 		words := (count + 31) / 32
 		b.reserve(&b.quads, "quads", quadBytes*count, webgpu.Storage)
 		b.reserve(&b.bins, "bins", 4*words*(tiles.X+tiles.Y), webgpu.Storage)
 		b.erase(&b.bins, 4*words*(tiles.X+tiles.Y))
-		s.settings.tasks[2], s.settings.tasks[3] = int32(count), int32(first)
-		s.settings.bins = [4]int32{int32(tiles.X), int32(tiles.Y), int32(words), b.pending}
-		arguments := b.set(s.settings)
-		b.add(dispatch, b.pipelines.listQuads, groupsFor(count), arguments, [3]binding{s.page, scratch(&b.order), s.images})
-		b.add(dispatch, b.pipelines.blendTiles, tiles.X*tiles.Y, arguments, [3]binding{light, scratch(&b.blended), s.images})
+		for filled := 0; filled < count; {
+			if listed == inPage {
+				settings, page, next = b.pageTasks(frame, batch, next)
+				inPage, listed = int(settings.tasks[2]), 0
+			}
+			more := min(inPage-listed, count-filled)
+			settings.tasks[2], settings.tasks[3] = int32(more), int32(listed)
+			settings.bins = [4]int32{int32(tiles.X), int32(tiles.Y), int32(words), int32(filled)}
+			b.add(dispatch, b.pipelines.listQuads, groupsFor(more), b.set(settings), [3]binding{page, scratch(&b.order), batch.images})
+			filled, listed = filled+more, listed+more
+		}
+		settings.bins[3] = b.pending
+		b.add(dispatch, b.pipelines.blendTiles, int(settings.strips[1])*backend.StripTiles, b.set(settings), [3]binding{light, scratch(&b.blended), batch.images})
 		b.pending = pendingBlend
 	}
 	return true

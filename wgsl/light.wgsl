@@ -1,4 +1,4 @@
-// The compute rasteriser sums light in fixed point, three words a pixel of the crop.
+// The tile rasteriser sums light in fixed point, three words a pixel of the crop.
 
 // fullLight stands for 1. A chunk's particles add at most this each, so its sums fit in 30 bits.
 const fullLight: f32 = 524288.0;

@@ -3,7 +3,6 @@ package wgsl
 import (
 	"fmt"
 	"image"
-	"time"
 	"unsafe"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -13,24 +12,28 @@ import (
 )
 
 type painting struct {
-	atlases     map[*atlas.Atlas]webgpu.Texture
+	atlases     atlas.Pages[webgpu.Texture]
 	blank       webgpu.Texture
 	depth       webgpu.Texture
 	depthPixels *image.RGBA
 
 	// target covers the whole of Ebitengine's, so that a quad's pixels do not
-	// depend on the crop. Only the crop is packed and read back.
+	// depend on the crop. Every surface of a frame uses it in turn.
 	target     webgpu.Texture
 	targetSize image.Point
-	pixels     buffer
-	layers     [backend.PaintSlots]layer
+	// pixels is the frame's image of tiles, and placements says where each strip is in it.
+	pixels, placements buffer
+	keptClear          []backend.Placement
+	results            [backend.PaintSlots]result
 
 	sorting
 	rasterisers
-	// What the compute rasterisers have drawn, and the target does not hold yet.
-	pending        int32
-	light, blended buffer
-	quads          buffer
+	light, blended, quads buffer
+
+	// Of the surface that is being planned:
+	surface  backend.Surface
+	rendered bool  // the render pass has drawn on the target
+	pending  int32 // what the compute rasterisers have drawn, and the target does not hold yet
 }
 
 // Bits of pending, as in pending.wgsl.
@@ -43,63 +46,33 @@ func (b *device) pendingBinding() binding {
 	return binding{layout: b.layouts.pairToRead, buffers: [3]*buffer{&b.light, &b.blended}}
 }
 
-// layer is where a painted crop is read back.
-type layer struct {
-	buffer
-	mapped bool
+// textures is the device as an atlas.Device.
+type textures device
+
+func (t *textures) NewTexture(size image.Point) (webgpu.Texture, error) {
+	return t.gpu.NewTexture("atlases", size.X, size.Y, webgpu.Image)
 }
 
-func (b *device) Preload(s *atlas.Atlas) error {
-	if b.atlases[s] != 0 {
-		return nil
-	}
-	pixels, err := s.Pixels()
-	if err == nil {
-		b.atlases[s], err = b.newImage("sprite", pixels)
-	}
-	return err
+func (t *textures) WriteTexture(texture webgpu.Texture, area image.Rectangle, pixels []byte) {
+	t.gpu.WriteTexture(texture, area, pixels)
 }
 
-func (b *device) Forget(s *atlas.Atlas) {
-	b.releaseTexture(b.atlases[s])
-	delete(b.atlases, s)
-}
+func (t *textures) FreeTexture(texture webgpu.Texture) { (*device)(t).releaseTexture(texture) }
 
-func (b *device) Paint(scene *backend.Scene, slot int) error {
-	if err := b.admitScene(scene); err != nil {
-		return err
-	}
-	l, size := &b.layers[slot], 4*scene.Crop.Dx()*scene.Crop.Dy()
-	if l.mapped {
-		b.gpu.Unmap(l.handle)
-		l.mapped = false
-	}
-	b.reserve(&l.buffer, "layer", size, webgpu.Readback)
-	if err := b.recordLayer(scene); err != nil {
-		return err
-	}
-	b.gpu.Copy(l.handle, 0, b.pixels.handle, 0, size)
-	l.mapped = true
-	return b.submitAndMap(l.handle, size)
-}
+func (b *device) Preload(a *atlas.Atlas) error { return b.atlases.Add((*textures)(b), a) }
 
-func (b *device) Pixels(slot int, wait bool) ([]byte, error) {
-	start := time.Now()
-	pixels, err := b.gpu.Mapped(b.layers[slot].handle, wait)
-	b.stats.Waited += time.Since(start)
-	return pixels, err
-}
+func (b *device) Forget(a *atlas.Atlas) { b.atlases.Forget((*textures)(b), a) }
 
-// admitScene refuses what the device's limits rule out, before anything can fail.
-func (b *device) admitScene(scene *backend.Scene) error {
-	info, sorted := b.gpu.Info(), 0
-	if size := scene.Size; max(size.X, size.Y) > info.MaxTextureSide || 4*size.X*size.Y > info.MaxBinding {
+// admit refuses what the device's limits rule out, before anything can fail.
+func (b *device) admit(frame *backend.Frame) error {
+	info, sorted, tiles := b.gpu.Info(), 0, frame.TileGrid()
+	if size := frame.Size; max(size.X, size.Y) > info.MaxTextureSide || max(4*size.X*size.Y, backend.TileBytes*tiles.X*tiles.Y) > info.MaxBinding {
 		return fmt.Errorf("%w: the target is %d×%d, and this GPU's limits are %d pixels a side and %d in all",
 			backend.ErrTooLarge, size.X, size.Y, info.MaxTextureSide, info.MaxBinding/4)
 	}
-	for i := range scene.Items {
-		if scene.Items[i].Layer.Sorted() {
-			sorted += sortEntries(&scene.Items[i])
+	for i := range frame.Items {
+		if frame.Items[i].Layer.Sorted() {
+			sorted += sortEntries(&frame.Items[i])
 		}
 	}
 	if sorted > info.MaxBinding/entryBytes {
@@ -108,62 +81,108 @@ func (b *device) admitScene(scene *backend.Scene) error {
 	return nil
 }
 
-// recordLayer records the passes that leave a scene's crop in b.pixels.
-func (b *device) recordLayer(scene *backend.Scene) error {
-	if err := b.preloadScene(scene); err != nil {
+// viewOf is where an item's View is. They come first in the frame table, each
+// followed by the corner of its atlas.
+func viewOf(item int) int32 { return int32(item * (kernel.ViewWords + 2)) }
+
+// placementBytes is the size of a backend.Placement, and of the count before them.
+const placementBytes = int(unsafe.Sizeof(backend.Placement{}))
+
+// recordFrame records the passes that leave a frame's tiles in b.pixels and
+// b.placements, and its spans in b.staging.
+func (b *device) recordFrame(frame *backend.Frame) error {
+	if err := b.admit(frame); err != nil {
+		return err
+	}
+	if err := b.preloadFrame(frame); err != nil {
 		return err
 	}
 	b.begin()
-	for i := range scene.Items {
-		put(&b.plan, unsafe.Slice(&scene.Items[i].View, 1))
+	settings := arguments{targetSize: kernel.Vec2{X: float32(frame.Size.X), Y: float32(frame.Size.Y)}}
+	for i := range frame.Items {
+		item := &frame.Items[i]
+		origin := b.atlases.Find(item.Layer.Atlas).Origin
+		put(&b.plan, unsafe.Slice(&item.View, 1))
+		put(&b.plan, []float32{float32(origin.X), float32(origin.Y)})
+		if item.Layer.Softness > 0 {
+			// These depend only on the camera.
+			settings.depthAxes, settings.depthOffset, settings.surface = item.View.DepthAxes, item.View.DepthOffset, item.View.Surface
+		}
 	}
-	b.planSort(scene.Items)
+	firstStrip := b.putStrips(frame)
+	b.planWindows(frame.Spans, outOfPages)
+	b.planSort(frame.Items)
 
-	whole := arguments{
-		crop:       [4]int32{int32(scene.Crop.Min.X), int32(scene.Crop.Min.Y), int32(scene.Crop.Dx()), int32(scene.Crop.Dy())},
-		targetSize: kernel.Vec2{X: float32(scene.Size.X), Y: float32(scene.Size.Y)},
+	tiles := frame.TileGrid()
+	if len(frame.Surfaces) > 0 {
+		b.reserve(&b.pixels, "pixels", backend.TileBytes*tiles.X*tiles.Y, webgpu.Storage)
+		b.reserve(&b.placements, "placements", placementBytes*(1+len(frame.Strips)), webgpu.Storage)
+		b.erase(&b.placements, placementBytes)
+		b.reserveTarget(frame.Size)
 	}
-	rendered := false
-	b.pending = 0
-	for from := 0; from < len(scene.Items); {
-		s := b.nextDrawBatch(scene, from, whole)
-		if from = s.end; b.planTiles(scene, &s) || b.planBlend(scene, &s) {
+	for _, b.surface = range frame.Surfaces {
+		crop, strips := b.surface.Crop, b.surface.Strips
+		settings.crop = [4]int32{int32(crop.Min.X), int32(crop.Min.Y), int32(crop.Dx()), int32(crop.Dy())}
+		settings.strips = [2]int32{firstStrip + 4*int32(strips.From), int32(strips.To - strips.From)}
+		b.planSurface(frame, settings, tiles.X)
+	}
+	return b.record("draw particles", frame.Size)
+}
+
+// putStrips appends the strips as strips.wgsl reads them, and returns their word offset.
+func (b *device) putStrips(frame *backend.Frame) int32 {
+	start := int32(len(b.frame))
+	if b.keptClear = b.keptClear[:0]; frame.KeepClear {
+		b.keptClear = frame.AppendPlacements(b.keptClear)
+	}
+	for i, strip := range frame.Strips {
+		first := int32(-1)
+		if frame.KeepClear {
+			first = int32(b.keptClear[i].First)
+		}
+		b.frame = append(b.frame, strip.X, strip.Y, int32(strip.Tiles), first)
+	}
+	return start
+}
+
+// planSurface rasterises b.surface, and packs it into an image with some columns of tiles.
+func (b *device) planSurface(frame *backend.Frame, settings arguments, columns int) {
+	b.rendered, b.pending = false, 0
+	for from := b.surface.Items.From; from < b.surface.Items.To; {
+		batch := b.nextDrawBatch(frame, from, b.surface.Items.To, settings)
+		if from = batch.items.To; b.planTiles(frame, &batch) || b.planBlend(frame, &batch) {
 			continue
 		}
 		// Light can go on top of other light at any time.
-		if b.pending != 0 && (b.pending != pendingLight || !s.additive) {
-			whole.tasks[3], b.pending = b.pending, 0
-			b.add(drawTriangle, b.pipelines.layPending, 0, b.set(whole), [3]binding{b.pendingBinding()})
+		if b.pending != 0 && (b.pending != pendingLight || !batch.additive) {
+			settings.tasks[3], b.pending = b.pending, 0
+			b.addDraw(drawTriangle, b.pipelines.layPending, 0, b.set(settings), [3]binding{b.pendingBinding()})
 		}
-		b.planQuads(&s)
-		rendered = true
+		b.planQuads(frame, &batch)
 	}
 
 	target := b.blank
-	if whole.tasks[3] = b.pending; rendered {
-		b.reserveTarget(scene.Size)
-		target, whole.tasks[2] = b.target, 1
+	if settings.tasks[3] = b.pending; b.rendered {
+		target, settings.tasks[2] = b.target, 1
 	}
-	area := scene.Crop.Dx() * scene.Crop.Dy()
-	b.reserve(&b.pixels, "pixels", 4*area, webgpu.Storage)
-	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels}, textures: [2]webgpu.Texture{target}}
-	b.add(dispatch, b.pipelines.packLayer, groupsFor(area), b.set(whole), [3]binding{b.pendingBinding(), output})
+	settings.bins = [4]int32{int32(columns), int32(b.surface.Strips.From)}
+	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels, &b.placements}, textures: [2]webgpu.Texture{target}}
+	b.add(dispatch, b.pipelines.packStrips, int(settings.strips[1]), b.set(settings), [3]binding{b.pendingBinding(), output})
 	b.stats.Layers++
-	return b.record("draw particles", scene.Size)
 }
 
-func (b *device) preloadScene(scene *backend.Scene) (err error) {
-	for i := range scene.Items {
-		if l := scene.Items[i].Layer; i == 0 || l != scene.Items[i-1].Layer {
+func (b *device) preloadFrame(frame *backend.Frame) (err error) {
+	for i := range frame.Items {
+		if l := frame.Items[i].Layer; i == 0 || l != frame.Items[i-1].Layer {
 			if err := b.Preload(l.Atlas); err != nil {
 				return err
 			}
 		}
 	}
-	if scene.Depth != b.depthPixels {
+	if len(frame.Items) > 0 && frame.Depth != b.depthPixels {
 		b.releaseTexture(b.depth)
-		if b.depth, b.depthPixels = 0, scene.Depth; scene.Depth != nil {
-			b.depth, err = b.newImage("depth", scene.Depth)
+		if b.depth, b.depthPixels = 0, frame.Depth; frame.Depth != nil {
+			b.depth, err = b.newImage("depth", frame.Depth)
 		}
 	}
 	return err
@@ -175,70 +194,5 @@ func (b *device) reserveTarget(size image.Point) {
 	}
 	b.releaseTexture(b.target)
 	b.targetSize = image.Pt(max(size.X, b.targetSize.X), max(size.Y, b.targetSize.Y))
-	b.target, b.failure = b.gpu.NewTexture("layer", b.targetSize.X, b.targetSize.Y, webgpu.Target)
-}
-
-// drawBatch is consecutive items that one draw or dispatch can paint.
-type drawBatch struct {
-	first    *backend.Item
-	end      int
-	count    int
-	additive bool
-	largest  float32
-	fill     float64 // about the most pixels that its quads cover
-	settings arguments
-	page     binding
-	images   binding
-}
-
-func (b *device) nextDrawBatch(scene *backend.Scene, from int, settings arguments) drawBatch {
-	first, tasks := &scene.Items[from], b.newTasks()
-	s := drawBatch{first: first, end: from, additive: true}
-	// A pool that the compute rasteriser can take is kept apart from one that it cannot.
-	for ; s.end < len(scene.Items); s.end++ {
-		item := &scene.Items[s.end]
-		if item.Page != first.Page || !item.PaintedAs(first) ||
-			(b.tiled && tileable(first) != tileable(item) && tasks.total+int(item.View.Window.Count) >= fewestTiled) {
-			break
-		}
-		b.addTask(&tasks, viewOf(s.end), int(item.View.Window.Count), b.orderOf[s.end])
-		s.additive, s.largest = s.additive && item.Layer.Additive(), max(s.largest, item.Largest)
-		s.fill += float64(item.View.Window.Count) * float64(item.Largest) * float64(item.Largest) / 2
-	}
-
-	p, view := &first.Layer.Rules, &first.View
-	settings.tasks = tasks.with(tasks.total, 0).tasks
-	settings.book, settings.cell, settings.flags, settings.softness = p.Book, p.Cell, p.Flags, p.Softness
-	settings.depthAxes, settings.depthOffset, settings.surface = view.DepthAxes, view.DepthOffset, view.Surface
-	pixels, _ := first.Layer.Atlas.Pixels() // they are there, since the sheet is loaded
-	settings.atlasPixel = kernel.Vec2{X: 1 / float32(pixels.Rect.Dx()), Y: 1 / float32(pixels.Rect.Dy())}
-	s.count, s.settings, s.page = tasks.total, settings, binding{layout: b.layouts.pairToRead, page: first.Page}
-	s.images = binding{layout: b.layouts.images, textures: [2]webgpu.Texture{b.atlases[first.Layer.Atlas], b.blank}}
-	if b.depth != 0 {
-		s.images.textures[1] = b.depth
-	}
-	return s
-}
-
-// viewOf is where an item's View is. They come first in the frame table.
-func viewOf(item int) int32 { return int32(item * kernel.ViewWords) }
-
-func (b *device) planQuads(s *drawBatch) {
-	pipeline := b.pipelines.fullSprites
-	if s.first.Layer.Ribbon {
-		pipeline = b.pipelines.ribbons
-	} else if s.first.Layer.Plain() {
-		pipeline = b.pipelines.plainSprites
-	}
-	order := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.order}}
-	b.add(drawQuads, pipeline, s.count, b.set(s.settings), [3]binding{s.page, order, s.images})
-}
-
-// paintPool draws one pool on a clear target, waits, and returns the pixels row
-// by row. It is for the trials that a device goes through as it opens.
-func (b *device) paintPool(item backend.Item, size image.Point) ([]byte, error) {
-	if err := b.Paint(&backend.Scene{Size: size, Crop: image.Rectangle{Max: size}, Items: []backend.Item{item}}, 0); err != nil {
-		return nil, err
-	}
-	return b.Pixels(0, true)
+	b.target, b.failure = b.gpu.NewTexture("surface", b.targetSize.X, b.targetSize.Y, webgpu.Target)
 }

@@ -15,11 +15,12 @@ type pipelines struct {
 	countLive, countImpacts, listImpacts      webgpu.Pipeline
 	findCells, startCells, listMembers, swarm webgpu.Pipeline
 	findKeys, sortBlocks, mergeAcross         webgpu.Pipeline
-	plainSprites, fullSprites, ribbons        webgpu.Pipeline
+	plainSprites, fullSprites, mixedSprites   webgpu.Pipeline
 	findTiles, startTiles, fillTiles          webgpu.Pipeline
 	sumPlainTiles, sumFullTiles               webgpu.Pipeline
 	listQuads, blendTiles                     webgpu.Pipeline
-	layPending, packLayer                     webgpu.Pipeline
+	clearLight, layPending, packStrips        webgpu.Pipeline
+	copyWindows                               webgpu.Pipeline
 }
 
 // compile makes every pipeline, so that none is made in the game loop.
@@ -34,7 +35,7 @@ func (b *device) compile() (err error) {
 	b.layouts = layouts{
 		tables: layout(read, read, read, webgpu.Arguments), page: layout(write, write), pairToRead: layout(read, read),
 		scratch: layout(write, write, write), buffer: layout(write), bufferToRead: layout(read),
-		images: layout(webgpu.Sampled, webgpu.Sampled, webgpu.LinearSampler), output: layout(write, webgpu.Sampled),
+		images: layout(webgpu.Sampled, webgpu.Sampled, webgpu.LinearSampler), output: layout(write, write, webgpu.Sampled),
 	}
 
 	var source string
@@ -80,10 +81,10 @@ func (b *device) compile() (err error) {
 	compute(&p.mergeAcross, "mergeAcross")
 
 	drawing := append([]string{"paint"}, generated.Looking...)
-	use(module(drawing, "read", "tables", "page", "sprite", "order", "render"), l.pairToRead, l.bufferToRead, l.images)
+	use(module(drawing, "read", "tables", "page", "sprite", "ribbon", "order", "render"), l.pairToRead, l.bufferToRead, l.images)
 	render(&p.plainSprites, "spriteCorner", "plainPixel")
 	render(&p.fullSprites, "spriteCorner", "fullPixel")
-	render(&p.ribbons, "ribbonCorner", "ribbonPixel")
+	render(&p.mixedSprites, "mixedCorner", "mixedPixel")
 
 	use(module(drawing, "read", "tables", "page", "sprite", "bins", "light", "tiles"), l.pairToRead, l.scratch, l.images)
 	compute(&p.findTiles, "findTiles")
@@ -92,14 +93,19 @@ func (b *device) compile() (err error) {
 	compute(&p.sumPlainTiles, "sumPlainTiles")
 	compute(&p.sumFullTiles, "sumFullTiles")
 
-	use(module(drawing, "read", "tables", "page", "sprite", "order", "light", "pending", "blend"), l.pairToRead, l.scratch, l.images)
+	use(module(drawing, "read", "tables", "page", "sprite", "ribbon", "order", "strips", "light", "pending", "blend"), l.pairToRead, l.scratch, l.images)
 	compute(&p.listQuads, "listQuads")
 	compute(&p.blendTiles, "blendTiles")
 
-	finish := module(basics[:1], "", "tables", "light", "pending", "finish")
+	finish := module(basics[:1], "", "tables", "strips", "light", "pending", "finish")
 	use(finish, l.pairToRead)
 	render(&p.layPending, "coverCrop", "layPending")
 	use(finish, l.pairToRead, l.output)
-	compute(&p.packLayer, "packLayer")
+	compute(&p.packStrips, "packStrips")
+	use(module(basics[:1], "", "tables", "strips", "light", "clear"), l.buffer)
+	compute(&p.clearLight, "clearLight")
+
+	use(module(basics, "read_write", "tables", "page", "windows"), l.page, l.page)
+	compute(&p.copyWindows, "copyWindows")
 	return err
 }

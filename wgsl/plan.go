@@ -28,7 +28,8 @@ type arguments struct {
 	surface                 kernel.Vec3
 	_                       float32
 	atlasPixel              kernel.Vec2
-	_                       [webgpu.ArgumentSize - 136]byte
+	strips                  [2]int32
+	_                       [webgpu.ArgumentSize - 144]byte
 }
 
 // tables is the buffers of bind group 0.
@@ -59,6 +60,8 @@ type command struct {
 	arguments int
 	count     int // workgroups, quads or bytes
 	buffer    *buffer
+	// fresh says that a draw is its surface's first, and starts by clearing the target.
+	fresh bool
 }
 
 type commandKind int

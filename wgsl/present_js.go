@@ -11,16 +11,13 @@ import (
 // CanvasFault says why Present and PresentPixels must not be called, or is nil.
 func (b *device) CanvasFault() error { return b.gpu.(webgpu.Presenter).CanvasFault() }
 
-// Present draws a scene's crop at the top left of a canvas, which must be read
+// Present draws a frame's image of tiles at the top left of a canvas, which must be read
 // before the goroutine blocks.
-func (b *device) Present(scene *backend.Scene) (canvas js.Value, err error) {
-	if err = b.admitScene(scene); err == nil {
-		err = b.recordLayer(scene)
-	}
-	if err != nil {
+func (b *device) Present(frame *backend.Frame) (canvas js.Value, err error) {
+	if err := b.recordFrame(frame); err != nil {
 		return js.Undefined(), err
 	}
-	return b.presentLayer(scene.Crop.Size())
+	return b.present(frame.TileGrid().Mul(backend.TileSide))
 }
 
 // PresentPixels is Present for a known picture.
@@ -29,10 +26,10 @@ func (b *device) PresentPixels(pixels *image.RGBA) (canvas js.Value, err error) 
 		return js.Undefined(), b.failure
 	}
 	b.gpu.WriteBuffer(b.pixels.handle, 0, pixels.Pix)
-	return b.presentLayer(pixels.Rect.Size())
+	return b.present(pixels.Rect.Size())
 }
 
-func (b *device) presentLayer(size image.Point) (js.Value, error) {
+func (b *device) present(size image.Point) (js.Value, error) {
 	canvas := b.gpu.(webgpu.Presenter).Present(b.pixels.handle, size.X, size.Y)
 	return canvas, b.submit()
 }

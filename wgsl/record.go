@@ -13,7 +13,7 @@ func (b *device) resolve(bind *binding) webgpu.Group {
 	case bind.layout == b.layouts.images:
 		return b.group(bind.layout, 3, [4]webgpu.Resource{{Texture: bind.textures[0]}, {Texture: bind.textures[1]}})
 	case bind.layout == b.layouts.output:
-		return b.group(bind.layout, 2, [4]webgpu.Resource{{Buffer: bind.buffers[0].handle}, {Texture: bind.textures[0]}})
+		return b.group(bind.layout, 3, [4]webgpu.Resource{{Buffer: bind.buffers[0].handle}, {Buffer: bind.buffers[1].handle}, {Texture: bind.textures[0]}})
 	case bind.buffers[0] == nil:
 		return b.pageGroup(bind.page, bind.layout)
 	}
@@ -59,10 +59,9 @@ func (b *device) uploadWorld(batch *backend.Batch) {
 	b.gridVersion = batch.GridVersion
 }
 
-// record turns the plan into passes. Draws go to the top left of the target,
-// which the first of them clears.
+// record turns the plan into passes. Draws go to the top left of the target.
 func (b *device) record(label string, target image.Point) error {
-	tables, fresh := b.upload(), true
+	tables := b.upload()
 	const outside, inCompute, inRender = 0, 1, 2
 	pass := outside
 	for i := 0; i < len(b.commands) && b.failure == nil; i++ {
@@ -76,8 +75,7 @@ func (b *device) record(label string, target image.Point) error {
 			case inCompute:
 				b.gpu.BeginCompute(label)
 			case inRender:
-				b.gpu.BeginRender(label, b.target, target.X, target.Y, fresh)
-				fresh = false
+				b.gpu.BeginRender(label, b.target, target.X, target.Y, c.fresh)
 			}
 		}
 		if c.kind == erase {

@@ -7,77 +7,51 @@ struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
     @location(1) uvAndSize: vec4f,
+    // A sprite's mip level. A ribbon has its atlas's corner here, and zeros.
     @location(2) @interpolate(flat) level: vec4f,
     @location(3) frameAndZ: vec2f,
+    @location(4) @interpolate(flat) program: i32,
 }
 
-fn varyings(at: vec2f, color: vec4f, uv: vec2f, size: vec2f, level: vec4f, frame: f32, z: f32) -> Varyings {
+fn varyings(task: Task, at: vec2f, color: vec4f, uv: vec2f, size: vec2f, level: vec4f, frame: f32, z: f32) -> Varyings {
     let clip = at / arguments.targetSize * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return Varyings(vec4f(clip, 0.0, 1.0), color, vec4f(uv, size), level, vec2f(frame, z));
+    return Varyings(vec4f(clip, 0.0, 1.0), color, vec4f(uv, size), level, vec2f(frame, z), programOf(task));
 }
 
 // hidden is off the target, and has no area.
 fn hidden() -> Varyings {
-    return Varyings(vec4f(2.0, 2.0, 0.0, 1.0), vec4f(0.0), vec4f(1.0), vec4f(1.0), vec2f(0.0));
+    return Varyings(vec4f(2.0, 2.0, 0.0, 1.0), vec4f(0.0), vec4f(1.0), vec4f(1.0), vec2f(0.0), 0);
 }
 
-fn quadOf(vertex: u32, instance: u32) -> Task { return inOrder(taskOf(i32(instance * 65536u + vertex / 4u))); }
+fn quadOf(index: u32, instance: u32) -> Task { return inOrder(taskOf(i32(instance * 65536u + index / 4u))); }
 
-@vertex
-fn spriteCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let look = lookOf(quadOf(vertex, instance));
+fn spriteVertex(task: Task, index: u32) -> Varyings {
+    let look = lookOf(task);
     if all(look.color == vec4f(0.0)) {
         return hidden();
     }
-    let corner = Corner(look.spot.xy, look.across, look.down, look.size, i32(vertex & 3u));
-    return varyings(corner.at, look.color, corner.uv, look.size, look.level, look.frame, look.spot.z);
-}
-
-struct Knot { spot: vec4f, form: vec4f, index: i32, pose: i32 }
-
-fn knotAt(task: Task, index: i32) -> Knot {
-    let located = Locate(task.record, programOf(task), index);
-    return Knot(located.spot, located.form, index, poseAt(SlotOf(task.record, index)));
-}
-
-// along is the knot that is joined to another in a direction, or else that one.
-fn along(task: Task, knot: Knot, direction: i32) -> Knot {
-    let index = Neighbour(task.record, programOf(task), knot.index, direction);
-    if index < 0 {
-        return knot;
-    }
-    let next = knotAt(task, index);
-    if direction > 0 && Joined(knot.spot, knot.form, knot.pose, next.spot, next.form, next.pose) {
-        return next;
-    }
-    if direction < 0 && Joined(next.spot, next.form, next.pose, knot.spot, knot.form, knot.pose) {
-        return next;
-    }
-    return knot;
+    let corner = Corner(look.spot.xy, look.across, look.down, look.size, i32(index & 3u));
+    return varyings(task, corner.at, look.color, corner.uv, look.size, look.level, look.frame, look.spot.z);
 }
 
 @vertex
-fn ribbonCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let task = quadOf(vertex, instance);
-    var knot = knotAt(task, task.index);
-    var other = along(task, knot, 1);
-    if other.index == knot.index {
+fn spriteCorner(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    return spriteVertex(quadOf(index, instance), index);
+}
+
+@vertex
+fn mixedCorner(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let task = quadOf(index, instance);
+    if !isRibbon(task) {
+        return spriteVertex(task, index);
+    }
+    let end = ribbonEnd(task, i32(index & 1u));
+    if !end.joined {
         return hidden();
     }
-    var direction = -1;
-    if (vertex & 1u) == 1u {
-        let older = knot;
-        knot = other;
-        other = older;
-        direction = 1;
-    }
-    let beyond = along(task, knot, direction).spot.xy;
-    let before = select(other.spot.xy, beyond, direction < 0);
-    let after = select(beyond, other.spot.xy, direction < 0);
-    let edge = RibbonEdge(task.record, before, after, knot.spot, knot.form, i32((vertex >> 1u) & 1u));
-    let tint = tintAt(SlotOf(task.record, knot.index));
-    let color = Shade(task.record, programOf(task), Key(task.record, knot.index), knot.spot.w, tint, knot.pose);
-    return varyings(edge.at, color * edge.light, edge.uv, edge.size, vec4f(0.0), 0.0, knot.spot.z);
+    let second = (index & 2u) != 0u;
+    let uv = vec2f(end.uv.x, select(end.uv.y, 1.0 - end.uv.y, second));
+    return varyings(task, select(end.edges.xy, end.edges.zw, second), end.color, uv, end.size, vec4f(originOf(task), 0.0, 0.0), 0.0, end.z);
 }
 
 @fragment
@@ -90,9 +64,12 @@ fn fullPixel(pixel: Varyings) -> @location(0) vec4f {
     return Ink(paintFully(pixel.position.xy, pixel.level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
 }
 
-// A ribbon's width, and so its level, changes along a quad.
 @fragment
-fn ribbonPixel(pixel: Varyings) -> @location(0) vec4f {
-    let level = Level(arguments.cell, arguments.book, pixel.uvAndSize.zw);
-    return Ink(paintFully(pixel.position.xy, level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, 0.0, pixel.frameAndZ.y), pixel.color);
+fn mixedPixel(pixel: Varyings) -> @location(0) vec4f {
+    var level = pixel.level;
+    if level.z == 0.0 {
+        // A ribbon's width, and so its mip level, changes along a quad.
+        level = levelOf(pixel.program, level.xy, pixel.uvAndSize.zw);
+    }
+    return Ink(paintMixed(pixel.program, pixel.position.xy, level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
 }

@@ -1,6 +1,6 @@
-// What both rasterisers share: a particle's looks, and its ink at a pixel.
+// What the rasterisers share: a particle's looks, and its ink at a pixel.
 
-@group(3) @binding(0) var sheet: texture_2d<f32>;
+@group(3) @binding(0) var atlases: texture_2d<f32>;
 @group(3) @binding(1) var depths: texture_2d<f32>;
 @group(3) @binding(2) var bilinear: sampler;
 
@@ -13,7 +13,15 @@ fn depthAt(at: vec2f) -> vec4f {
 }
 
 fn atlasAt(at: vec2f) -> vec4f {
-    return textureSampleLevel(sheet, bilinear, at * arguments.atlasPixel, 0.0);
+    return textureSampleLevel(atlases, bilinear, at * arguments.atlasPixel, 0.0);
+}
+
+// The corner of a pool's atlas in the page follows its View.
+fn originOf(task: Task) -> vec2f { return frameVec2(task.record + viewWords); }
+
+fn levelOf(p: i32, origin: vec2f, size: vec2f) -> vec4f {
+    let cell = programVec2(p + programCell);
+    return Level(origin, cell, programVec4(p + programBook), MipLevels(cell, size));
 }
 
 struct Look {
@@ -37,7 +45,7 @@ fn lookOf(task: Task) -> Look {
     let key = Key(task.record, task.index);
     let outline = Outline(task.record, located.form);
     let color = Shade(task.record, p, key, located.spot.w, tintAt(slot), poseAt(slot)) * outline.light;
-    let level = Level(arguments.cell, arguments.book, outline.size);
+    let level = levelOf(p, originOf(task), outline.size);
     return Look(located.spot, color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
 }
 
@@ -49,11 +57,21 @@ fn uvAxes(look: Look) -> vec4f {
     return vec4f(look.down.y, -look.across.y, -look.down.x, look.across.x) * inverted(look.across.x * look.down.y - look.across.y * look.down.x);
 }
 
-// paintFully is for sprites with flipbooks, hard pixels or soft edges.
-fn paintFully(pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
-    let sprite = Paint(arguments.flags, arguments.cell, arguments.book, level, uv, size, frame);
-    if arguments.softness == 0.0 {
+fn softened(sprite: vec4f, pixel: vec2f, z: f32, softness: f32) -> vec4f {
+    if softness == 0.0 {
         return sprite;
     }
-    return sprite * Clearance(arguments.surface.xyz, Transform(arguments.depthAxes, pixel) + arguments.depthOffset, z, arguments.softness);
+    return sprite * Clearance(arguments.surface.xyz, Transform(arguments.depthAxes, pixel) + arguments.depthOffset, z, softness);
+}
+
+// paintFully is for sprites with flipbooks, hard pixels or soft edges, when all the
+// pools have one look.
+fn paintFully(pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
+    return softened(Paint(arguments.flags, arguments.cell, arguments.book, level, uv, size, frame), pixel, z, arguments.softness);
+}
+
+// paintMixed is paintFully with the look of the program at p.
+fn paintMixed(p: i32, pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
+    let sprite = Paint(programInt(p + programFlags), programVec2(p + programCell), programVec4(p + programBook), level, uv, size, frame);
+    return softened(sprite, pixel, z, programFloat(p + programSoftness));
 }

@@ -16,8 +16,10 @@ const (
 )
 
 type storage struct {
-	arena    backend.Arena
-	pages    map[int]page
+	arena backend.Arena
+	pages map[int]page
+	// staging holds windows end to end, on their way in or out.
+	staging  page
 	transfer buffer
 }
 

@@ -1,14 +1,15 @@
-// What every module shares: the tables that the rules read, and a dispatch's
+// What every module shares: the tables that the kernel reads, and a dispatch's
 // arguments. Every workgroup has 256 threads.
 
 struct Arguments {
     // The word offset and length of the task list, then two numbers of the kernel's own.
     tasks: vec4i,
-    // The layer's crop: its corner and its size, in pixels.
+    // The surface's crop: its corner and its size, in pixels.
     crop: vec4i,
     // The bins: columns, rows, and a tile's side and margin in pixels.
     bins: vec4i,
-    // How sprites are painted, as in Program and View.
+    // How sprites are painted, as in Program and View. The first four are set only if
+    // all the pools have one look.
     book: vec4f,
     cell: vec2f,
     flags: i32,
@@ -17,8 +18,10 @@ struct Arguments {
     depthOffset: vec2f,
     targetSize: vec2f,
     surface: vec4f,
-    // One pixel of the sheet, as a share of its size.
+    // One pixel of the page of atlases, as a fraction of its size.
     atlasPixel: vec2f,
+    // The word offset and length of the surface's list of strips.
+    strips: vec2i,
 }
 
 @group(0) @binding(0) var<storage, read> programs: array<i32>;

@@ -16,9 +16,9 @@ const (
 
 const (
 	// smallestTile is the side, in pixels, below which adding patches to the
-	// layer costs more than summing them.
+	// surface costs more than summing them.
 	smallestTile = 8
-	// fewestTiled is the particles that repay the compute rasteriser's passes.
+	// fewestTiled is the particles that repay the tile rasteriser's passes.
 	fewestTiled = 1 << 14
 	// quadSlack is the pixels that widening and smoothing add to a sprite's radius.
 	quadSlack = 1.25
@@ -30,33 +30,33 @@ func tileable(item *backend.Item) bool {
 	return item.Layer.Additive() && !item.Layer.Ribbon && patchSide-2*margin(item.Largest) >= smallestTile
 }
 
-// planTiles has the compute rasteriser take a drawBatch, if it suits it.
-func (b *device) planTiles(scene *backend.Scene, s *drawBatch) bool {
-	margin, lightBytes := margin(s.largest), 12*scene.Crop.Dx()*scene.Crop.Dy()
-	side := patchSide - 2*margin
-	if !b.tiled || !s.additive || s.first.Layer.Ribbon || side < smallestTile || s.count < fewestTiled {
-		return false
-	}
+// planTiles has the tile rasteriser take a draw batch, if it suits it. Its pools are
+// then all in one page.
+func (b *device) planTiles(frame *backend.Frame, batch *drawBatch) bool {
 	// The size of the target decides this, and not the crop, so that culling changes no pixel.
-	if limit := b.gpu.Info().MaxBinding; 12*scene.Size.X*scene.Size.Y > limit || 8*s.count > limit {
+	if limit := b.gpu.Info().MaxBinding; !batch.tileable || 12*frame.Size.X*frame.Size.Y > limit || 8*batch.count > limit {
 		return false
 	}
+	margin, crop := margin(batch.largest), b.surface.Crop
+	side := patchSide - 2*margin
 	if b.pending&pendingLight == 0 {
 		b.pending |= pendingLight
-		b.reserve(&b.light, "light", lightBytes, webgpu.Storage)
-		b.erase(&b.light, lightBytes)
+		b.reserve(&b.light, "light", 12*crop.Dx()*crop.Dy(), webgpu.Storage)
+		light := binding{layout: b.layouts.buffer, buffers: [3]*buffer{&b.light}}
+		b.add(dispatch, b.pipelines.clearLight, int(batch.settings.strips[1]), b.set(batch.settings), [3]binding{light})
 	}
-	tiles := scene.Crop.Inset(-margin).Size().Add(image.Pt(side-1, side-1)).Div(side)
-	b.planBins(tiles.X*tiles.Y, s.count)
-	s.settings.bins = [4]int32{int32(tiles.X), int32(tiles.Y), int32(side), int32(margin)}
-	arguments, sum := b.set(s.settings), b.pipelines.sumFullTiles
-	if s.first.Layer.Plain() {
+	tiles := crop.Inset(-margin).Size().Add(image.Pt(side-1, side-1)).Div(side)
+	b.planBins(tiles.X*tiles.Y, batch.count)
+	settings, page, _ := b.pageTasks(frame, batch, batch.items.From)
+	settings.bins = [4]int32{int32(tiles.X), int32(tiles.Y), int32(side), int32(margin)}
+	arguments, sum := b.set(settings), b.pipelines.sumFullTiles
+	if batch.plain {
 		sum = b.pipelines.sumPlainTiles
 	}
-	bind := [3]binding{s.page, {layout: b.layouts.scratch, buffers: [3]*buffer{&b.bins, &b.entries, &b.light}}, s.images}
-	b.add(dispatch, b.pipelines.findTiles, groupsFor(s.count), arguments, bind)
+	bind := [3]binding{page, {layout: b.layouts.scratch, buffers: [3]*buffer{&b.bins, &b.entries, &b.light}}, batch.images}
+	b.add(dispatch, b.pipelines.findTiles, groupsFor(batch.count), arguments, bind)
 	b.add(dispatch, b.pipelines.startTiles, 1, arguments, bind)
-	b.add(dispatch, b.pipelines.fillTiles, groupsFor(s.count), arguments, bind)
-	b.add(dispatch, sum, min(tiles.X*tiles.Y, s.count)+s.count/chunkSize, arguments, bind)
+	b.add(dispatch, b.pipelines.fillTiles, groupsFor(batch.count), arguments, bind)
+	b.add(dispatch, sum, min(tiles.X*tiles.Y, batch.count)+batch.count/chunkSize, arguments, bind)
 	return true
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
 	"github.com/hibana-go/hibana/internal/effect"
-	"github.com/hibana-go/hibana/internal/effect/atlas"
 )
 
 // device is the backend.
@@ -40,7 +39,7 @@ func Open(config backend.Config, openDevice func() (webgpu.Device, error)) (back
 		adapter = withoutLargeWorkgroups{adapter}
 	}
 	b := &device{gpu: adapter, groups: map[groupKey]webgpu.Group{}}
-	b.atlases, b.pages = map[*atlas.Atlas]webgpu.Texture{}, map[int]page{}
+	b.pages = map[int]page{}
 	if err = b.compile(); err == nil {
 		b.blank, err = b.newImage("blank", image.NewRGBA(image.Rect(0, 0, 1, 1)))
 	}

@@ -3,7 +3,7 @@
 package backend
 
 import (
-	"image"
+	"runtime"
 	"time"
 	"unsafe"
 
@@ -12,6 +12,10 @@ import (
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/parallel"
 )
+
+// CanWait says that a frame can afford to wait for WebGPU. In a browser a wait
+// takes several frames.
+const CanWait = runtime.GOOS != "js"
 
 // Kind names a backend.
 type Kind int
@@ -71,9 +75,10 @@ type Stats struct {
 	Objects              int // buffers, textures and images
 	Bytes                int64
 	Compiles             int
-	Submissions, Layers  int
+	Submissions          int
+	Layers               int // surfaces painted
 	ReadBacks, ReadBytes int
-	Waited               time.Duration // for layers
+	Waited               time.Duration // for painted frames
 	GPUTime              time.Duration // of the latest step that has been timed
 }
 
@@ -98,71 +103,18 @@ type Backend interface {
 	// Read and Write copy consecutive slots of a page, after all earlier steps.
 	Read(page, first int, slots []kernel.Slot, traits []kernel.Traits) error
 	Write(page, first int, slots []kernel.Slot, traits []kernel.Traits) error
+	// Gather and Scatter are Read and Write for many windows at once, which lie
+	// end to end in slots and traits. Gather waits for the GPU once.
+	Gather(spans []Span, slots []kernel.Slot, traits []kernel.Traits) error
+	Scatter(spans []Span, slots []kernel.Slot, traits []kernel.Traits) error
 	// Live counts the live particles. Unless told to wait, it may return an
 	// earlier call's count.
 	Live(spans []Span, wait bool) (int, error)
 
-	// Forget drops whatever is kept for a sheet.
-	Forget(s *atlas.Atlas)
+	// Forget drops whatever is kept for an atlas.
+	Forget(a *atlas.Atlas)
 	Stats() Stats
 	Close()
-}
-
-// Item is one pool to draw.
-type Item struct {
-	View  kernel.View
-	Page  int
-	Layer *effect.Layer
-	// Wide says that particles may have tints or species of their own.
-	Wide bool
-	// Largest is the longest diagonal of any sprite, in pixels of the target.
-	Largest float32
-	// Revision changes whenever the pool's particles do.
-	Revision uint64
-}
-
-// PaintedAs says that two items' pixels need the same texture and settings.
-func (i *Item) PaintedAs(other *Item) bool {
-	a, b := i.Layer, other.Layer
-	return a == b || (a.Atlas == b.Atlas && a.Plain() && b.Plain())
-}
-
-// Scene is items to draw in order, on a target whose corner is at zero.
-type Scene struct {
-	Items []Item
-	Size  image.Point
-	// Crop is the part of the target that the items can touch.
-	Crop  image.Rectangle
-	Depth *image.RGBA // or nil
-}
-
-// Painter is a backend that draws its own particles.
-type Painter interface {
-	// Paint starts to draw a scene's crop into one of PaintSlots layers.
-	Paint(scene *Scene, slot int) error
-	// Pixels returns that layer, premultiplied and valid until the slot is next
-	// painted. Unless told to wait, it returns nil while they have not arrived.
-	Pixels(slot int, wait bool) ([]byte, error)
-	// Preload does ahead of time what drawing a sheet first needs.
-	Preload(s *atlas.Atlas) error
-}
-
-// PaintSlots is how many layers can be on their way at once.
-const PaintSlots = 32
-
-// Sprite is a particle as kernel.Locate places it.
-type Sprite struct {
-	Spot, Form kernel.Vec4
-	kernel.Traits
-}
-
-// Locator is a backend that says where its particles are, for others to draw.
-type Locator interface {
-	// Locate starts on all the items of one drawing.
-	Locate(items []Item, size image.Point) error
-	// Sprites fills dst from a window index of one of those items on. It may be
-	// called from several goroutines at once.
-	Sprites(item, first int, dst []Sprite)
 }
 
 // Bytes views records that hold no pointers as the bytes that a GPU reads.
@@ -184,10 +136,19 @@ func Stretches(w *kernel.Window) [2]struct{ Slot, From, To int } {
 	return [2]struct{ Slot, From, To int }{{int(w.Base + w.First), 0, unwrapped}, {int(w.Base), unwrapped, int(w.Count)}}
 }
 
-// Sides is the four one-pixel edges of an area.
-func Sides(area image.Rectangle) [4]image.Rectangle {
-	sides := [4]image.Rectangle{area, area, area, area}
-	sides[0].Max.X, sides[1].Min.X = area.Min.X+1, area.Max.X-1
-	sides[2].Max.Y, sides[3].Min.Y = area.Min.Y+1, area.Max.Y-1
-	return sides
+// EachStretch visits the rows of slots that some windows take, each with its part
+// of the slots and traits in which the windows lie end to end.
+func EachStretch(spans []Span, slots []kernel.Slot, traits []kernel.Traits, visit func(page, first int, slots []kernel.Slot, traits []kernel.Traits) error) error {
+	for i := range spans {
+		for _, s := range Stretches(&spans[i].Window) {
+			if s.To == s.From {
+				continue
+			}
+			if err := visit(spans[i].Page, s.Slot, slots[s.From:s.To], traits[s.From:s.To]); err != nil {
+				return err
+			}
+		}
+		slots, traits = slots[spans[i].Window.Count:], traits[spans[i].Window.Count:]
+	}
+	return nil
 }

@@ -9,13 +9,32 @@ import (
 // neighbourCost is how many plain particles cost as much to step as one of a swarm.
 const neighbourCost = 20
 
+const (
+	// pixelsPerParticle is about how many pixels of quads cost Ebitengine as much
+	// as one more particle does, on a GPU with little raster hardware.
+	pixelsPerParticle = 1000
+	// screenPixels is the most that one particle is taken to cover.
+	screenPixels = 1 << 21
+)
+
+// TypicalArea is the square pixels of a middling particle halfway through its life.
+func (l *Layer) TypicalArea() float64 {
+	width := (l.Size.Min + l.Size.Max) / 2
+	if l.SizeTo != nil {
+		width = (width + (l.SizeTo.To.Min+l.SizeTo.To.Max)/2) / 2
+	}
+	width *= l.SizeOverLife.At(0.5)
+	return width * width * math.Abs(l.Aspect*l.AspectOverLife.At(0.5))
+}
+
 // estimateLoad fills in what the choice of backend needs to know of an effect.
 func (e *Compiled) estimateLoad() {
-	for i := range e.Layers {
-		e.Load += e.window(i)
+	load := 0.0
+	for i, l := range e.Layers {
+		load += float64(e.window(i)) * (1 + min(l.TypicalArea(), screenPixels)/pixelsPerParticle)
 	}
 	// A large capacity says that the game means to fill it.
-	e.Load = max(e.Load, e.Slots/16)
+	e.Load = max(int(min(load, particles.MaxCapacity)), e.Slots/16)
 	for _, l := range e.Layers {
 		e.Collides = e.Collides || l.Collision.Response != particles.ResponseNone
 		e.Turbulent = e.Turbulent || l.Turbulence.Strength > 0

@@ -1,6 +1,6 @@
 package kernel
 
-// A sheet holds a sprite's frames at every pair of halvings in x and in y, so
+// An atlas holds a sprite's frames at every pair of mip levels in x and in y, so
 // that a long thin streak is filtered only across. Its motion vectors, laid out
 // in the same way, lie below it.
 
@@ -24,26 +24,39 @@ func mipLevel(side int32, pixels float32) int32 {
 	return count
 }
 
-// LevelStart is where a level begins along one axis of a sheet, in pixels for
+// LevelStart is where a level begins along one axis of an atlas, in pixels for
 // each column or row.
 func LevelStart(side, level int32) int32 {
 	return 2*side - (2*side)>>level
 }
 
-// Level is the corner of the sheet's level for a sprite drawn at a size, then
-// the size of one frame there.
-func Level(cell Vec2, book Vec4, size Vec2) Vec4 {
-	width := int32(cell.X)
-	height := int32(cell.Y)
-	x := mipLevel(width, size.X)
-	y := mipLevel(height, size.Y)
-	return Vec4{float32(LevelStart(width, x)) * book.X, float32(LevelStart(height, y)) * book.Y, float32(width >> x), float32(height >> y)}
+// MipLevels is the pair of mip levels for a frame of the size cell that is drawn
+// at another size, as 16 times that in x, plus that in y.
+func MipLevels(cell, size Vec2) int32 {
+	return 16*mipLevel(int32(cell.X), size.X) + mipLevel(int32(cell.Y), size.Y)
 }
 
-// inFrame is the sheet position of a place in a frame. It keeps half a pixel
-// inside the frame, so that filtering never reaches the next.
+// Level is the corner of a pair of mip levels, then the size of one frame there.
+// origin is the corner of the atlas in its texture.
+func Level(origin, cell Vec2, book Vec4, levels int32) Vec4 {
+	width := int32(cell.X)
+	height := int32(cell.Y)
+	x := levels >> 4
+	y := levels & 15
+	return Vec4{origin.X + float32(LevelStart(width, x))*book.X, origin.Y + float32(LevelStart(height, y))*book.Y, float32(width >> x), float32(height >> y)}
+}
+
+// InTexture adds a position in a frame to the frame's corner. It rounds to 1/256
+// of a pixel, as a hardware filter does, which makes the sum exact: pixels then do
+// not depend on where in its texture an atlas happens to be.
+func InTexture(corner, at Vec2) Vec2 {
+	return corner.Add(Vec2{floor(at.X*256 + 0.5), floor(at.Y*256 + 0.5)}.Scale(1.0 / 256))
+}
+
+// inFrame is the position in the texture of a point of a frame. It keeps half a
+// pixel inside the frame, so that filtering never reaches the next.
 func inFrame(level Vec4, corner, uv Vec2) Vec2 {
-	return corner.Add(Vec2{clamp(uv.X*level.Z, 0.5, level.Z-0.5), clamp(uv.Y*level.W, 0.5, level.W-0.5)})
+	return InTexture(corner, Vec2{clamp(uv.X*level.Z, 0.5, level.Z-0.5), clamp(uv.Y*level.W, 0.5, level.W-0.5)})
 }
 
 func frameCorner(level, book Vec4, frame float32) Vec2 {
@@ -51,7 +64,7 @@ func frameCorner(level, book Vec4, frame float32) Vec2 {
 	return Vec2{level.X + (frame-row*book.X)*level.Z, level.Y + row*level.W}
 }
 
-// Coverage is the share of a pixel that is inside the sprite's edges.
+// Coverage is the fraction of a pixel that is inside the sprite's edges.
 func Coverage(uv, size Vec2) float32 {
 	return clamp((0.5-abs(uv.X-0.5))*size.X+0.5, 0, 1) * clamp((0.5-abs(uv.Y-0.5))*size.Y+0.5, 0, 1)
 }
@@ -93,16 +106,16 @@ func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, f
 	if book.W != 0 {
 		below := Vec2{0, 2 * cell.Y * book.Y}
 		still := Vec2{128.0 / 255, 128.0 / 255}
-		reach := book.W * (255.0 / 127)
+		farthest := book.W * (255.0 / 127)
 		leaving := m.atlasAt(inFrame(level, corner.Add(below), uv)).XY().Sub(still)
 		arriving := m.atlasAt(inFrame(level, nextCorner.Add(below), uv)).XY().Sub(still)
-		nextUV = uv.Add(arriving.Scale(reach * (1 - progress)))
-		uv = uv.Sub(leaving.Scale(reach * progress))
+		nextUV = uv.Add(arriving.Scale(farthest * (1 - progress)))
+		uv = uv.Sub(leaving.Scale(farthest * progress))
 	}
 	return m.atlasAt(inFrame(level, corner, uv)).Mix(m.atlasAt(inFrame(level, nextCorner, nextUV)), progress).Scale(coverage)
 }
 
-// Clearance fades a particle at z toward the surface behind a place in the
+// Clearance fades a particle at z toward the surface behind a position in the
 // depth image. surface is as in View.
 func Clearance(m *Memory, surface Vec3, inDepth Vec2, z, softness float32) float32 {
 	behind := surface.X
@@ -120,7 +133,7 @@ func Ink(sprite, color Vec4) Vec4 {
 	return Vec4{minf(ink.X, 1), minf(ink.Y, 1), minf(ink.Z, 1), ink.W}
 }
 
-// Refract is what shows at a pixel through heat haze. The sheet is a copy of
+// Refract is what shows at a pixel through heat haze. The atlas is a copy of
 // the picture behind, of the given size, and haze is the layer's own pixel.
 func Refract(m *Memory, at, size Vec2, haze Vec4, strength float32) Vec4 {
 	still := haze.W * (128.0 / 255)

@@ -1,4 +1,4 @@
-// Package cpu is the backend that calls the rules directly. It is the reference
+// Package cpu is the backend that calls the kernel directly. It is the reference
 // for the others, and the fastest for small pools.
 package cpu
 
@@ -19,12 +19,12 @@ import (
 // Backend keeps each region in a page of its own.
 type Backend struct {
 	backend.ImpactLog
+	backend.HostSprites
 	pages   []*kernel.Memory
 	vacant  []int
 	workers *parallel.Workers
 	stepper stepper
 	swarm   swarmStepper
-	items   []backend.Item
 	stats   backend.Stats
 }
 
@@ -103,18 +103,19 @@ func (b *Backend) Live(spans []backend.Span, _ bool) (live int, err error) {
 }
 
 func (b *Backend) Locate(items []backend.Item, _ image.Point) error {
-	b.items = items
+	b.Reset()
+	for i := range items {
+		b.Add(&items[i], b.pages[items[i].Page])
+	}
 	return nil
 }
 
-func (b *Backend) Sprites(number, first int, dst []backend.Sprite) {
-	item := &b.items[number]
-	memory := b.pages[item.Page]
-	for i := range dst {
-		index := int32(first + i)
-		dst[i].Spot, dst[i].Form = kernel.Locate(memory, &item.View, &item.Layer.Rules, index)
-		dst[i].Traits = memory.Traits[kernel.SlotOf(&item.View.Window, index)]
-	}
+func (b *Backend) Gather(spans []backend.Span, slots []kernel.Slot, traits []kernel.Traits) error {
+	return backend.EachStretch(spans, slots, traits, b.Read)
+}
+
+func (b *Backend) Scatter(spans []backend.Span, slots []kernel.Slot, traits []kernel.Traits) error {
+	return backend.EachStretch(spans, slots, traits, b.Write)
 }
 
 func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }

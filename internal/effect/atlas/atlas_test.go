@@ -36,7 +36,7 @@ func TestEveryLevelOfAFrameKeepsItsMean(t *testing.T) {
 		}
 		for width := float32(1); width < 200; width *= 2 {
 			for height := float32(1); height < 200; height *= 2 {
-				level := kernel.Level(kernel.Vec2{X: float32(cell.X), Y: float32(cell.Y)}, kernel.Vec4{X: columns, Y: rows}, kernel.Vec2{X: width, Y: height})
+				level := kernel.Level(kernel.Vec2{}, kernel.Vec2{X: float32(cell.X), Y: float32(cell.Y)}, kernel.Vec4{X: columns, Y: rows}, kernel.MipLevels(kernel.Vec2{X: float32(cell.X), Y: float32(cell.Y)}, kernel.Vec2{X: width, Y: height}))
 				for frame := range columns * rows {
 					place := func(size image.Point) image.Rectangle {
 						return image.Rectangle{Max: size}.Add(image.Pt(frame%columns*size.X, frame/columns*size.Y))

@@ -11,7 +11,7 @@ import (
 )
 
 // webGL is Ebitengine's own context. Nothing here is promised by Ebitengine, so
-// testDirectRoute tries all of it first. Ebitengine remembers which texture it
+// testDirectTransport tries all of it first. Ebitengine remembers which texture it
 // has bound, so that is always put back.
 type webGL struct {
 	context js.Value
@@ -48,11 +48,11 @@ func (g *webGL) find() error {
 	}
 	canvases := js.Global().Get("document").Call("querySelectorAll", `canvas[tabindex="1"][style*="outline"]`)
 	if canvases.Length() != 1 {
-		return fmt.Errorf("%w: %d of the page's canvases look like Ebitengine's", errNoDirectRoute, canvases.Length())
+		return fmt.Errorf("%w: %d of the page's canvases look like Ebitengine's", errNoDirectTransport, canvases.Length())
 	}
 	context := canvases.Index(0).Call("getContext", "webgl2")
 	if !context.Truthy() {
-		return fmt.Errorf("%w: the page's canvas is not WebGL2", errNoDirectRoute)
+		return fmt.Errorf("%w: the page's canvas is not WebGL2", errNoDirectTransport)
 	}
 
 	g.context = context
@@ -62,7 +62,7 @@ func (g *webGL) find() error {
 	if g.currentQueue() == before {
 		context.Call("bindVertexArray", vertices)
 		g.context = js.Undefined()
-		return fmt.Errorf("%w: there is no telling when Ebitengine has drawn", errNoDirectRoute)
+		return fmt.Errorf("%w: there is no telling when Ebitengine has drawn", errNoDirectTransport)
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (g *webGL) upload(texture, canvas js.Value, size image.Point) (err error) {
 		switch thrown := recover().(type) {
 		case nil:
 		case js.Error:
-			err = fmt.Errorf("%w: %w", errNoDirectRoute, thrown)
+			err = fmt.Errorf("%w: %w", errNoDirectTransport, thrown)
 		default:
 			panic(thrown)
 		}

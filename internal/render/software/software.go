@@ -1,53 +1,101 @@
-// Package software draws particles in plain Go. It serves where there is no
-// display, and is the oracle that the GPUs' pixels are tested against.
+// Package software carries out a drawing's plan in plain Go. It serves where there
+// is no display, and is the oracle that the GPUs' pixels are tested against.
 package software
 
 import (
 	"image"
-	"image/draw"
-	"math"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/kernel"
-	"github.com/hibana-go/hibana/internal/parallel"
+	"github.com/hibana-go/hibana/internal/render"
 	"github.com/hibana-go/hibana/internal/render/mesh"
 )
 
 // Canvas draws on an image, in coordinates whose zero is the image's corner.
+// The zero value is ready once it has Sources.
 type Canvas struct {
-	Workers *parallel.Workers
 	Target  *image.RGBA
+	Sources *render.Sources
 
-	behind  *image.RGBA // the real target, while a haze is being drawn
-	scene   *backend.Scene
-	strips  []mesh.Strip
-	atlases []*image.RGBA
-	layer   []kernel.Vec4
+	// The latest batch of overlays, and its tiles.
+	request render.Request
+	result  backend.Painted
+	copies  []render.Copy
+
+	pools   []mesh.Pool
+	builder mesh.Builder
+	filler  filler
 	pixels  []byte
+
+	behind         *image.RGBA // the real target, while a haze is being drawn
+	shifts, copied image.RGBA
 }
 
-// bandHeight is the rows in one worker's piece.
-const bandHeight = 32
+// Holds says whether a plan's overlays can be drawn with no Fetch.
+func (c *Canvas) Holds(plan *render.Plan, _ backend.Painter) bool { return plan.Overlays() == 0 }
 
-// Quads sums strips in float32, then lays them over the target.
-func (c *Canvas) Quads(scene *backend.Scene, strips []mesh.Strip) error {
-	c.scene, c.strips, c.atlases = scene, strips, c.atlases[:0]
-	for _, strip := range strips {
-		pixels, err := strip.Item.Layer.Atlas.Pixels()
-		if err != nil {
-			return err
+// Fetch gets all that a plan needs from a painter, in one wait.
+func (c *Canvas) Fetch(plan *render.Plan, painter backend.Painter) error {
+	return c.fetch(plan, 0, painter)
+}
+
+func (c *Canvas) fetch(plan *render.Plan, batch int, painter backend.Painter) error {
+	return c.Sources.Paint(plan, batch, painter, backend.PaintSlots-1, &c.request, &c.result)
+}
+
+// Begin starts on a plan. pools has one for each of its Quads.
+func (c *Canvas) Begin(_ *render.Plan, pools []mesh.Pool) error {
+	c.pools, c.builder.Workers = pools, c.Sources.Workers
+	return nil
+}
+
+// End follows a drawing, however that ended.
+func (c *Canvas) End() {
+	c.pools, c.behind, c.result = nil, nil, backend.Painted{Placements: c.result.Placements}
+	c.request.Reset()
+}
+
+// Do takes a step of a plan, other than a sprite. painter is the GPU backend, if that paints.
+func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) error {
+	switch step := plan.Steps[number]; step.Kind {
+	case render.DrawQuads:
+		return c.drawQuads(plan, step.Range)
+	case render.DrawOverlay:
+		if painter != nil {
+			return c.drawOverlay(plan, step.From, painter)
 		}
-		c.atlases = append(c.atlases, pixels)
+	case render.BeginHaze:
+		blank(&c.shifts, plan.Size)
+		c.behind, c.Target = c.Target, &c.shifts
+	case render.EndHaze:
+		c.Target, c.behind = c.behind, nil
+		c.refract(plan.Size, render.Part(plan.Hazes, step.Range))
+	case render.DrawSprite:
 	}
-	area := scene.Crop.Dx() * scene.Crop.Dy()
-	c.layer, c.pixels = slices.Grow(c.layer[:0], area)[:area], c.pixels[:0]
-	clear(c.layer)
-	c.Workers.Run(c, (scene.Crop.Dy()+bandHeight-1)/bandHeight)
-	for _, sum := range c.layer {
+	return nil
+}
+
+// drawQuads sums some pools in float32, and then lays them over the target.
+func (c *Canvas) drawQuads(plan *render.Plan, quads backend.Range) error {
+	var crop image.Rectangle
+	c.builder.Reset(plan.Size)
+	for i := quads.From; i < quads.To; i++ {
+		c.builder.Add(&c.pools[i])
+		c.builder.Cut()
+		crop = crop.Union(plan.Drawn(plan.Quads[i].Area))
+	}
+	c.builder.Start()
+	c.builder.Finish()
+	sums, err := c.filler.fill(&c.builder, crop, plan.Depth)
+	if err != nil {
+		return err
+	}
+	c.pixels = c.pixels[:0]
+	for _, sum := range sums {
 		c.pixels = appendColor(c.pixels, sum)
 	}
-	c.over(scene.Crop, c.pixels)
+	c.over(crop, c.pixels, 4*crop.Dx())
 	return nil
 }
 
@@ -56,17 +104,24 @@ func appendColor(pixels []byte, color kernel.Vec4) []byte {
 	return append(pixels, byte(bits), byte(bits>>8), byte(bits>>16), byte(bits>>24))
 }
 
-// Layer has a painter draw a scene, and lays it over the target.
-func (c *Canvas) Layer(painter backend.Painter, scene *backend.Scene) error {
-	const slot = backend.PaintSlots - 1
-	if err := painter.Paint(scene, slot); err != nil {
-		return err
+func (c *Canvas) drawOverlay(plan *render.Plan, number int, painter backend.Painter) error {
+	o, found := c.request.Find(plan, number)
+	if !found && plan.Batch(number) > 0 {
+		if err := c.fetch(plan, plan.Batch(number), painter); err != nil {
+			return err
+		}
+		o, found = c.request.Find(plan, number)
 	}
-	pixels, err := painter.Pixels(slot, true)
-	if err == nil {
-		c.over(scene.Crop, pixels)
+	if !found {
+		return nil
 	}
-	return err
+	columns := c.request.TileGrid().X
+	c.copies = render.AppendCopies(c.copies[:0], render.Part(c.request.Strips, o.Strips), render.Part(c.result.Placements, o.Strips), columns, plan.Size)
+	stride := 4 * columns * backend.TileSide
+	for _, part := range c.copies {
+		c.over(part.To, c.result.Pixels[part.From.Y*stride+4*part.From.X:], stride)
+	}
+	return nil
 }
 
 // row is the target's pixels in one row of an area.
@@ -75,47 +130,50 @@ func (c *Canvas) row(area image.Rectangle, y int) []byte {
 	return c.Target.Pix[c.Target.PixOffset(corner.X+area.Min.X, corner.Y+y):][:4*area.Dx()]
 }
 
-// over is source-over that saturates. That of image/draw overflows on light
-// with no alpha.
-func (c *Canvas) over(area image.Rectangle, pixels []byte) {
+// over is source-over that saturates, from rows of pixels that are a stride of bytes
+// apart. That of image/draw overflows on light with no alpha.
+func (c *Canvas) over(area image.Rectangle, pixels []byte, stride int) {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row := c.row(area, y)
+		row, source := c.row(area, y), pixels[(y-area.Min.Y)*stride:]
 		for i := range row {
-			row[i] = byte(min(int(pixels[i])+(int(row[i])*(255-int(pixels[i|3]))+127)/255, 255))
+			row[i] = byte(min(int(source[i])+(int(row[i])*(255-int(source[i|3]))+127)/255, 255))
 		}
-		pixels = pixels[len(row):]
+	}
+}
+
+// blank makes an image a clear one of a size.
+func blank(img *image.RGBA, size image.Point) {
+	length := 4 * size.X * size.Y
+	*img = image.RGBA{Pix: slices.Grow(img.Pix[:0], length)[:length], Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
+	clear(img.Pix)
+}
+
+// refract shifts some areas of the target by what has been drawn in c.shifts.
+func (c *Canvas) refract(size image.Point, hazes []render.Haze) {
+	blank(&c.copied, size)
+	for _, h := range hazes {
+		for y := h.Area.Min.Y; y < h.Area.Max.Y; y++ {
+			copy(c.copied.Pix[c.copied.PixOffset(h.Area.Min.X, y):], c.row(h.Area, y))
+		}
+	}
+	memory, limit := kernel.Memory{Atlas: &c.copied}, kernel.Vec2{X: float32(size.X), Y: float32(size.Y)}
+	for _, h := range hazes {
+		for y := h.Area.Min.Y; y < h.Area.Max.Y; y++ {
+			row := c.row(h.Area, y)
+			for x := h.Area.Min.X; x < h.Area.Max.X; x++ {
+				if p := c.shifts.RGBAAt(x, y); p.A != 0 {
+					shift := kernel.Vec4{X: float32(p.R), Y: float32(p.G), W: float32(p.A)}.Scale(1.0 / 255)
+					at := kernel.Vec2{X: float32(x) + 0.5, Y: float32(y) + 0.5}
+					appendColor(row[4*(x-h.Area.Min.X):][:0], kernel.Refract(&memory, at, limit, shift, h.Strength))
+				}
+			}
+		}
 	}
 }
 
-// BeginHaze sends drawing to a clear image until EndHaze.
-func (c *Canvas) BeginHaze(image.Rectangle) {
-	c.behind, c.Target = c.Target, image.NewRGBA(image.Rectangle{Max: c.Target.Rect.Size()})
-}
-
-// EndHaze shifts the target's pixels in an area by what was drawn since BeginHaze.
-func (c *Canvas) EndHaze(area image.Rectangle, strength float32) error {
-	haze := c.Target
-	c.Target, c.behind = c.behind, nil
-	margin := int(math.Ceil(float64(strength))) + 2
-	source := area.Inset(-margin).Intersect(haze.Rect)
-	memory := kernel.Memory{Atlas: image.NewRGBA(image.Rectangle{Max: source.Size()})}
-	draw.Draw(memory.Atlas, memory.Atlas.Rect, c.Target, c.Target.Rect.Min.Add(source.Min), draw.Src)
-	size := kernel.Vec2{X: float32(source.Dx()), Y: float32(source.Dy())}
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row := c.row(area, y)[:0]
-		for x := area.Min.X; x < area.Max.X; x++ {
-			p := haze.RGBAAt(x, y)
-			shift := kernel.Vec4{X: float32(p.R), Y: float32(p.G), W: float32(p.A)}.Scale(1.0 / 255)
-			at := kernel.Vec2{X: float32(x-source.Min.X) + 0.5, Y: float32(y-source.Min.Y) + 0.5}
-			row = appendColor(row, kernel.Refract(&memory, at, size, shift, strength))
-		}
-	}
-	return nil
-}
-
-// Frame draws the outline of an area.
-func (c *Canvas) Frame(area image.Rectangle, color [4]byte) {
-	for _, side := range backend.Sides(area) {
+// Outline draws the edges of an area.
+func (c *Canvas) Outline(area image.Rectangle, color [4]byte) {
+	for _, side := range render.Sides(area) {
 		side = side.Intersect(image.Rectangle{Max: c.Target.Rect.Size()})
 		for y := side.Min.Y; y < side.Max.Y; y++ {
 			for row := c.row(side, y); len(row) > 0; row = row[4:] {

@@ -24,6 +24,10 @@ func automatic(t *testing.T, memoryLimit int) *stage {
 	return s
 }
 
+// lessThanAPage is room, in bytes, for the trials of a device that is opening, but not
+// for a page of pools.
+const lessThanAPage = 16 << 20
+
 // crowd is a load that WebGPU serves faster than the CPU on any machine.
 const crowd = 100_000
 
@@ -59,7 +63,7 @@ func TestPoolsMoveBetweenBackendsWithoutLosingAParticle(t *testing.T) {
 }
 
 func TestSmallPoolsStayOnTheCPUWhenTheGPUIsFull(t *testing.T) {
-	s := automatic(t, 1)
+	s := automatic(t, lessThanAPage)
 	e := s.add(0, 0, steady(60, 9))
 	s.steps(5, tick)
 	s.add(0, 0, salvo(crowd, 9, 0))
@@ -117,7 +121,7 @@ func TestTheCPUGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 
 func TestAPoolThatTheGPUHasNoRoomForStaysOnTheCPU(t *testing.T) {
 	needWebGPU(t)
-	s, _ := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true, MemoryLimit: 1})
+	s, _ := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true, MemoryLimit: lessThanAPage})
 	s.isOn(emitters.BackendWebGPU, "adapter")
 	roomy := steady(60, 9)
 	roomy.Capacity = 150_000

@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
@@ -246,8 +247,8 @@ func TestTheLayerIsCroppedToWhatShows(t *testing.T) {
 	s.steps(1, tick)
 	before := s.stats().ReadBytes
 	s.picture(512, 512, nil)
-	// The sprite at any angle, with a margin, is 16 px across. Rows may be padded to 256 bytes.
-	near(t, "bytes read back", s.stats().ReadBytes-before, 2560, 1536)
+	// The sprite at any angle, with a margin, is 16 px across. That is four tiles, in two strips.
+	near(t, "bytes read back", s.stats().ReadBytes-before, 4*backend.TileBytes+3*8, 0)
 }
 
 func TestADrawableMayRemoveEmittersOrClose(t *testing.T) {

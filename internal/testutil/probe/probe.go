@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/render"
 	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/sim"
 )
@@ -16,7 +17,7 @@ import (
 type System struct {
 	Engine *sim.Engine
 	// Nodes are those alive, the root included. Images are Ebitengine's.
-	Nodes, Images int
+	Nodes, Images, ImageBytes int
 	// Recomputations counts the times that any node's bounds were worked out.
 	Recomputations int
 	// Drawn is the pools and sprites that the latest drawing did not cull.
@@ -33,10 +34,23 @@ func field[T any](of reflect.Value, name string) *T {
 // Inspect looks at a system.
 func Inspect(fx *emitters.System) System {
 	s := reflect.ValueOf(fx).Elem()
+	images, imageBytes := Screen(fx).Images()
 	return System{
-		Engine: *field[*sim.Engine](s, "engine"), Nodes: *field[int](s, "nodes"), Images: field[screen.Canvas](s, "screen").Images(),
-		Recomputations: *field[int](s, "recomputations"), Drawn: *field[int](s, "drawn"),
+		Engine: *field[*sim.Engine](s, "engine"), Nodes: *field[int](s, "nodes"), Images: images, ImageBytes: imageBytes,
+		Recomputations: *field[int](s, "recomputations"), Drawn: s.FieldByName("list").FieldByName("entries").Len(),
 	}
+}
+
+// Screen is what a system draws on Ebitengine's images with.
+func Screen(fx *emitters.System) *screen.Canvas {
+	return field[screen.Canvas](reflect.ValueOf(fx).Elem(), "screen")
+}
+
+// Costs returns the costs by which a system chooses routes, and whether they are
+// known. Setting both keeps them from being measured.
+func Costs(fx *emitters.System) (costs *render.Costs, measured *bool) {
+	s := reflect.ValueOf(fx).Elem()
+	return field[render.Costs](s, "costs"), field[bool](s, "measured")
 }
 
 // Instance returns what an emitter plays, or nil for a stale one.

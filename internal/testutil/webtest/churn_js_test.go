@@ -65,7 +65,7 @@ func TestChurn(t *testing.T) {
 		}
 		after := measure(s.fx)
 		s.advance(20) // lets the last one-shots finish
-		s.t.Logf("%s route, %d laps: from %+v to %+v", screen.Routes.Taken, laps, before, after)
+		s.t.Logf("%s route, %d laps: from %+v to %+v", s.route(), laps, before, after)
 		// The slack is for read-backs, of which more are on their way in a slow frame.
 		if after.GoHeap > before.GoHeap+1<<20 || after.PageHeap > before.PageHeap+2<<20 || after.Values > before.Values+64 ||
 			after.GPUObjects > before.GPUObjects+12 || after.Images > before.Images+2 {

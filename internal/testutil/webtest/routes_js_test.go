@@ -9,6 +9,7 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -56,7 +57,7 @@ func drawingBetweenUpdates(s *stage) {
 	var want [3]*image.RGBA
 	for i := range got {
 		s.advance(8)
-		if screen.Routes.Forced == screen.Late {
+		if s.route() == screen.Late {
 			s.settle(func() { s.fx.Draw(display, nil) })
 		}
 		got[i] = ebiten.NewImage(width, height)
@@ -190,7 +191,7 @@ func clampedColour(s *stage) {
 	s.advance(1)
 	s.expectPicture(nil)
 	s.expectRoute(screen.Late)
-	if refusal := screen.Routes.Refusal; refusal == nil || !strings.Contains(refusal.Error(), "arrived as") {
+	if _, refusal := probe.Screen(s.fx).Transport(); refusal == nil || !strings.Contains(refusal.Error(), "arrived as") {
 		s.t.Errorf("the refusal is %v, want one about pixels", refusal)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
@@ -66,24 +67,33 @@ func (s *stage) run(name string, test func(s *stage)) {
 
 // byBothRoutes runs a subtest for each way that a layer reaches the screen.
 func (s *stage) byBothRoutes(name string, test func(s *stage)) {
-	for _, route := range []screen.Route{screen.Direct, screen.Late} {
+	for _, route := range []screen.Transport{screen.Direct, screen.Late} {
 		s.byRoute(route, name, test)
 	}
 }
 
-func (s *stage) byRoute(route screen.Route, name string, test func(s *stage)) {
-	defer func() { screen.Routes.Forced = "" }()
+// byRoute starts afresh on the late transport, or on the best that works, which must be the one named.
+func (s *stage) byRoute(route screen.Transport, name string, test func(s *stage)) {
+	painter := probe.Inspect(s.fx).Engine.Backends.GPU().(backend.Painter)
+	defer probe.Screen(s.fx).UseTransport(painter, "")
 	s.run(name+" "+string(route), func(s *stage) {
-		screen.Routes.Forced, screen.Routes.Taken = route, ""
+		if probe.Screen(s.fx).UseTransport(painter, ""); route == screen.Late {
+			probe.Screen(s.fx).UseTransport(painter, route)
+		}
 		test(s)
 		s.expectRoute(route)
 	})
 }
 
-func (s *stage) expectRoute(want screen.Route) {
+func (s *stage) route() screen.Transport {
+	taken, _ := probe.Screen(s.fx).Transport()
+	return taken
+}
+
+func (s *stage) expectRoute(want screen.Transport) {
 	s.t.Helper()
-	if screen.Routes.Taken != want {
-		s.t.Errorf("the route is %q, want %q (refusal: %v)", screen.Routes.Taken, want, screen.Routes.Refusal)
+	if taken, refusal := probe.Screen(s.fx).Transport(); taken != want {
+		s.t.Errorf("the transport is %q, want %q (refusal: %v)", taken, want, refusal)
 	}
 }
 
@@ -133,7 +143,7 @@ func (s *stage) settle(draw func()) {
 	s.t.Helper()
 	framesUntil(s.t, "the layer arriving", func() bool {
 		draw()
-		return !screen.Routes.Behind
+		return !probe.Screen(s.fx).Behind()
 	})
 }
 

@@ -20,26 +20,39 @@ fn mipLevel(side: i32, pixels: f32) -> i32 {
     return count;
 }
 
-// LevelStart is where a level begins along one axis of a sheet, in pixels for
+// LevelStart is where a level begins along one axis of an atlas, in pixels for
 // each column or row.
 fn LevelStart(side: i32, level: i32) -> i32 {
     return 2 * side - ((2 * side) >> u32(level));
 }
 
-// Level is the corner of the sheet's level for a sprite drawn at a size, then
-// the size of one frame there.
-fn Level(cell: vec2f, book: vec4f, size: vec2f) -> vec4f {
-    let width = i32(cell.x);
-    let height = i32(cell.y);
-    let x = mipLevel(width, size.x);
-    let y = mipLevel(height, size.y);
-    return vec4f(f32(LevelStart(width, x)) * book.x, f32(LevelStart(height, y)) * book.y, f32(width >> u32(x)), f32(height >> u32(y)));
+// MipLevels is the pair of mip levels for a frame of the size cell that is drawn
+// at another size, as 16 times that in x, plus that in y.
+fn MipLevels(cell: vec2f, size: vec2f) -> i32 {
+    return 16 * mipLevel(i32(cell.x), size.x) + mipLevel(i32(cell.y), size.y);
 }
 
-// inFrame is the sheet position of a place in a frame. It keeps half a pixel
-// inside the frame, so that filtering never reaches the next.
+// Level is the corner of a pair of mip levels, then the size of one frame there.
+// origin is the corner of the atlas in its texture.
+fn Level(origin: vec2f, cell: vec2f, book: vec4f, levels: i32) -> vec4f {
+    let width = i32(cell.x);
+    let height = i32(cell.y);
+    let x = levels >> 4u;
+    let y = levels & 15;
+    return vec4f(origin.x + f32(LevelStart(width, x)) * book.x, origin.y + f32(LevelStart(height, y)) * book.y, f32(width >> u32(x)), f32(height >> u32(y)));
+}
+
+// InTexture adds a position in a frame to the frame's corner. It rounds to 1/256
+// of a pixel, as a hardware filter does, which makes the sum exact: pixels then do
+// not depend on where in its texture an atlas happens to be.
+fn InTexture(corner: vec2f, at: vec2f) -> vec2f {
+    return corner + vec2f(floor(at.x * 256.0 + 0.5), floor(at.y * 256.0 + 0.5)) * 0.00390625;
+}
+
+// inFrame is the position in the texture of a point of a frame. It keeps half a
+// pixel inside the frame, so that filtering never reaches the next.
 fn inFrame(level: vec4f, corner: vec2f, uv: vec2f) -> vec2f {
-    return corner + vec2f(clamp(uv.x * level.z, 0.5, level.z - 0.5), clamp(uv.y * level.w, 0.5, level.w - 0.5));
+    return InTexture(corner, vec2f(clamp(uv.x * level.z, 0.5, level.z - 0.5), clamp(uv.y * level.w, 0.5, level.w - 0.5)));
 }
 
 fn frameCorner(level: vec4f, book: vec4f, frame: f32) -> vec2f {
@@ -47,7 +60,7 @@ fn frameCorner(level: vec4f, book: vec4f, frame: f32) -> vec2f {
     return vec2f(level.x + (frame - row * book.x) * level.z, level.y + row * level.w);
 }
 
-// Coverage is the share of a pixel that is inside the sprite's edges.
+// Coverage is the fraction of a pixel that is inside the sprite's edges.
 fn Coverage(uv: vec2f, size: vec2f) -> f32 {
     return clamp((0.5 - abs(uv.x - 0.5)) * size.x + 0.5, 0.0, 1.0) * clamp((0.5 - abs(uv.y - 0.5)) * size.y + 0.5, 0.0, 1.0);
 }
@@ -89,16 +102,16 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
     if book.w != 0.0 {
         let below = vec2f(0.0, 2.0 * cell.y * book.y);
         let still = vec2f(0.5019608, 0.5019608);
-        let reach = book.w * 2.007874;
+        let farthest = book.w * 2.007874;
         let leaving = atlasAt(inFrame(level, corner + below, uv)).xy - still;
         let arriving = atlasAt(inFrame(level, nextCorner + below, uv)).xy - still;
-        nextUV = uv + arriving * (reach * (1.0 - progress));
-        uv = uv - leaving * (reach * progress);
+        nextUV = uv + arriving * (farthest * (1.0 - progress));
+        uv = uv - leaving * (farthest * progress);
     }
     return mix(atlasAt(inFrame(level, corner, uv)), atlasAt(inFrame(level, nextCorner, nextUV)), progress) * coverage;
 }
 
-// Clearance fades a particle at z toward the surface behind a place in the
+// Clearance fades a particle at z toward the surface behind a position in the
 // depth image. surface is as in View.
 fn Clearance(surface: vec3f, inDepth: vec2f, z: f32, softness: f32) -> f32 {
     var behind = surface.x;
@@ -116,7 +129,7 @@ fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
     return vec4f(min(ink.x, 1.0), min(ink.y, 1.0), min(ink.z, 1.0), ink.w);
 }
 
-// Refract is what shows at a pixel through heat haze. The sheet is a copy of
+// Refract is what shows at a pixel through heat haze. The atlas is a copy of
 // the picture behind, of the given size, and haze is the layer's own pixel.
 fn Refract(at: vec2f, size: vec2f, haze: vec4f, strength: f32) -> vec4f {
     let still = haze.w * 0.5019608;

@@ -1,0 +1,113 @@
+package render
+
+import (
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/kernel"
+)
+
+// Costs are the nanoseconds that the two routes take on some machine. The wait for
+// the GPU is not among them, since a pool that is on the GPU needs it either way.
+type Costs struct {
+	// Quad is for each particle that is drawn as a quad.
+	Quad float64
+	// QuadFill is for each pixel of quads, and OverlayFill for each pixel of the
+	// particles in an overlay. Both are for one filtered read of a sprite.
+	QuadFill, OverlayFill float64
+	// Carry is for each pixel that is brought from the GPU backend to the target.
+	Carry float64
+}
+
+// TypicalCosts stand in until the machine has been measured.
+var TypicalCosts = Costs{Quad: 90, QuadFill: 0.05, OverlayFill: 0.02, Carry: 1.5}
+
+const (
+	// overlayCost is what one more overlay adds in draw calls and passes, in nanoseconds.
+	overlayCost = 10_000
+	// litFraction is about how much of a pool's bounds its particles light.
+	litFraction = 0.7
+	// maxFetched is the most particles that a drawing fetches from the GPU to draw as
+	// quads. They fit the smallest binding that WebGPU allows.
+	maxFetched = 1 << 21
+)
+
+// Routing says how the pools of a painter choose their route.
+type Routing struct {
+	// Costs chooses the cheaper. If it is nil, all are overlays.
+	Costs *Costs
+	// QuadsOnly overrides that.
+	QuadsOnly bool
+	// NoQuads says that particles cannot be fetched, as where waiting takes frames.
+	NoQuads bool
+}
+
+// spriteReads is how many filtered reads one pixel of a layer's sprite takes.
+func spriteReads(l *effect.Layer) float64 {
+	switch {
+	case l.Rules.Flags&kernel.FlagCrossFade == 0:
+		return 1
+	case l.Rules.Book.W == 0:
+		return 2
+	}
+	return 4 // two frames, and their motion vectors
+}
+
+// saving is how much sooner a pool's particles are drawn in an overlay than as
+// quads, before the overlay is carried.
+func (c *Costs) saving(e *Entry) float64 {
+	return float64(e.Count())*c.Quad + float64(e.Fill)*spriteReads(e.Layer)*(c.QuadFill-c.OverlayFill)
+}
+
+// litPixels is about how many pixels there are in the tiles that a pool lights.
+func litPixels(e *Entry) float64 {
+	each := float64(e.Largest)/2 + tileSide
+	return min(litFraction*float64((e.Area.Dx()+tileSide)*(e.Area.Dy()+tileSide)), float64(e.Count())*each*each)
+}
+
+func paints(e *Entry) bool {
+	_, is := e.Backend.(backend.Painter)
+	return is
+}
+
+// chooseRoutes sets p.overlaid for some entries that are drawn one after another.
+// A dense pool repays carrying its own tiles. The sparse ones decide together,
+// because each is cheap to carry where the others are carried anyway.
+func (p *Plan) chooseRoutes(order []ordered) {
+	costs, sparseSaving, anySparse := p.Costs, 0.0, false
+	for _, o := range order {
+		e := &p.entries[o.index()]
+		overlaid := paints(e) && !p.QuadsOnly
+		if overlaid && costs != nil && e.Count() <= p.quadRoom {
+			if saving := costs.saving(e); saving < litPixels(e)*costs.Carry+overlayCost {
+				overlaid, sparseSaving, anySparse = false, sparseSaving+saving, true
+				p.quadRoom -= e.Count()
+			}
+		}
+		p.overlaid[o.index()] = overlaid
+	}
+	if anySparse && p.carrying(order, true) < p.carrying(order, false)+sparseSaving {
+		for _, o := range order {
+			p.overlaid[o.index()] = paints(&p.entries[o.index()])
+		}
+	}
+}
+
+// carrying is what the overlays of some entries cost to bring to the target, with
+// the routes as they stand, or with all that can be in overlays.
+func (p *Plan) carrying(order []ordered, all bool) (nanoseconds float64) {
+	overlaid := func(o ordered) bool { return p.overlaid[o.index()] || (all && paints(&p.entries[o.index()])) }
+	for i := 0; i < len(order); i++ {
+		if !overlaid(order[i]) {
+			continue
+		}
+		p.tiles.reset(p.Size)
+		lit := 0.0
+		for ; i < len(order) && overlaid(order[i]); i++ {
+			e := &p.entries[order[i].index()]
+			p.tiles.addArea(e.Area)
+			lit += litPixels(e)
+		}
+		nanoseconds += overlayCost + min(lit, litFraction*float64(p.tiles.count()*tilePixels))*p.Costs.Carry
+	}
+	return nanoseconds
+}
