@@ -115,14 +115,14 @@ func (v gdxValue) tween() (particles.Range, *particles.Tween) {
 		return v.low, nil
 	}
 	// A tween's target does not know the first draw, but a relative value's
-	// does. Going a small share of the way to a target that many times as far
+	// does. Going a small fraction of the way to a target that many times as far
 	// makes the first draw matter that many times less.
-	reach := 1.0
+	overshoot := 1.0
 	if varies(v.low) {
-		reach = 100
+		overshoot = 100
 	}
 	return v.low, &particles.Tween{
-		To:   sum(particles.Fixed(middle(v.low)), scale(v.high, reach)),
-		Ease: mapCurve(v.curve, func(c float64) float64 { return c / reach }),
+		To:   sum(particles.Fixed(middle(v.low)), scale(v.high, overshoot)),
+		Ease: mapCurve(v.curve, func(c float64) float64 { return c / overshoot }),
 	}
 }

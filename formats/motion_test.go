@@ -119,9 +119,9 @@ func TestGDXMotion(t *testing.T) {
 		"X Offset", constant(7), "Y Offset", constant(11)), 1.9)
 	follows(t, live, 0.1, func(age float64) complex128 {
 		return yUp(complex(7, 11) + integrate(age, func(_ complex128, seconds, _ float64) complex128 {
-			share := seconds / 2
-			speed := 20 + (120-20)*particles.Ramp(1, 0.25, 0.5).At(share)
-			return polar(speed, 30+100*share) + complex(-15+40*share, -90*share)
+			fraction := seconds / 2
+			speed := 20 + (120-20)*particles.Ramp(1, 0.25, 0.5).At(fraction)
+			return polar(speed, 30+100*fraction) + complex(-15+40*fraction, -90*fraction)
 		}))
 	})
 	still := gdxWith("Velocity", "active: false", "Wind", constant(50), "Gravity", constant(50))

@@ -38,27 +38,27 @@ func (l *loader) limitPopulation(at *document.Node, layer *particles.Layer, leas
 		}
 		return
 	}
-	share := average(layer.RateOverTime)
+	fraction := average(layer.RateOverTime)
 	life := timeAlive(layer.Life, math.Inf(1))
-	alive := layer.Rate * share * life
+	alive := layer.Rate * fraction * life
 	limited := clamp(alive, least, most)
 	if math.Abs(limited-alive) <= tolerance*limited {
 		return
 	}
-	before := layer.Rate * share
-	if share == 0 {
-		layer.RateOverTime, share = nil, 1
+	before := layer.Rate * fraction
+	if fraction == 0 {
+		layer.RateOverTime, fraction = nil, 1
 	}
-	layer.Rate = limited / life / share
+	layer.Rate = limited / life / fraction
 	l.warn(WarnApproximate, at, "keeps %g particles alive; the rate was changed from %.4g to %.4g a second to match", limited, before, limited/life)
 }
 
 // limitedRates plays a layer's one Duration as the other tool would, and
-// returns the rates that result and the share of births that differ.
+// returns the rates that result and the fraction of births that differ.
 func limitedRates(layer *particles.Layer, least, most float64) (rates particles.Curve, change float64) {
 	const steps = 64
 	dt := layer.Duration / steps
-	// surviving is the share of one step's births alive at the end of a later step.
+	// surviving is the fraction of one step's births alive at the end of a later step.
 	surviving := func(stepsLater int) float64 {
 		age := float64(stepsLater) * dt
 		return (timeAlive(layer.Life, age+dt) - timeAlive(layer.Life, age)) / dt
