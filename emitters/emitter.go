@@ -84,11 +84,11 @@ func (c Container) NewEmitter(effect *particles.Effect, options *EmitterOptions)
 	}
 	s := c.system
 	instance, err := s.engine.Play(effect, cmp.Or(options.Seed, sim.MixSeed(s.seed, s.serial)))
-	if err != nil {
-		return Emitter{}, err
-	}
 	if s.engine.Untrimmed() {
 		s.trim()
+	}
+	if err != nil {
+		return Emitter{}, err
 	}
 	n := s.newNode(emitterKind)
 	s.own(n, instance)

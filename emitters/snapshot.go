@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strings"
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/internal/sim/bounds"
 	"github.com/hibana-go/hibana/internal/snapfile"
@@ -50,6 +50,9 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	w.Choice.Device, w.Choice.RouteCosts = s.deviceName(), s.routeCosts()
 	if r, known := e.Backends.Rasterisers(); known {
 		w.Choice.Tiled, w.Choice.Blended = &r.Tiled, r.Blended
+		if r.Device != w.Choice.Device { // an earlier snapshot's choice, which waits for WebGPU to open
+			w.Choice.Device, w.Choice.RouteCosts = r.Device, nil
+		}
 	}
 	for _, finished := range s.finished {
 		w.unannounced[finished.live()] = true
@@ -77,7 +80,7 @@ func (s *System) Save() (*snapshot.Scene, error) {
 // deviceName tells the GPU that the system has timed from others, and is empty if it has none.
 func (s *System) deviceName() string {
 	if gpu := s.engine.Backends.GPU(); gpu != nil {
-		return strings.ToValidUTF8(gpu.Name(), "?")
+		return gpu.Name()
 	}
 	return ""
 }
@@ -143,9 +146,11 @@ func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 		w.Pools = append(w.Pools, savedPool(&state.Pools[i]))
 	}
 	t := state.Transform
+	limited := func(v float64) float64 { return min(max(v, -snapfile.MaxVelocity), snapfile.MaxVelocity) }
 	return &snapfile.Emitter{
 		Effect: effect, Seed: state.Seed, Clock: state.Clock, Emitting: state.Emitting, Intensity: state.Intensity,
 		Burst: state.Burst, Prewarm: state.Prewarm, Transform: [6]float64{t.A, t.B, t.C, t.D, t.X, t.Y},
+		Velocity: particles.Vec2{X: limited(state.VelocityX), Y: limited(state.VelocityY)}, Resuming: state.Resuming,
 		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
 		Yaw: n.yaw, Pitch: n.pitch, OneShot: n.oneShot, Announced: n.announced && !w.unannounced[n], Active: n.active || w.unannounced[n],
 	}, nil
@@ -156,6 +161,7 @@ func savedPool(p *sim.PoolState) snapfile.Pool {
 		Capacity: p.Capacity, Count: len(p.Slots), Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry,
 		Counts: snapfile.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
+		BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks,
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
 	}
 	for _, c := range p.Cohorts {
@@ -184,9 +190,9 @@ func (w *saver) addEffect(n *node) (index int, err error) {
 	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm}
 	for i, source := range compiled.Source.Layers {
 		l := snapfile.Layer{Layer: source}
-		l.Sprite, l.Flipbook.Motion, l.Shape.Image = nil, nil, nil
-		for j, number := range [...]*int{&l.SpriteImage, &l.MotionImage, &l.ShapeImage} {
-			if *number, err = w.addImage(n, compiled.Layers[i].Images[j]); err != nil {
+		for path, img := range fields.Images(&l.Layer) {
+			*img = nil
+			if *l.ImageNumber(path), err = w.addImage(n, compiled.Layers[i].Images[path]); err != nil {
 				return 0, err
 			}
 		}

@@ -54,11 +54,10 @@ func (s *System) Load(state snapshot.State) error {
 
 // adoptTimings takes the choices that were made by timing, if that was done on this device.
 func (s *System) adoptTimings(choice *snapfile.Choice) {
-	device := s.deviceName()
-	if choice.Tiled != nil && choice.Device != "" && (device == "" || device == choice.Device) {
-		s.engine.Backends.SetRasterisers(backend.Rasterisers{Tiled: *choice.Tiled, Blended: choice.Blended})
+	if choice.Tiled != nil && choice.Device != "" {
+		s.engine.Backends.SetRasterisers(backend.Rasterisers{Device: choice.Device, Tiled: *choice.Tiled, Blended: choice.Blended})
 	}
-	if device == choice.Device {
+	if choice.Device == s.deviceName() {
 		s.adoptRouteCosts(choice.RouteCosts)
 	}
 }
@@ -113,12 +112,14 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 	state := &sim.State{Playhead: sim.Playhead{
 		Seed: e.Seed, Clock: e.Clock, Emitting: e.Emitting, Intensity: e.Intensity, Burst: e.Burst, Prewarm: e.Prewarm,
 		Transform: geom.Affine{A: t[0], B: t[1], C: t[2], D: t[3], X: t[4], Y: t[5]}, Continuous: e.Continuous,
+		Resuming: e.Resuming, VelocityX: e.Velocity.X, VelocityY: e.Velocity.Y,
 		Strand: e.Strand, LastStep: e.LastStep, WorldTime: e.WorldTime,
 	}}
 	for i := range pools {
 		p := &pools[i]
 		restored := sim.PoolState{
 			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
+			Carry:   sim.Carry{BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks},
 			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
 		}
 		if boundsLayout == bounds.Layout {

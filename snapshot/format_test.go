@@ -234,6 +234,7 @@ func TestEveryTruncationIsNamed(t *testing.T) {
 }
 
 func TestEveryFlippedBitIsCaught(t *testing.T) {
+	testutil.SkipIfShort(t, "it reads 40,000 files")
 	for _, file := range [][]byte{smallScene(t), smallScene3(t)} {
 		flipEveryBit(t, file)
 	}

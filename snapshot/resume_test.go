@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -30,6 +31,7 @@ func hitsOf(fx *emitters.System) (hits []string) {
 }
 
 func TestResumeKeepsLinksBirthsAndEvents(t *testing.T) {
+	testutil.SkipIfShort(t, "it is a long run")
 	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
 		games := [2]*stage{{TB: t, fx: newSystem(t, backend)}}
 		first := games[0].fx
@@ -246,4 +248,35 @@ func TestResumeKeepsTheAutomaticChoicesPast(t *testing.T) {
 		t.Errorf("the pool did not move once, from the GPU to the CPU")
 	}
 	samePictures(t, "after the move", picture(t, loader), picture(t, unbroken))
+}
+
+// Each of these leaves something that only a later tick shows.
+func TestResumeKeepsWhatSchedulesCarryOver(t *testing.T) {
+	run := func(fx *emitters.System, from, to int) {
+		for step := from; step < to; step++ {
+			rider, ribbon, bursts := named(t, fx, "rider"), named(t, fx, "ribbon"), named(t, fx, "bursts")
+			check(t, rider.SetPosition(60*float64(step), 0), ribbon.SetPosition(3*float64(step), 60), ribbon.SetIntensity(float64(1-step/7%2)))
+			if bursts.Restart(); step == 25 {
+				check(t, rider.Burst(1))
+			}
+			advance(t, fx, 1)
+		}
+	}
+	unbroken, loader := newSystem(t, emitters.BackendCPU), newSystem(t, emitters.BackendCPU)
+	for name, layer := range []particles.Layer{{InheritVelocity: 1}, {Rate: 60, Ribbon: true}, {Bursts: []particles.Burst{{Count: 1}}}} {
+		must(unbroken.Root().NewEmitter(&particles.Effect{Layers: []particles.Layer{layer}}, nil)).SetName([]string{"rider", "ribbon", "bursts"}[name])
+	}
+	check(t, named(t, unbroken, "bursts").SetIntensity(0.37))
+	run(unbroken, 0, 25)
+	file := saved(t, unbroken)
+	for _, key := range []string{"velocity", "resuming", "burstFraction", "interrupted", "breaks"} {
+		if !strings.Contains(headerOf(file), `"`+key+`"`) {
+			t.Errorf("the scene has no %s to keep", key)
+		}
+	}
+	check(t, loader.Load(must(decoded(file))))
+	run(unbroken, 25, 40)
+	if run(loader, 25, 40); !bytes.Equal(saved(t, loader), saved(t, unbroken)) {
+		t.Error("the two runs save different bytes")
+	}
 }

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-
-	"github.com/hibana-go/hibana/internal/snapfile"
+	"slices"
 )
 
 // castagnoli is the polynomial that processors compute in hardware.
@@ -23,11 +22,9 @@ const (
 type scratch struct{ buffer []byte }
 
 // Scratch implements snapfile.Reader and snapfile.Writer.
-func (s *scratch) Scratch() []byte {
-	if s.buffer == nil {
-		s.buffer = make([]byte, snapfile.PieceBytes)
-	}
-	return s.buffer
+func (s *scratch) Scratch(size int) []byte {
+	s.buffer = slices.Grow(s.buffer[:0], size)
+	return s.buffer[:size]
 }
 
 // sink writes and sums. Its buffer keeps the first error for Flush.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -35,13 +36,16 @@ func (c *Cache) Find(source *particles.Effect) *Compiled {
 // Get returns an effect compiled, and says whether that had to be done now.
 func (c *Cache) Get(source *particles.Effect) (compiled *Compiled, fresh bool, err error) {
 	key := clone.FingerprintOf(source)
-	if known := c.bySource[key]; known != nil {
-		return known, false, nil
+	if compiled = c.bySource[key]; compiled != nil {
+		return compiled, false, nil
 	}
 	if c.bySource == nil {
 		c.bySource, c.resized, c.atlases = map[clone.Fingerprint]*Compiled{}, map[resizing]*Compiled{}, Atlases{}
 	}
 	if compiled, err = compile(source, c.atlases, &c.Images); err != nil {
+		if source.Validate() == nil { // it has read images and made atlases, which nothing has drawn
+			c.Sweep(func(*Compiled) bool { return true })
+		}
 		return nil, false, err
 	}
 	c.bySource[key] = compiled
@@ -78,11 +82,9 @@ func (c *Cache) ForgetImages(source *particles.Effect) {
 	inUse := func(entry *atlas.Entry) bool {
 		return slices.ContainsFunc(c.all, func(e *Compiled) bool { return slices.Contains(e.images, entry) })
 	}
-	for i := range source.Layers {
-		for _, img := range imagesOf(&source.Layers[i]) {
-			if *img != nil {
-				c.Images.Forget(*img, inUse)
-			}
+	for _, img := range fields.Images(source) {
+		if *img != nil {
+			c.Images.Forget(*img, inUse)
 		}
 	}
 	maps.DeleteFunc(c.bySource, func(_ clone.Fingerprint, e *Compiled) bool { return e.Stale() })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -32,6 +33,10 @@ type Compiled struct {
 	// These say what some layer has.
 	Collides, Turbulent, HasSwarm bool
 
+	// Excess says that the effect's atlases would take too much memory, or is nil.
+	// Only a snapshot, which has its own limit, may play it then.
+	Excess error
+
 	images []*atlas.Entry
 }
 
@@ -44,8 +49,8 @@ type Layer struct {
 	Address int32
 	Atlas   *atlas.Atlas
 
-	// Images are the sprite, the motion vectors and the shape, or nil for any that was not given.
-	Images [3]*atlas.Image
+	// Images are those that the source gave, by the paths of their fields.
+	Images map[string]*atlas.Image
 
 	ParentIndex int // or -1
 	Generation  int // 0 for a layer without a parent
@@ -79,11 +84,11 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) 
 	e.Original = e
 	for i, layer := range e.Source.Layers {
 		layer.Capacity = e.Source.Capacity(i)
-		l := &Layer{ParentIndex: -1}
-		for j, img := range imagesOf(&layer) {
+		l := &Layer{ParentIndex: -1, Images: map[string]*atlas.Image{}}
+		for path, img := range fields.Images(&layer) {
 			if *img != nil {
 				entry := library.Get(*img)
-				*img, l.Images[j], e.images = entry.Image, entry.Image, append(e.images, entry)
+				*img, l.Images[path], e.images = entry.Image, entry.Image, append(e.images, entry)
 			}
 		}
 		l.Layer = withDefaults(layer)
@@ -100,11 +105,27 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) 
 	}
 	e.linkFamilies()
 	e.layOut()
+	e.Excess = e.checkAtlases()
 	return e, nil
 }
 
-func imagesOf(l *particles.Layer) [3]*image.Image {
-	return [3]*image.Image{&l.Sprite, &l.Flipbook.Motion, &l.Shape.Image}
+// mostRecutBytes bounds the atlases of an effect beyond the first of each sprite,
+// since a few bytes of an effect file can ask for another.
+const mostRecutBytes = 256 << 20
+
+func (e *Compiled) checkAtlases() error {
+	sprites, atlases, bytes := map[image.Image]bool{}, map[*atlas.Atlas]bool{}, 0
+	for i, l := range e.Layers {
+		if sprites[l.Sprite] && !atlases[l.Atlas] {
+			bytes += l.Atlas.Bytes()
+		}
+		if sprites[l.Sprite], atlases[l.Atlas] = true, true; bytes > mostRecutBytes {
+			return &particles.FieldError{Field: fmt.Sprintf("layers[%d].flipbook", i), Reason: fmt.Sprintf(
+				"cuts a sprite in yet another way, and such cuts would take more than the limit of %d MiB; "+
+					"they share their memory if the sprite's sides are powers of two and it has no motion vectors", mostRecutBytes>>20)}
+		}
+	}
+	return nil
 }
 
 // layOut places the layers' pools in an instance's storage.

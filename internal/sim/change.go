@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect"
@@ -21,7 +20,7 @@ func (in *Instance) SetEffect(effect *particles.Effect) ([]int, error) {
 // changeEffect is SetEffect that need not keep the particles of one of the old layers.
 func (in *Instance) changeEffect(source *particles.Effect, emptied int) ([]int, error) {
 	e, old, from := in.engine, in.Effect, in.group
-	g, err := e.groupFor(source)
+	g, err := e.playableGroupFor(source)
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +141,7 @@ func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []in
 	in.seedPools()
 	in.failure = nil
 
+	sources := make([]sourceMap, len(oldIndex))
 	for _, i := range compiled.StepOrder {
 		l, p, before := compiled.Layers[i], in.layers[i].pool, oldIndex[i]
 		if before >= 0 {
@@ -149,30 +149,23 @@ func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []in
 			in.layers[i] = oldLayers[before]
 		}
 		if p.First = 0; l.Parent == nil {
-			all[i] = all[i].newest(p.Count)
+			sources[i] = newest(len(all[i].slots), p.Count)
 		} else {
 			parent := in.layers[l.ParentIndex].pool
 			p.OriginX, p.OriginY = parent.OriginX, parent.OriginY
 			if in.follow(i); before < 0 {
-				all[i] = emptyContents(p.Count)
-			} else if all[i] = all[i].newest(parent.Count * int(old.Layers[before].Rules.ChildrenPerParent)); renumbered(old.Layers[before], l) {
-				all[i] = regroup(all[i], all[l.ParentIndex].slots, l)
+				sources[i] = unborn(p.Count)
+			} else {
+				sources[i] = sources[l.ParentIndex].ofChildren(all[l.ParentIndex].slots, all[i].slots, old.Layers[before], l)
 			}
 		}
+		all[i] = sources[i].gather(all[i])
 		if before >= 0 && old.Layers[before].Ribbon != l.Ribbon {
 			all[i].clearLabels(p.Staged)
 		}
 		in.retrack(i, all[i])
 	}
 	return in.writeAll(all)
-}
-
-func emptyContents(count int) contents {
-	return contents{make([]kernel.Slot, count), make([]kernel.Traits, count)}
-}
-
-func (c contents) newest(count int) contents {
-	return contents{c.slots[len(c.slots)-count:], c.traits[len(c.traits)-count:]}
 }
 
 // clearLabels is for a layer that becomes a ribbon or stops being one, since a pose
@@ -184,33 +177,4 @@ func (c contents) clearLabels(staged []kernel.Staged) {
 	for i := range staged {
 		staged[i].Pose &^= kernel.PoseLabel
 	}
-}
-
-// regroup gives the live children of each of some parents the slots that a changed
-// sub-emitter has for them. If they are too many, it keeps the youngest.
-func regroup(children contents, parents []kernel.Slot, l *effect.Layer) contents {
-	perParent := int(l.Rules.ChildrenPerParent)
-	regrouped := emptyContents(len(parents) * perParent)
-	var live []int
-	for i, parent := range parents {
-		live = live[:0]
-		for before, j := len(children.slots)/len(parents), 0; j < before; j++ {
-			if child := &children.slots[i*before+j]; child.PositionAge.W < child.VelocityLife.W {
-				live = append(live, i*before+j)
-			}
-		}
-		slices.SortStableFunc(live, func(a, b int) int {
-			return cmp.Compare(children.slots[a].PositionAge.W, children.slots[b].PositionAge.W)
-		})
-		// A trail's nth child is born at its parent's age n/rate, in slot n modulo perParent.
-		slot, step := 0, 1
-		if l.Parent.On == particles.TriggerTrail {
-			slot, step = int(min(parent.PositionAge.W, parent.VelocityLife.W)*l.Rules.TrailRate), -1
-		}
-		for _, from := range live[:min(len(live), perParent)] {
-			at := i*perParent + (slot%perParent+perParent)%perParent
-			regrouped.slots[at], regrouped.traits[at], slot = children.slots[from], children.traits[from], slot+step
-		}
-	}
-	return regrouped
 }

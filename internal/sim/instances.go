@@ -79,6 +79,16 @@ func (e *Engine) groupFor(source *particles.Effect) (*group, error) {
 	return g, nil
 }
 
+// playableGroupFor is groupFor for an effect that does not come from a snapshot.
+func (e *Engine) playableGroupFor(source *particles.Effect) (*group, error) {
+	g, err := e.groupFor(source)
+	if err == nil && g.effect.Excess != nil {
+		e.supersede(g)
+		return nil, g.effect.Excess
+	}
+	return g, err
+}
+
 // resized returns a group's effect with other capacities.
 func (e *Engine) resized(g *group, capacities effect.Capacities) *effect.Compiled {
 	compiled, fresh := e.effects.Resized(g.effect, capacities)
@@ -93,7 +103,7 @@ func (e *Engine) Intern(pixels *image.RGBA) *image.RGBA { return e.effects.Image
 
 // Play returns a new instance of an effect.
 func (e *Engine) Play(source *particles.Effect, seed uint64) (*Instance, error) {
-	g, err := e.groupFor(source)
+	g, err := e.playableGroupFor(source)
 	if err != nil {
 		return nil, err
 	}

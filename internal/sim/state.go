@@ -29,6 +29,7 @@ type PoolState struct {
 	Emitted, Dropped, Overwritten int64
 	OriginX, OriginY              float64
 	Fraction                      float64
+	Carry
 	// Staging is the size of the staging array, or 0 if the game never took the pool.
 	Staging int
 	Staged  []kernel.Staged
@@ -45,7 +46,7 @@ func (in *Instance) Save() (state State, err error) {
 		l, p, saved := &in.layers[i], in.layers[i].pool, &state.Pools[i]
 		*saved = PoolState{
 			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Cohorts: append([]pool.Cohort(nil), p.Cohorts()...),
-			Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, OriginX: p.OriginX, OriginY: p.OriginY, Fraction: l.fraction,
+			Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, OriginX: p.OriginX, OriginY: p.OriginY, Fraction: l.fraction, Carry: l.Carry,
 			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...),
 		}
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
@@ -124,7 +125,8 @@ func (in *Instance) restore(state *State) error {
 		l, saved, p := in.Effect.Layers[i], &state.Pools[i], in.layers[i].pool
 		p.Count, p.Birth, p.Clock, p.LastExpiry = len(saved.Slots), saved.Birth, saved.Clock, saved.LastExpiry
 		p.Emitted, p.Dropped, p.Overwritten = saved.Emitted, saved.Dropped, saved.Overwritten
-		p.OriginX, p.OriginY, in.layers[i].fraction = saved.OriginX, saved.OriginY, saved.Fraction
+		p.OriginX, p.OriginY = saved.OriginX, saved.OriginY
+		in.layers[i].fraction, in.layers[i].Carry = saved.Fraction, saved.Carry
 		if l.Parent == nil {
 			p.SetCohorts(saved.Cohorts)
 		} else {

@@ -23,6 +23,9 @@ const (
 	mostRouteCosts  = 64
 )
 
+// MaxVelocity is the most that an emitter's is stored as, in px/s. A very short tick can give more.
+const MaxVelocity = 1e30
+
 // checker keeps the first fault found, and where it was.
 type checker struct {
 	*Scene
@@ -219,6 +222,7 @@ func (c *checker) emitter(e *Emitter) {
 	c.between("burst", 0, 2*particles.MaxCapacity, float64(e.Burst))
 	c.between("transform", -largestAxis, largestAxis, e.Transform[:4]...)
 	c.between("transform", -farthest, farthest, e.Transform[4:]...)
+	c.between("velocity", -MaxVelocity, MaxVelocity, e.Velocity.X, e.Velocity.Y)
 	c.between("lastStep", 0, 1, e.LastStep)
 	c.between("yaw or pitch", -most, most, e.Yaw, e.Pitch)
 	if c.between("effect", 0, float64(len(c.Effects)-1), float64(e.Effect)); c.err != nil {
@@ -296,6 +300,7 @@ func (c *checker) pool(p *Pool) (births float64) {
 	c.counts(p.Counts)
 	c.between("origin", -farthest, farthest, p.Origin.X, p.Origin.Y)
 	c.between("boundsWords", 0, mostBoundsWords, float64(p.BoundsWords))
+	c.between("burstFraction", -0.5, 0.5, p.BurstFraction)
 	c.between("fraction", 0, 1, p.Fraction)
 	c.between("clock", 0, longestTime, p.Clock)
 	c.between("lastExpiry", -longestTime, math.MaxFloat32, p.LastExpiry)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/particles"
@@ -33,6 +34,15 @@ func TestPackedWordsKeepTheirMeaning(t *testing.T) {
 func TestRecordsHoldAllOfAParticle(t *testing.T) {
 	if size := reflect.TypeFor[kernel.Staged]().Size(); size != stagedBytes {
 		t.Errorf("a particle has %d bytes, and its records %d", size, stagedBytes)
+	}
+}
+
+func TestEveryImageFieldHasAKey(t *testing.T) {
+	var l Layer
+	for path := range fields.Images(&l.Layer) {
+		if l.ImageNumber(path) == nil {
+			t.Errorf("a snapshot cannot store %s", path)
+		}
 	}
 }
 

@@ -14,20 +14,20 @@ type Reader interface {
 	Fill(dst []byte) error
 	// Present is how many more bytes are known to be there, or zero.
 	Present() int64
-	// Scratch returns a buffer of PieceBytes.
-	Scratch() []byte
+	// Scratch returns a buffer of a size, which lasts until the next call.
+	Scratch(size int) []byte
 }
 
 // Writer takes the bytes of a file, and keeps any error for later.
 type Writer interface {
 	Put(data []byte)
-	// Scratch returns a buffer of PieceBytes.
-	Scratch() []byte
+	// Scratch returns a buffer of a size, which lasts until the next call.
+	Scratch(size int) []byte
 }
 
-// PieceBytes is how much is converted at once. It stays in the processor's cache
+// pieceBytes is how much is converted at once. It stays in the processor's cache
 // while it is summed and copied.
-const PieceBytes = 1 << 17
+const pieceBytes = 1 << 17
 
 // A Record says how a T is stored. Each field is named here, so the file does not
 // follow the kernel's memory. A record never changes: a new field is a new section.
@@ -131,8 +131,8 @@ func getTraits(t *kernel.Traits, src *[traitsBytes]byte) {
 
 // Write stores records.
 func (r Record[T]) Write(out Writer, records []T) {
-	for piece := range slices.Chunk(records, PieceBytes/r.bytes) {
-		stored := out.Scratch()[:len(piece)*r.bytes]
+	for piece := range slices.Chunk(records, pieceBytes/r.bytes) {
+		stored := out.Scratch(len(piece) * r.bytes)
 		r.put(stored, piece)
 		out.Put(stored)
 	}
@@ -151,8 +151,8 @@ func (r Record[T]) Read(in Reader, count int) ([]T, error) {
 			next = (next + growth - 1) / growth
 		}
 		grown := make([]T, next)
-		for piece := range slices.Chunk(grown[copy(grown, records):], PieceBytes/r.bytes) {
-			stored := in.Scratch()[:len(piece)*r.bytes]
+		for piece := range slices.Chunk(grown[copy(grown, records):], pieceBytes/r.bytes) {
+			stored := in.Scratch(len(piece) * r.bytes)
 			if err := in.Fill(stored); err != nil {
 				return nil, err
 			}

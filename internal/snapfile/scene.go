@@ -6,6 +6,7 @@ package snapfile
 import (
 	"image"
 
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -109,6 +110,20 @@ type Layer struct {
 	ShapeImage  int `json:"shapeImage,omitzero"`
 }
 
+// ImageNumber returns the key that numbers an image field, or nil if the file has
+// none for that path.
+func (l *Layer) ImageNumber(path string) *int {
+	switch path {
+	case "sprite":
+		return &l.SpriteImage
+	case "flipbook.motion":
+		return &l.MotionImage
+	case "shape.image":
+		return &l.ShapeImage
+	}
+	return nil
+}
+
 // Kinds of node.
 const (
 	KindContainer = "container"
@@ -147,14 +162,19 @@ type Emitter struct {
 	// Transform is a, b, c, d, x and y at the last step.
 	Transform  [6]float64 `json:"transform"`
 	Continuous bool       `json:"continuous,omitzero"`
-	Strand     int32      `json:"strand,omitzero"`
-	LastStep   float64    `json:"lastStep,omitzero"`
-	WorldTime  float64    `json:"worldTime,omitzero"`
-	Yaw        float64    `json:"yaw,omitzero"`
-	Pitch      float64    `json:"pitch,omitzero"`
-	OneShot    bool       `json:"oneShot,omitzero"`
-	Announced  bool       `json:"announced,omitzero"`
-	Active     bool       `json:"active,omitzero"`
+	// Velocity is the emitter's as it came to Transform, in px/s. Resuming says that the
+	// next births take it, but are not spread from there.
+	Velocity particles.Vec2 `json:"velocity,omitzero"`
+	Resuming bool           `json:"resuming,omitzero"`
+
+	Strand    int32   `json:"strand,omitzero"`
+	LastStep  float64 `json:"lastStep,omitzero"`
+	WorldTime float64 `json:"worldTime,omitzero"`
+	Yaw       float64 `json:"yaw,omitzero"`
+	Pitch     float64 `json:"pitch,omitzero"`
+	OneShot   bool    `json:"oneShot,omitzero"`
+	Announced bool    `json:"announced,omitzero"`
+	Active    bool    `json:"active,omitzero"`
 }
 
 // Pool is one layer's ring. Its window of Count slots is kept oldest first.
@@ -170,6 +190,12 @@ type Pool struct {
 	Counts
 	Origin   particles.Vec2 `json:"origin,omitzero"`
 	Fraction float64        `json:"fraction,omitzero"`
+	// BurstFraction is what rounding scaled bursts has left over.
+	BurstFraction float64 `json:"burstFraction,omitzero"`
+	// Interrupted says that births are switched off, and Breaks counts the gaps that
+	// this has made in a ribbon.
+	Interrupted bool  `json:"interrupted,omitzero"`
+	Breaks      int32 `json:"breaks,omitzero"`
 	// Staging is the size of the staging array, and Waiting the births in it.
 	Staging int `json:"staging,omitzero"`
 	Waiting int `json:"waiting,omitzero"`
@@ -211,7 +237,9 @@ func (s *Scene) Playable(effect int, numbered func(number int) image.Image) *par
 	saved := &s.Effects[effect]
 	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm}
 	for _, l := range saved.Layers {
-		l.Sprite, l.Flipbook.Motion, l.Shape.Image = numbered(l.SpriteImage), numbered(l.MotionImage), numbered(l.ShapeImage)
+		for path, img := range fields.Images(&l.Layer) {
+			*img = numbered(*l.ImageNumber(path))
+		}
 		playable.Layers = append(playable.Layers, l.Layer)
 	}
 	return playable

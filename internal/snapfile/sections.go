@@ -167,8 +167,8 @@ func (s *Scene) ReadBody(in Reader) (err error) {
 		case section.Tag == imagesTag:
 			s.packed, err = Bytes.Read(in, int(section.Bytes))
 		default:
-			for left := section.Bytes; left > 0 && err == nil; left -= PieceBytes {
-				err = in.Fill(in.Scratch()[:min(left, PieceBytes)])
+			for left := section.Bytes; left > 0 && err == nil; left -= pieceBytes {
+				err = in.Fill(in.Scratch(int(min(left, pieceBytes))))
 			}
 		}
 		if err != nil {

@@ -1,9 +1,9 @@
 package snapfile
 
 import (
-	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/particles"
 )
@@ -105,20 +105,12 @@ func (e v2Effect) capacities() []int {
 	return capacities
 }
 
-// refuseLaterKeys holds a version 2 header to the keys that version 2 has.
-func (s *Scene) refuseLaterKeys() (err error) {
-	refuse := func(key string, present bool) {
-		if present {
-			err = cmp.Or(err, fmt.Errorf("%w: version 2 has no key %q", ErrHeader, key))
-		}
+// refuseLaterKeys refuses the keys that would contradict version 2's body and formulas.
+func (s *Scene) refuseLaterKeys() error {
+	if s.Sections != nil || slices.ContainsFunc(s.Pools, func(p Pool) bool { return p.Capacity != 0 }) {
+		return fmt.Errorf(`%w: version 2 has no key "capacity" in a pool, and no "sections"`, ErrHeader)
 	}
-	refuse("sections", s.Sections != nil)
-	refuse("device", s.Choice.Device != "")
-	refuse("routeCosts", s.Choice.RouteCosts != nil)
-	for i := range s.Pools {
-		refuse("capacity", s.Pools[i].Capacity != 0)
-	}
-	return err
+	return nil
 }
 
 func (s *Scene) v2BodyBytes() int64 {

@@ -69,3 +69,40 @@ func TestAnImageThatCannotBeReadYetIsTriedAgain(t *testing.T) {
 		t.Errorf("the second try did not give the dot: %v", err)
 	}
 }
+
+func TestCutsThatShareAnAtlasWouldHaveHadItsPixels(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	sprite := image.NewRGBA(image.Rect(0, 0, 64, 32))
+	for i := range sprite.Pix {
+		sprite.Pix[i] = uint8(random.Uint32())
+	}
+	for _, cut := range []image.Point{{2, 1}, {4, 8}, {64, 32}} {
+		source := Source{Sprite: sprite, Columns: cut.X, Rows: cut.Y}
+		if source.Shared() != (Source{Sprite: sprite, Columns: 1, Rows: 1}) {
+			t.Fatalf("%v does not share the uncut atlas", cut)
+		}
+		own, _ := (&Atlas{Source: source}).Pixels()
+		shared, _ := (&Atlas{Source: source.Shared()}).Pixels()
+		// The last mip level has one pixel for each frame.
+		for y := range 2*32 - cut.Y {
+			for x := range 2*64 - cut.X {
+				if own.RGBAAt(x, y) != shared.RGBAAt(x, y) {
+					t.Fatalf("cut %v differs at (%d, %d)", cut, x, y)
+				}
+			}
+		}
+	}
+	if odd := (Source{Sprite: image.Rect(0, 0, 48, 32), Columns: 3, Rows: 1}); odd.Shared() != odd {
+		t.Error("frames of a sprite 48 wide would run together")
+	}
+}
+
+type disposed struct{ unreadable }
+
+func (disposed) Bounds() image.Rectangle { panic("the image is already disposed") }
+
+func TestADisposedImageIsNotTakenForAGameThatHasNotStarted(t *testing.T) {
+	if _, err := Read(disposed{}); !errors.Is(err, ErrUnreadable) || errors.Is(err, ErrNoGame) {
+		t.Errorf("the error is %v, want ErrUnreadable", err)
+	}
+}

@@ -27,6 +27,8 @@ type Entry struct {
 
 	source  image.Image // kept alive, so that no other image gets its address
 	lastUse uint64
+	// released has the entry dropped as soon as no effect uses it.
+	released bool
 }
 
 // Entries that no effect uses are kept up to idleBytes, so that an image does not
@@ -62,7 +64,7 @@ func (l *Library) Get(img image.Image) *Entry {
 		l.byAddress[address] = entry
 	}
 	l.uses++
-	entry.lastUse = l.uses
+	entry.lastUse, entry.released = l.uses, false
 	return entry
 }
 
@@ -106,7 +108,7 @@ func (l *Library) Forget(img image.Image, inUse func(*Entry) bool) {
 	if entry == nil {
 		return
 	}
-	if inUse(entry) {
+	if entry.released = true; inUse(entry) {
 		if entry.Image.pixels == nil {
 			return
 		}
@@ -118,7 +120,8 @@ func (l *Library) Forget(img image.Image, inUse func(*Entry) bool) {
 	delete(l.byAddress, address)
 }
 
-// Sweep drops the entries that are not in use, but for the latest idleBytes of them.
+// Sweep drops the entries that are not in use, but for the latest idleBytes of
+// the game's own.
 func (l *Library) Sweep(inUse map[*Entry]bool) {
 	var idle []*Entry
 	for _, entry := range l.byAddress {
@@ -130,7 +133,8 @@ func (l *Library) Sweep(inUse map[*Entry]bool) {
 	room := idleBytes
 	for _, entry := range idle {
 		// An entry holds the game's image as well as the copy.
-		if size := max(2*Bytes(entry.Image), leastBytes); size <= room {
+		size, loaded := max(2*Bytes(entry.Image), leastBytes), entry.source == image.Image(entry.Image.loaded)
+		if size <= room && !entry.released && !loaded {
 			room -= size
 		} else {
 			entry.Stale = true

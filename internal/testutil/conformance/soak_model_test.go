@@ -42,6 +42,7 @@ type modelNode struct {
 	paused    bool
 	timeScale float64
 
+	burstOwed                float64
 	rate, intensity, owed    float64
 	emitting, begun, oneShot bool
 	announced, due           bool // due: its handler is about to be called
@@ -70,7 +71,12 @@ func (n *modelNode) finished() bool {
 	return len(n.ages) == 0 && n.staged+n.asked == 0 && (!n.emitting || (n.begun && n.rate == 0))
 }
 
-func (n *modelNode) restart() { n.emitting, n.begun, n.owed, n.announced = true, false, 0, false }
+// restart keeps what a scaled rate owes.
+func (n *modelNode) restart() {
+	if n.emitting, n.begun, n.announced = true, false, false; n.intensity == 1 {
+		n.owed = 0
+	}
+}
 
 func (n *modelNode) bear(count int, age float64) {
 	for range count {
@@ -91,7 +97,9 @@ func (n *modelNode) advance(seconds float64) {
 	n.staged, n.asked = 0, 0
 	if n.emitting {
 		if !n.begun {
-			n.bear(int(math.Round(soakBurst*n.intensity)), dt)
+			whole := math.Floor(soakBurst*n.intensity + n.burstOwed + 0.5)
+			n.burstOwed += soakBurst*n.intensity - whole
+			n.bear(int(whole), dt)
 		}
 		rate := n.rate * n.intensity
 		for n.owed += rate * dt; rate > 0 && n.owed >= 1-1e-9; n.owed-- {
@@ -106,16 +114,16 @@ func (n *modelNode) advance(seconds float64) {
 
 // copyOfTree is the nodes that a snapshot holds.
 func copyOfTree(nodes []*modelNode) (copied []*modelNode) {
-	twins := map[*modelNode]*modelNode{}
+	copies := map[*modelNode]*modelNode{}
 	for _, n := range nodes {
 		if !n.removed && n.attached() {
-			twin := *n
-			twin.ages, twins[n] = slices.Clone(n.ages), &twin
-			copied = append(copied, &twin)
+			c := *n
+			c.ages, copies[n] = slices.Clone(n.ages), &c
+			copied = append(copied, &c)
 		}
 	}
-	for _, twin := range copied {
-		twin.parent = twins[twin.parent]
+	for _, c := range copied {
+		c.parent = copies[c.parent]
 	}
 	return copied
 }

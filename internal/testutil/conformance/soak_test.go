@@ -339,7 +339,7 @@ func (k *soak) saveOrLoad() {
 		}
 		k.bind(n)
 	}
-	// A detached node outlives the load, beside its saved twin.
+	// A detached node outlives the load, beside its saved copy.
 	for _, n := range old {
 		k.made++
 		n.name = fmt.Sprint("node ", k.made)
