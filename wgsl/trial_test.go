@@ -54,14 +54,17 @@ func miscompiling(t *testing.T, entries, right, wrong string) probe.Rig {
 		testutil.Skip(t, err)
 	}
 	device.Close()
+	found := false
+	t.Cleanup(func() {
+		if !found {
+			t.Errorf("%s no longer has %q", entries, right)
+		}
+	})
 	return alteredDevice{shader: func(shader *webgpu.Shader) {
-		if !regexp.MustCompile("^(" + entries + ")$").MatchString(shader.Compute + shader.Fragment) {
-			return
+		if regexp.MustCompile("^(" + entries + ")$").MatchString(shader.Compute + shader.Fragment) {
+			found = found || strings.Contains(shader.Source, right)
+			shader.Source = strings.ReplaceAll(shader.Source, right, wrong)
 		}
-		if !strings.Contains(shader.Source, right) {
-			t.Errorf("%s no longer has %q", shader.Label, right)
-		}
-		shader.Source = strings.ReplaceAll(shader.Source, right, wrong)
 	}}.rig()
 }
 
