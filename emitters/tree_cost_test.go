@@ -3,12 +3,14 @@ package emitters_test
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/fixture"
 )
 
@@ -194,6 +196,12 @@ func TestADeepTreeNeedsNoDeepStack(t *testing.T) {
 	g.AllAt("at the bottom", e, levels, 0)
 	if found, _ := g.Emitter("deep"); found != e {
 		t.Error("the emitter was not found")
+	}
+	if count, _ := fixture.Lit(testutil.Rendering(t, g.System, testutil.Blank(8, 8, color.Transparent), fixture.LookingAt(levels-4, -4, 1))); count == 0 {
+		t.Error("the emitter was not drawn")
+	}
+	if _, err := g.Save(); err == nil {
+		t.Error("a tree deeper than a snapshot's limit was saved")
 	}
 	e.Remove()
 	boundsAre(t, "lazily", g.Root().Bounds(), 1, 0, levels+1, 1)
