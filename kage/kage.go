@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	// mostSlots keeps a page within largestSide.
-	mostSlots = 1_600_000
-	// mostInSwarm is low because every particle looks at every other.
-	mostInSwarm = 4096
+	// maxSlots keeps a page within largestSide.
+	maxSlots = 1_600_000
+	// maxInSwarm is low because every particle looks at every other.
+	maxInSwarm = 4096
 )
 
 // device is the backend of one system.
@@ -83,8 +83,8 @@ func (d *device) Admit(effect *effect.Compiled) (err error) {
 		return err
 	}
 	for i, l := range effect.Layers {
-		if count := population(effect, i); l.Swarm != nil && count > mostInSwarm {
-			return fmt.Errorf("%w: a swarm has %d particles, and Kage's limit is %d", backend.ErrTooLarge, count, mostInSwarm)
+		if count := population(effect, i); l.Swarm != nil && count > maxInSwarm {
+			return fmt.Errorf("%w: a swarm has %d particles, and Kage's limit is %d", backend.ErrTooLarge, count, maxInSwarm)
 		}
 	}
 	for _, l := range effect.Layers {
@@ -121,8 +121,8 @@ func population(effect *effect.Compiled, layer int) (count int) {
 }
 
 func checkSlots(slots int) error {
-	if slots > mostSlots {
-		return fmt.Errorf("%w: the effect needs %d slots, and Kage's limit is %d", backend.ErrTooLarge, slots, mostSlots)
+	if slots > maxSlots {
+		return fmt.Errorf("%w: the effect needs %d slots, and Kage's limit is %d", backend.ErrTooLarge, slots, maxSlots)
 	}
 	return nil
 }

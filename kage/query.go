@@ -25,8 +25,8 @@ type query struct {
 
 func (q *query) size() int { return q.records * q.words }
 
-// mostAnswerWords is read back at once. It is more than any one query has.
-const mostAnswerWords = largestSide * largestSide
+// maxAnswerWords is read back at once. It is more than any one query has.
+const maxAnswerWords = largestSide * largestSide
 
 // ask runs the queries, and puts their answers end to end.
 func (d *device) ask(answer *[]uint32) (err error) {
@@ -34,7 +34,7 @@ func (d *device) ask(answer *[]uint32) (err error) {
 	*answer = (*answer)[:0]
 	for queries := d.queries; len(queries) > 0; {
 		count, words := 0, 0
-		for count < len(queries) && words+queries[count].size() <= mostAnswerWords {
+		for count < len(queries) && words+queries[count].size() <= maxAnswerWords {
 			count, words = count+1, words+queries[count].size()
 		}
 		if words > 0 {

@@ -44,11 +44,11 @@ func (b *device) Step(batch *backend.Batch) error {
 	}
 
 	b.jobs = b.jobs[:0]
-	worldly := false
+	needsWorld := false
 	for i, job := range batch.Jobs {
 		key := uint64(job.Layer.Generation)<<28 | uint64(job.Page)<<1
 		if !plain(&job.Layer.Rules) {
-			key, worldly = key|1, true
+			key, needsWorld = key|1, true
 		}
 		b.jobs = append(b.jobs, key<<32|uint64(i))
 	}
@@ -71,7 +71,7 @@ func (b *device) Step(batch *backend.Batch) error {
 	if batch.MostImpacts > 0 {
 		b.planImpacts(batch)
 	}
-	if worldly {
+	if needsWorld {
 		b.uploadWorld(batch)
 	}
 

@@ -179,7 +179,9 @@ func (l *Layer) Ready() error {
 			continue
 		}
 		// The golden ratio thins the points evenly, with no stripes.
-		if seen++; opaque <= maxPoints || math.Mod(float64(seen)*math.Phi, 1)*float64(opaque) < maxPoints {
+		seen++
+		turns := float64(float64(seen) * math.Phi) // the conversion keeps it from being fused with the subtraction
+		if opaque <= maxPoints || (turns-math.Floor(turns))*float64(opaque) < maxPoints {
 			l.addPoint(pixels, i%size.X, i/size.X)
 		}
 	}

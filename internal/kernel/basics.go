@@ -76,7 +76,7 @@ func SlotOf(pool *Window, index int32) int32 {
 }
 
 // heading is the cosine and sine of an angle. GPUs promise only 11 bits for
-// their own, and Go's are slow, so all backends fraction these polynomials.
+// their own, and Go's are slow, so all backends share these polynomials.
 func heading(angle float32) Vec2 {
 	quarters := floor(angle*(4/turn) + 0.5)
 	x := (angle - quarters*1.5703125) - quarters*0.000483826794897

@@ -17,8 +17,8 @@ func surfaceNear(edge *Edge, corner, at Vec2, moment float32) (normal Vec2, heig
 	return Vec2{axis.Y, -axis.X}, inSideFrame(offset, axis).Y
 }
 
-// contactPoint is where a displacement that sweep has stopped meets its edge, and how far the
-// surface there goes in a whole tick.
+// contactPoint is where a displacement that sweep has stopped meets its edge, and
+// how far the surface there goes in a whole tick.
 func contactPoint(edge *Edge, corner, start, displacement, span Vec2, fraction float32) (at, surface Vec2) {
 	at = start.Add(displacement.Scale(fraction))
 	surface = edge.ToA.Sub(edge.FromA)
@@ -30,8 +30,8 @@ func contactPoint(edge *Edge, corner, start, displacement, span Vec2, fraction f
 	if edge.Radius > 0 {
 		return at, surface.Add(unitOf(at.Sub(a)).Scale(change.X))
 	}
-	// The displacement is straight in the side's frame, as hitSide took it. The straight
-	// displacement in the world may have gone through the side next to it.
+	// The path is straight in the side's frame, as hitSide took it. The straight
+	// path in the world may have gone through the side next to it.
 	a0, side0 := edgeAtTime(edge, corner, span.X)
 	a1, side1 := edgeAtTime(edge, corner, span.Y)
 	local := inSideFrame(start.Sub(a0), unitOf(side0)).Mix(inSideFrame(start.Add(displacement).Sub(a1), unitOf(side1)), fraction)
@@ -91,7 +91,8 @@ func contactTime(fraction, sinking, sunk, seconds float32) float32 {
 	return clamp(2*gap/maxf(sinking+root, tiny), 0, seconds)
 }
 
-// deflect turns a velocity, or a displacement, off a surface whose own is moving.
+// deflect turns a velocity, or a displacement, off a surface. moving is the
+// surface's own.
 // Friction takes from the sliding part in proportion to what the surface takes
 // from the sinking part, and never reverses it.
 func deflect(v, moving, normal Vec3, restitution, friction float32) Vec3 {
@@ -119,7 +120,8 @@ const (
 // collide moves a particle among the colliders. It starts with remaining
 // seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, its last
-// impact as an event record, and whether it touched any surface. gain only scales the velocity.
+// impact as an event record, and whether it touched any surface. gain only scales
+// the velocity.
 //
 // Once a particle fails to rebound it slides: its forces for the step are spent,
 // and surfaces turn what is left of its displacement and its final velocity.

@@ -250,7 +250,7 @@ type Edge struct {
 	Collider               int32
 }
 
-// World is what all pools fraction.
+// World is what all pools share.
 type World struct {
 	Wind      Vec2
 	Gust      float32

@@ -1,6 +1,6 @@
 package kernel
 
-// missed stands for the fraction of a displacement, from 0 to 1, at which nothing is met.
+// A hit is at a fraction of a displacement, from 0 to 1. missed stands for no hit.
 const missed float32 = 2
 
 // Particles keep a skin's distance from every surface. These are fractions of it.
@@ -26,11 +26,11 @@ func inSideFrame(offset, axis Vec2) Vec2 {
 	return Vec2{offset.Dot(axis), offset.X*axis.Y - offset.Y*axis.X}
 }
 
-// hitSide is the fraction of its displacement at which a particle meets a side. It is given
-// the particle's offset from the first end, and the side itself, at the start
-// and at the end, and the lowest height that it can be met from. The displacement is
-// taken as straight in the side's own frame, which all of a turning shape's
-// sides fraction, so that nothing slips in between two.
+// hitSide is the fraction of its displacement at which a particle meets a side. It
+// is given the particle's offset from the first end, and the side itself, at the
+// start and at the end, and the lowest height that it can be met from. The path is
+// taken as straight in the side's own frame, which all of a turning shape's sides
+// share, so that nothing slips in between two.
 func hitSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
 	before := inSideFrame(offset0, unitOf(side0))
 	if before.Y < lowest {
@@ -96,7 +96,8 @@ func cellIndex(position float32, cells int32) int32 {
 }
 
 // sweep finds the first edge that a displacement crosses. span is when that starts
-// and ends, as fractions of the tick. It returns the fraction of it gone by then, and the edge's number.
+// and ends, as fractions of the tick. It returns the fraction of it gone by then,
+// and the edge's number.
 func sweep(w *World, corner, start, displacement, span Vec2) (first float32, number int32) {
 	first = missed
 	begin := start.Sub(corner).Scale(w.CellsPerPixel)

@@ -34,7 +34,7 @@ type Playhead struct {
 	WorldTime float64 // the world's clock at the last step that moved it
 }
 
-// Instance is one playing of an effect.
+// Instance is an effect that one emitter plays. A finished one may be used again.
 type Instance struct {
 	Playhead
 	Effect *effect.Compiled
@@ -44,7 +44,7 @@ type Instance struct {
 	engine   *Engine
 	group    *group
 	index    int    // in engine.playing
-	serial   uint64 // tells this playing from any other of the same instance; 0 once released
+	serial   uint64 // differs each time that the instance is used; 0 once released
 	layers   []layer
 	backend  backend.Backend // nil until it has storage
 	region   backend.Region

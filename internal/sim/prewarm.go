@@ -2,9 +2,11 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/kernel/generated"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -67,8 +69,8 @@ func (in *Instance) skipForgotten() {
 
 // warmFraction is the part of what is left of the prewarm that each step takes, or
 // 0 if all can be of prewarmStep. Steps that shrink toward the present give young
-// particles, and layers with short lives, as many as old ones. Births, gravity,
-// drag and steady wind are exact in a step of any length.
+// particles, and layers with short lives, as many as old ones. A steady rate,
+// gravity, drag and steady wind are exact in a step of any length.
 func (in *Instance) warmFraction() float64 {
 	onCPU := in.engine.Backends.For(in.Effect) == in.engine.Backends.CPU()
 	steps := in.Prewarm / prewarmStep
@@ -90,12 +92,20 @@ func (in *Instance) warmFraction() float64 {
 	}
 	// n steps that each take a fraction f, down to prewarmStep, are about
 	// (1 + ln(f × steps)) / f. The iteration converges from above.
-	n := max(longStepsWork/workAt(in.Prewarm), minLongSteps)
+	n := float64(minLongSteps)
+	if slices.ContainsFunc(in.Effect.Layers, gainsFromShortSteps) {
+		n = max(longStepsWork/workAt(in.Prewarm), n)
+	}
 	fraction := 1.0
 	for range 4 {
 		fraction = (1 + math.Log(max(fraction*steps, 1))) / n
 	}
 	return -math.Expm1(-fraction)
+}
+
+// gainsFromShortSteps says that a layer is not exact in a long step.
+func gainsFromShortSteps(l *effect.Layer) bool {
+	return generated.Needed(&l.Rules) != 0 || l.MaxSpeed > 0 || l.Swarm != nil || len(l.Bursts) > 0 || len(l.RateOverTime) > 0
 }
 
 // population estimates the slots that a layer has in use after some seconds of play.

@@ -10,16 +10,16 @@ import (
 // pieceSize is enough particles to repay waking another core.
 const pieceSize = 512
 
-// stretch is some of one job's window.
-type stretch struct{ job, from, to int32 }
+// indexRange is some consecutive indices of one job's window.
+type indexRange struct{ job, from, to int32 }
 
 // stepper steps one generation of a batch. Each particle writes only its own
 // slot, so the result is the same for any number of workers.
 type stepper struct {
-	pages     []*kernel.Memory
-	batch     *backend.Batch
-	stretches []stretch
-	pieces    []int // each piece's end in stretches
+	pages  []*kernel.Memory
+	batch  *backend.Batch
+	ranges []indexRange
+	pieces []int // each piece's end in ranges
 }
 
 func (b *Backend) Step(batch *backend.Batch) error {
@@ -50,7 +50,7 @@ func (b *Backend) Step(batch *backend.Batch) error {
 }
 
 func (s *stepper) divide(generation int) {
-	s.stretches, s.pieces = s.stretches[:0], s.pieces[:0]
+	s.ranges, s.pieces = s.ranges[:0], s.pieces[:0]
 	filled := int32(0)
 	for i, job := range s.batch.Jobs {
 		if job.Layer.Generation != generation {
@@ -58,15 +58,15 @@ func (s *stepper) divide(generation int) {
 		}
 		for from, count := int32(0), s.batch.Steps[i].Window.Count; from < count; {
 			to := min(count, from+pieceSize-filled)
-			s.stretches = append(s.stretches, stretch{int32(i), from, to})
+			s.ranges = append(s.ranges, indexRange{int32(i), from, to})
 			if filled += to - from; filled == pieceSize {
-				s.pieces, filled = append(s.pieces, len(s.stretches)), 0
+				s.pieces, filled = append(s.pieces, len(s.ranges)), 0
 			}
 			from = to
 		}
 	}
 	if filled > 0 {
-		s.pieces = append(s.pieces, len(s.stretches))
+		s.pieces = append(s.pieces, len(s.ranges))
 	}
 }
 
@@ -75,7 +75,7 @@ func (s *stepper) Do(_, piece int) {
 	if piece > 0 {
 		first = s.pieces[piece-1]
 	}
-	for _, part := range s.stretches[first:s.pieces[piece]] {
+	for _, part := range s.ranges[first:s.pieces[piece]] {
 		job, step := &s.batch.Jobs[part.job], &s.batch.Steps[part.job]
 		memory := kernel.Memory{Slots: s.pages[job.Page].Slots, Traits: s.pages[job.Page].Traits, Staged: s.batch.Staged}
 		if job.Parent != nil {

@@ -9,8 +9,8 @@ import (
 // Limits of the collision grid. Cells grow until the grid is within them.
 const (
 	smallestCell = 16 // pixels
-	mostCells    = 192
-	mostEntries  = 1 << 19
+	maxCells     = 192
+	maxEntries   = 1 << 19
 )
 
 // grid lists the edges that can be met in each cell.
@@ -32,7 +32,7 @@ func (g *grid) build(t *kernel.World) {
 		far = kernel.Vec2{X: max(far.X, a.X+pad, b.X+pad), Y: max(far.Y, a.Y+pad, b.Y+pad)}
 	}
 	entries := 0
-	for side, fits := max(smallestCell, far.X/(mostCells-1), far.Y/(mostCells-1)), false; !fits; side *= 2 {
+	for side, fits := max(smallestCell, far.X/(maxCells-1), far.Y/(maxCells-1)), false; !fits; side *= 2 {
 		t.CellsPerPixel, t.Columns, t.Rows = 1/side, int32(far.X/side)+1, int32(far.Y/side)+1
 		entries, fits = g.cover(t)
 	}
@@ -70,7 +70,7 @@ func footprint(t *kernel.World, edge *kernel.Edge) (a, b kernel.Vec2, pad float3
 	return edge.ToA, edge.ToB, pad + 4*t.Skin
 }
 
-// cover finds every edge's cells, unless they come to more than mostEntries.
+// cover finds every edge's cells, unless they come to more than maxEntries.
 func (g *grid) cover(t *kernel.World) (entries int, fits bool) {
 	g.rows = g.rows[:0]
 	cell := func(position float32, cells int32) int32 { return min(max(int32(position), 0), cells-1) }
@@ -93,7 +93,7 @@ func (g *grid) cover(t *kernel.World) (entries int, fits bool) {
 			g.rows = append(g.rows, gridRow{int32(i), row*t.Columns + first, row*t.Columns + final})
 			entries += int(final-first) + 1
 		}
-		if entries > mostEntries {
+		if entries > maxEntries {
 			return entries, false
 		}
 	}

@@ -104,7 +104,7 @@ func TestEachCellListsTheEdgesThatPassThroughIt(t *testing.T) {
 		w.see(t, shapes()...)
 		w.see(t, shapes()...)
 		table := &w.Table
-		if cells := int(table.Columns * table.Rows); cells > mostCells*mostCells || len(table.Grid)-cells-1 > mostEntries {
+		if cells := int(table.Columns * table.Rows); cells > maxCells*maxCells || len(table.Grid)-cells-1 > maxEntries {
 			t.Errorf("%d cells and %d words are past the limits", cells, len(table.Grid))
 		}
 		for range 5000 {

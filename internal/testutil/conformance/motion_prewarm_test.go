@@ -73,7 +73,7 @@ func TestNoEffectTakesManyLargeStepsToPrewarm(t *testing.T) {
 		bursts[i].Count = 1
 	}
 	for name, layer := range map[string]particles.Layer{
-		"a million particles": {Rate: 300, Life: hour},
+		"a million particles": {Rate: 300, Life: hour, MaxSpeed: 1},
 		"a loop of bursts":    {Capacity: 10, Bursts: bursts, Duration: 0.001, Loop: true, Life: hour},
 		"a swarm":             {Space: particles.SpaceLocal, Bursts: burstOf(500), Swarm: newDice(1).swarm()},
 	} {

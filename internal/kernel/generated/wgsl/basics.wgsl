@@ -73,7 +73,7 @@ fn SlotOf(pool: i32, index: i32) -> i32 {
 }
 
 // heading is the cosine and sine of an angle. GPUs promise only 11 bits for
-// their own, and Go's are slow, so all backends fraction these polynomials.
+// their own, and Go's are slow, so all backends share these polynomials.
 fn heading(angle: f32) -> vec2f {
     let quarters = floor(angle * 0.63661975 + 0.5);
     var x = angle - quarters * 1.5703125 - quarters * 0.0004838268;

@@ -22,8 +22,8 @@ fn surfaceNear(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> surfaceNearR
     return surfaceNearResult(vec2f(axis.y, -axis.x), inSideFrame(offset, axis).y);
 }
 
-// contactPoint is where a displacement that sweep has stopped meets its edge, and how far the
-// surface there goes in a whole tick.
+// contactPoint is where a displacement that sweep has stopped meets its edge, and
+// how far the surface there goes in a whole tick.
 struct contactPointResult { at: vec2f, surface: vec2f }
 fn contactPoint(edge: i32, corner: vec2f, start: vec2f, displacement: vec2f, span: vec2f, fraction: f32) -> contactPointResult {
     var at: vec2f = vec2f();
@@ -40,8 +40,8 @@ fn contactPoint(edge: i32, corner: vec2f, start: vec2f, displacement: vec2f, spa
     if worldFloat(edge + edgeRadius) > 0.0 {
         return contactPointResult(at, surface + unitOf(at - a) * change.x);
     }
-    // The displacement is straight in the side's frame, as hitSide took it. The straight
-    // displacement in the world may have gone through the side next to it.
+    // The path is straight in the side's frame, as hitSide took it. The straight
+    // path in the world may have gone through the side next to it.
     let result2 = edgeAtTime(edge, corner, span.x);
     let a0 = result2.a;
     let side0 = result2.side;
@@ -108,7 +108,8 @@ fn contactTime(fraction: f32, sinking: f32, sunk: f32, seconds: f32) -> f32 {
     return clamp(2.0 * gap / max(sinking + root, tiny), 0.0, seconds);
 }
 
-// deflect turns a velocity, or a displacement, off a surface whose own is moving.
+// deflect turns a velocity, or a displacement, off a surface. moving is the
+// surface's own.
 // Friction takes from the sliding part in proportion to what the surface takes
 // from the sinking part, and never reverses it.
 fn deflect(v: vec3f, moving: vec3f, normal: vec3f, restitution: f32, friction: f32) -> vec3f {
@@ -136,7 +137,8 @@ const restSeconds: f32 = 0.02;
 // collide moves a particle among the colliders. It starts with remaining
 // seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, its last
-// impact as an event record, and whether it touched any surface. gain only scales the velocity.
+// impact as an event record, and whether it touched any surface. gain only scales
+// the velocity.
 //
 // Once a particle fails to rebound it slides: its forces for the step are spent,
 // and surfaces turn what is left of its displacement and its final velocity.

@@ -243,7 +243,7 @@ const edgeRadius: i32 = 8;
 const edgeCollider: i32 = 9;
 const edgeWords: i32 = 10;
 
-// World is what all pools fraction.
+// World is what all pools share.
 const worldWind: i32 = 0;
 const worldGust: i32 = 2;
 const worldGustCell: i32 = 3;

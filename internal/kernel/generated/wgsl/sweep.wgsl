@@ -1,6 +1,6 @@
 // Code generated from internal/kernel/sweep.go by go generate. DO NOT EDIT.
 
-// missed stands for the fraction of a displacement, from 0 to 1, at which nothing is met.
+// A hit is at a fraction of a displacement, from 0 to 1. missed stands for no hit.
 const missed: f32 = 2.0;
 
 // Particles keep a skin's distance from every surface. These are fractions of it.
@@ -20,11 +20,11 @@ fn inSideFrame(offset: vec2f, axis: vec2f) -> vec2f {
     return vec2f(dot(offset, axis), offset.x * axis.y - offset.y * axis.x);
 }
 
-// hitSide is the fraction of its displacement at which a particle meets a side. It is given
-// the particle's offset from the first end, and the side itself, at the start
-// and at the end, and the lowest height that it can be met from. The displacement is
-// taken as straight in the side's own frame, which all of a turning shape's
-// sides fraction, so that nothing slips in between two.
+// hitSide is the fraction of its displacement at which a particle meets a side. It
+// is given the particle's offset from the first end, and the side itself, at the
+// start and at the end, and the lowest height that it can be met from. The path is
+// taken as straight in the side's own frame, which all of a turning shape's sides
+// share, so that nothing slips in between two.
 fn hitSide(offset0: vec2f, offset1: vec2f, side0: vec2f, side1: vec2f, lowest: f32, skin: f32) -> f32 {
     let before = inSideFrame(offset0, unitOf(side0));
     if before.y < lowest {
@@ -90,7 +90,8 @@ fn cellIndex(position: f32, cells: i32) -> i32 {
 }
 
 // sweep finds the first edge that a displacement crosses. span is when that starts
-// and ends, as fractions of the tick. It returns the fraction of it gone by then, and the edge's number.
+// and ends, as fractions of the tick. It returns the fraction of it gone by then,
+// and the edge's number.
 struct sweepResult { first: f32, number: i32 }
 fn sweep(w: i32, corner: vec2f, start: vec2f, displacement: vec2f, span: vec2f) -> sweepResult {
     var first: f32 = f32();
