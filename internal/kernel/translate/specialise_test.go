@@ -10,6 +10,9 @@ import (
 )
 
 func TestEverySpecialisationComesBackFromTheMergedFile(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it translates the kernel for every set of features")
+	}
 	k, err := load("..")
 	if err != nil {
 		t.Fatal(err)
