@@ -59,6 +59,7 @@ func TestWhatPassesCheckStartsUnderACap(t *testing.T) {
 		"most.json", `{"layers": [{"capacity": 4194304, "bursts": [{"count": 4194304}]}]}`,
 		"loops.json", `{"layers": [{"capacity": 100, "loop": true, "duration": 0.001, "bursts": [{"count": 60000000}]}]}`,
 		"flood.json", `{"layers": [{"capacity": 100, "rate": 1e9}]}`,
+		"prewarm.json", `{"prewarm": 3600, "layers": [{"rate": 100, "life": 3600}]}`,
 		"swarm.json", swarmOf("100000", "4000"),
 	}
 	workIn(t, append(heavy, costly...)...)

@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func swarmOf(count, side string) string {
 	return `{"layers": [{"space": "local", "bursts": [{"count": ` + count + `}], "swarm": {"colors": ["#fff"],
@@ -27,4 +31,16 @@ func TestCostlyEffectsAreRefusedButStillConvert(t *testing.T) {
 	hibana(t, exitOK, "check roomy.json")
 	hibana(t, exitFailed, "check -max-particles 100 a.json")
 	hibana(t, exitOK, "check -max-particles 1000 a.json")
+}
+
+func TestCheckReportsWhatOnlyASystemRefuses(t *testing.T) {
+	var cuts []string
+	for _, columns := range []int{1, 2, 4, 5, 8, 10, 16, 20} {
+		for _, rows := range []int{1, 2, 4, 5} {
+			cuts = append(cuts, fmt.Sprintf(`{"sprite": "a.png", "flipbook": {"columns": %d, "rows": %d}}`, columns, rows))
+		}
+	}
+	workIn(t, "cuts.json", `{"layers": [`+strings.Join(cuts, ",")+`]}`, "a.png", blankPNG(2000))
+	_, errs := hibana(t, exitFailed, "check cuts.json")
+	contains(t, errs, "cuts.json: layers[", "].flipbook: ", "the limit")
 }
