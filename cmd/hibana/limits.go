@@ -15,9 +15,11 @@ import (
 const (
 	// usualMaxParticles take about 200 MB, and well under a second to be born.
 	usualMaxParticles = 1 << 22
-	// pairsPerParticle is how many pairs of a swarm's neighbours are allowed in a
-	// step, for each particle of the limit.
+	// pairsPerParticle is how many pairs of a swarm's neighbours are allowed in
+	// the first update, for each particle of the limit.
 	pairsPerParticle = 64
+	// prewarmSteps is the fewest that a costly prewarm is taken in.
+	prewarmSteps = 6
 )
 
 func limitFlag(flags *flag.FlagSet) *uint {
@@ -33,11 +35,14 @@ func checkCost(effect *particles.Effect, limit uint) error {
 			pairs += swarmPairs(l, capacity)
 		}
 	}
+	if effect.Prewarm > 0 {
+		pairs *= prewarmSteps
+	}
 	switch most := float64(limit); {
 	case slots > most:
 		return fmt.Errorf("layers: have room for %.0f particles, but the limit is %d; -max-particles raises it", slots, limit)
 	case pairs > most*pairsPerParticle:
-		return fmt.Errorf("layers: swarms try about %.0f pairs of neighbours a step, but the limit is %.0f; "+
+		return fmt.Errorf("layers: swarms try about %.0f pairs of neighbours to start, but the limit is %.0f; "+
 			"a larger size or a smaller maxRadius means fewer, and -max-particles raises the limit", pairs, most*pairsPerParticle)
 	}
 	return nil

@@ -17,6 +17,7 @@ var costly = []string{
 	"rate.json", `{"prewarm": 10, "layers": [{"rate": 5000000, "life": 10}]}`,
 	"children.json", `{"layers": [{"name": "a", "capacity": 8000, "rate": 1e6}, {"parent": {"layer": "a", "count": 8000}}]}`,
 	"crowd.json", swarmOf("1000000", "100"),
+	"warm.json", `{"prewarm": 60, ` + swarmOf("16000", "100")[1:],
 }
 
 func TestCostlyEffectsAreRefusedButStillConvert(t *testing.T) {
