@@ -70,6 +70,7 @@ func (e Emitter) SaveLife() (*snapshot.Life, error) {
 // the swarm its walls, friction and forces. The layer's capacity grows if it
 // must, and its rates and bursts are taken away. To start from nothing, make the
 // emitter with [snapshot.Life.Effect]. If LoadLife fails, nothing has changed.
+// It opens WebGPU, and waits, only if the swarm is large enough to run there.
 //
 // A 3D world for a flat swarm, or the reverse, gives [snapshot.ErrDimensions].
 // A [*snapshot.Scene], or an emitter with no swarm, gives [snapshot.ErrKind].

@@ -41,7 +41,7 @@ func BenchmarkMillion(b *testing.B) {
 	}
 }
 
-func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func() snapshot.State, load func(snapshot.State) error) {
+func compare(b *testing.B, fx *emitters.System, holder backend.Backend, save func() snapshot.State, load func(snapshot.State) error) {
 	folder := b.TempDir()
 	path, plainPath := filepath.Join(folder, "snapshot"), filepath.Join(folder, "plain")
 	write := func(path string, contents func(*os.File) error) {
@@ -52,7 +52,7 @@ func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func(
 	saveFile()
 	size := must(os.Stat(path)).Size()
 	count := int(size / 40)
-	region := must(home.Alloc(count))
+	region := must(holder.Alloc(count))
 	jobs := []struct {
 		name         string
 		work         func()
@@ -60,7 +60,7 @@ func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func(
 	}{
 		{name: "plain", work: func() {
 			slots, traits := make([]kernel.Slot, count), make([]kernel.Traits, count)
-			check(b, home.Read(region.Page, region.Base, slots, traits))
+			check(b, holder.Read(region.Page, region.Base, slots, traits))
 			write(plainPath, func(file *os.File) error {
 				must(file.Write(backend.Bytes(slots)))
 				_, err := file.Write(backend.Bytes(traits))
@@ -71,7 +71,7 @@ func compare(b *testing.B, fx *emitters.System, home backend.Backend, save func(
 		{name: "load", work: func() {
 			check(b, load(must(snapshot.ReadFile(path))))
 			// Reading one slot waits for the upload.
-			check(b, home.Read(region.Page, region.Base, make([]kernel.Slot, 1), make([]kernel.Traits, 1)))
+			check(b, holder.Read(region.Page, region.Base, make([]kernel.Slot, 1), make([]kernel.Traits, 1)))
 		}},
 	}
 	for b.Loop() {

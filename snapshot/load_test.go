@@ -54,16 +54,16 @@ func TestLoadThatRunsOutOfMemoryChangesNothing(t *testing.T) {
 	rig := probe.Rig{MemoryLimit: 1 << 25}
 	for _, backend := range []emitters.Backend{emitters.BackendKage, emitters.BackendWebGPU} {
 		t.Run(backend.String(), func(t *testing.T) {
-			s, twin := newRiggedStage(t, backend, rig), newRiggedStage(t, backend, rig)
+			s, control := newRiggedStage(t, backend, rig), newRiggedStage(t, backend, rig)
 			s.run(20)
-			twin.run(20)
+			control.run(20)
 			gun := named(t, s.fx, "gun")
 			if err := s.fx.Load(state); !errors.Is(err, emitters.ErrOutOfMemory) && !errors.Is(err, emitters.ErrTooLarge) {
 				t.Fatalf("loading gives %v", err)
 			}
 			s.run(20)
-			twin.run(20)
-			if !gun.Valid() || !bytes.Equal(saved(t, s.fx), saved(t, twin.fx)) {
+			control.run(20)
+			if !gun.Valid() || !bytes.Equal(saved(t, s.fx), saved(t, control.fx)) {
 				t.Error("the scene has changed")
 			}
 		})

@@ -42,7 +42,7 @@ func (c *Cache) Get(source *particles.Effect) (compiled *Compiled, fresh bool, e
 	if c.bySource == nil {
 		c.bySource, c.resized, c.atlases = map[clone.Fingerprint]*Compiled{}, map[resizing]*Compiled{}, Atlases{}
 	}
-	if compiled, err = compile(source, c.atlases, &c.Images); err != nil {
+	if compiled, err = compile(source, c.atlases, &c.Images, c.all); err != nil {
 		if source.Validate() == nil { // it has read images and made atlases, which nothing has drawn
 			c.Sweep(func(*Compiled) bool { return true })
 		}
@@ -130,23 +130,23 @@ func (c *Cache) Sweep(inUse func(*Compiled) bool) (dropped []*atlas.Atlas) {
 	return dropped
 }
 
-// A Scale adds up the memory of effects, and counts what they share once. The
-// zero value is ready.
-type Scale struct {
+// A MemoryCounter adds up the memory of effects, and counts what they share once.
+// The zero value is ready.
+type MemoryCounter struct {
 	atlases map[*atlas.Atlas]bool
 	entries map[*atlas.Entry]bool
 	images  map[*atlas.Image]bool
 }
 
-// Reset forgets what has been weighed.
-func (s *Scale) Reset() {
+// Reset forgets what has been counted.
+func (s *MemoryCounter) Reset() {
 	clear(s.atlases)
 	clear(s.entries)
 	clear(s.images)
 }
 
-// Weigh returns the bytes of host memory that an effect adds to those weighed before it.
-func (s *Scale) Weigh(e *Compiled) (bytes int) {
+// Add returns the bytes of host memory that an effect adds to those counted before it.
+func (s *MemoryCounter) Add(e *Compiled) (bytes int) {
 	if s.atlases == nil {
 		s.atlases, s.entries, s.images = map[*atlas.Atlas]bool{}, map[*atlas.Entry]bool{}, map[*atlas.Image]bool{}
 	}

@@ -73,10 +73,11 @@ func (s Atlases) atlasFor(source atlas.Source) *atlas.Atlas {
 
 // Compile validates and compiles an effect outside any cache.
 func Compile(source *particles.Effect, atlases Atlases) (*Compiled, error) {
-	return compile(source, atlases, &atlas.Library{})
+	return compile(source, atlases, &atlas.Library{}, nil)
 }
 
-func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) (*Compiled, error) {
+// compile takes what it can from the earlier effects that were compiled with the library.
+func compile(source *particles.Effect, atlases Atlases, library *atlas.Library, earlier []*Compiled) (*Compiled, error) {
 	if err := source.Validate(); err != nil {
 		return nil, err
 	}
@@ -97,6 +98,10 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) 
 		l.Atlas = &atlas.Atlas{Source: atlas.Source{Sprite: l.Sprite, Motion: l.Flipbook.Motion, Columns: l.Flipbook.Columns, Rows: l.Flipbook.Rows}}
 		l.compile()
 		l.Atlas = atlases.atlasFor(l.Atlas.Shared())
+		l.copyPoints(e)
+		for j := len(earlier) - 1; j >= 0 && l.Waiting(); j-- {
+			l.copyPoints(earlier[j])
+		}
 		// An Ebitengine image may become readable later; Ready tries again.
 		if err := l.Ready(); err != nil && (l.pointsRead() || errors.Is(err, atlas.ErrUnreadable)) {
 			return nil, &particles.FieldError{Field: fmt.Sprintf("layers[%d].shape.image", i), Reason: err.Error()}
@@ -107,6 +112,20 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library) 
 	e.layOut()
 	e.Excess = e.checkAtlases()
 	return e, nil
+}
+
+// copyPoints spares a waiting layer the scan of its image shape, if a layer of
+// another effect has the same points.
+func (l *Layer) copyPoints(from *Compiled) {
+	const wordsInPoint = 3
+	for _, o := range from.Layers {
+		if l.Waiting() && o.Rules.PointCount > 0 && o.Images["shape.image"] == l.Images["shape.image"] &&
+			o.Shape.Width == l.Shape.Width && o.Shape.Height == l.Shape.Height && o.Shape.Tinted == l.Shape.Tinted {
+			p := &l.Rules
+			p.Shape, p.ShapeSize, p.Points, p.PointCount = o.Rules.Shape, o.Rules.ShapeSize, int32(len(p.Tail)), o.Rules.PointCount
+			p.Tail = append(p.Tail, o.Rules.Tail[o.Rules.Points:][:wordsInPoint*p.PointCount]...)
+		}
+	}
 }
 
 // mostRecutBytes bounds the atlases of an effect beyond the first of each sprite,

@@ -100,9 +100,9 @@ func leavesBackendWhole(err error) bool {
 	return errors.Is(err, atlas.ErrNoGame) || errors.Is(err, atlas.ErrUnreadable) || errors.Is(err, backend.ErrTooLarge)
 }
 
-// Report is Check for work that has no caller to return an error to. The game gets
+// report is Check for work that has no caller to return an error to. The game gets
 // a notice that starts with what, unless giving the backend up has made one.
-func (e *Engine) Report(from backend.Backend, what string, err error) (succeeded bool) {
+func (e *Engine) report(from backend.Backend, what string, err error) (succeeded bool) {
 	if e.Check(from, err) != nil && (from == e.Backends.CPU() || from == e.Backends.GPU()) {
 		notice := fmt.Errorf("%s: %w", what, err)
 		// The game may not update, and so take its notices, for a long time.
@@ -145,7 +145,7 @@ func (e *Engine) Counts() (counts particles.Counts, pools, onCPU int) {
 		}
 		if len(e.spans) > 0 {
 			live, err := b.Live(e.spans, false)
-			if e.Report(b, "live particles are not counted", err) {
+			if e.report(b, "live particles are not counted", err) {
 				counts.Live += live
 			}
 		}

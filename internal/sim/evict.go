@@ -39,17 +39,17 @@ type eviction struct {
 	uses            uint64
 	// Since the last trim: the bytes of groups that are new or have become idle, and
 	// the groups that were only passed through.
-	unweighed, superseded int
+	uncounted, superseded int
 
-	scale effect.Scale
-	idle  []*group // scratch
+	counter effect.MemoryCounter
+	idle    []*group // scratch
 }
 
 func (e *Engine) added(g *group) {
-	e.scale.Reset()
-	g.bytes = e.scale.Weigh(g.effect)
+	e.counter.Reset()
+	g.bytes = e.counter.Add(g.effect)
 	e.compiled++
-	e.unweighed += g.bytes
+	e.uncounted += g.bytes
 }
 
 func (e *Engine) use(g *group) {
@@ -64,8 +64,8 @@ func (e *Engine) leave(g *group) {
 	if g.users--; g.users > 0 || g.prepared {
 		return
 	}
-	if e.unweighed += g.bytes + g.spareBytes(); g.discarded {
-		e.unweighed += idleBytes
+	if e.uncounted += g.bytes + g.spareBytes(); g.discarded {
+		e.uncounted += idleBytes
 	}
 }
 
@@ -105,13 +105,13 @@ func (e *Engine) Discard(sources []*particles.Effect) {
 		}
 	}
 	e.trim()
-	e.sweepCache(nil)
+	e.sweepCache(nil) // drops the forgotten images, even if no effect has gone
 }
 
 // Untrimmed says that the caches have gained enough to be worth a Trim. Waiting for
 // a fraction of their size keeps the cost of trimming in proportion to the gain.
 func (e *Engine) Untrimmed() bool {
-	return e.unweighed > idleBytes/8 || 8*e.superseded > len(e.groups)
+	return e.uncounted > idleBytes/8 || 8*e.superseded > len(e.groups)
 }
 
 // Trim frees the storage of released instances, and the effects that are discarded
@@ -141,13 +141,13 @@ func (e *Engine) collectGarbage() {
 
 func (e *Engine) trim() {
 	e.freeReleased()
-	e.unweighed, e.superseded = 0, 0
-	e.scale.Reset()
+	e.uncounted, e.superseded = 0, 0
+	e.counter.Reset()
 	known := len(e.groups)
 	for _, g := range e.groups {
 		switch {
 		case g.users > 0 || g.prepared:
-			e.scale.Weigh(g.effect) // so that what it shares counts against no other
+			e.counter.Add(g.effect) // so that what it shares counts against no other
 		case g.discarded:
 			e.evict(g)
 		default:
@@ -157,13 +157,13 @@ func (e *Engine) trim() {
 	slices.SortFunc(e.idle, func(a, b *group) int { return cmp.Compare(b.lastUse, a.lastUse) })
 	bytes := 0
 	for i, g := range e.idle {
-		if bytes += e.scale.Weigh(g.effect) + g.spareBytes(); bytes > idleBytes && i > 0 {
+		if bytes += e.counter.Add(g.effect) + g.spareBytes(); bytes > idleBytes && i > 0 {
 			e.evict(g)
 		}
 	}
 	clear(e.idle)
 	e.idle = e.idle[:0]
-	if e.scale.Reset(); len(e.groups) < known {
+	if e.counter.Reset(); len(e.groups) < known {
 		e.sweepCache(nil)
 	}
 }

@@ -2,9 +2,10 @@ package sim
 
 import (
 	"errors"
+	"fmt"
 
+	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/effect"
-	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -42,9 +43,12 @@ func (in *Instance) makeRoom(layer, births int) {
 			capacities[i] = capacities[l.ParentIndex] * l.Rules.ChildrenPerParent
 		}
 	}
-	if err := in.grow(in.engine.resized(g, capacities)); err != nil && !errors.Is(err, atlas.ErrNoGame) {
-		g.mostSlots = in.Effect.Slots // the backend has no more, so do not ask at every step
+	err := in.grow(in.engine.resized(g, capacities))
+	if errors.Is(err, backend.ErrTooLarge) || errors.Is(err, backend.ErrOutOfMemory) {
+		g.mostSlots = in.Effect.Slots // so as not to ask again at every step
+		in.engine.Notices = append(in.engine.Notices, fmt.Errorf("a pool cannot grow, so it overwrites its oldest particles: %w", err))
 	}
+	// Any other error has given the backend up, or will fail the step too. Both have notices.
 }
 
 // familySlots is the storage of a layer and its descendants.

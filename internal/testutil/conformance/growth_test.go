@@ -2,9 +2,12 @@ package conformance_test
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -89,6 +92,24 @@ func TestGrowthHasALimit(t *testing.T) {
 		s.steps(1, tick)
 	}
 	near(t, "the capacity of a pool that only the game fills", pool.Capacity(), 1024, 0)
+}
+
+func TestAPoolThatItsBackendCannotGrowGoesOnAndSaysSo(t *testing.T) {
+	for _, backend := range []emitters.Backend{emitters.BackendKage, emitters.BackendWebGPU} {
+		t.Run(backend.String(), func(t *testing.T) {
+			var notices []error
+			options := emitters.Options{Backend: backend, OnNotice: func(err error) { notices = append(notices, err) }}
+			s := &stage{testutil.NewRiggedSystem(t, options, probe.Rig{MemoryLimit: 1 << 25}), t, backend}
+			e := s.add(0, 0, steady(100, 2))
+			s.steps(1, tick)
+			s.must(e.SetIntensity(1e6))
+			s.must(e.Burst(1 << 20))
+			s.steps(3, tick)
+			if len(notices) != 1 || !errors.Is(notices[0], emitters.ErrOutOfMemory) || s.counts(e).Live != e.Pool(0).Capacity() {
+				t.Errorf("%d are alive, and the notices are %v", s.counts(e).Live, notices)
+			}
+		})
+	}
 }
 
 func TestOneShotsThatGrowAllocateNothingOnceWarm(t *testing.T) {

@@ -272,7 +272,7 @@ func (k *soak) blunder() {
 	canvas := image.NewRGBA(image.Rect(0, 0, 2, 2))
 	for i, err := range []error{
 		played, fx.Advance(bad), fx.Advance(-1), fx.Prepare(nil), fx.Load(nil),
-		fx.Render(nil, nil), fx.Render(canvas, &emitters.DrawOptions{Lag: bad}), fx.Render(canvas, lookingAt(bad, 0, 1)),
+		fx.Render(nil, nil), fx.Render(canvas, &emitters.DrawOptions{Lag: math.NaN()}), fx.Render(canvas, lookingAt(bad, 0, 1)),
 	} {
 		k.expect(fmt.Sprint("wrong call on the system ", i), err, k.unlessClosed(particles.ErrInvalid))
 	}
