@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/hibana-go/hibana/internal/render/screen"
+	"github.com/hibana-go/hibana/emitters"
 )
 
 const (
@@ -18,8 +18,9 @@ const (
 	staysOpen = true
 )
 
-// layerIsLate says that the particles just drawn were those of an earlier frame.
-func layerIsLate() bool { return screen.Routes.Behind }
+// particlesAreLate says that those just drawn were of an earlier frame. After an
+// update in which no time passes, nothing else keeps a system moving.
+func particlesAreLate(fx *emitters.System) bool { return fx.Advance(0) == nil && fx.Moving() }
 
 // savePicture leaves a data URL in the page's hibanaScreenshot, for want of files.
 func savePicture(_ string, picture image.Image) error {

@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/png"
 	"os"
+
+	"github.com/hibana-go/hibana/emitters"
 )
 
 const (
@@ -14,7 +16,7 @@ const (
 	staysOpen      = false
 )
 
-func layerIsLate() bool { return false }
+func particlesAreLate(*emitters.System) bool { return false }
 
 func savePicture(file string, picture image.Image) error {
 	var encoded bytes.Buffer

@@ -95,7 +95,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 	w.canvas.screen = screen
 	_ = d.draw(&w.canvas) // on a screen, failures come as notices
 	if !d.Interactive {
-		if d.Ticks == d.frames && !layerIsLate() {
+		if d.Ticks == d.frames && !w.finished && !particlesAreLate(d.FX) {
 			w.settled++
 		}
 		return
