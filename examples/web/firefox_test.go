@@ -69,8 +69,8 @@ func TestFireInFirefox(t *testing.T) {
 			case <-time.After(8 * time.Minute):
 				t.Fatal("the example did not finish")
 			}
-			if !regexp.MustCompile(`(?m)^` + lastLine).MatchString(got.printed) {
-				t.Fatalf("the example printed %q", got.printed)
+			if t.Log(got.printed); !regexp.MustCompile(`(?m)^` + lastLine).MatchString(got.printed) {
+				t.Fatalf("the example did not print %q", lastLine)
 			}
 			_, encoded, _ := strings.Cut(got.picture, ",")
 			picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))

@@ -42,9 +42,9 @@ const (
 )
 
 func (f *frame) attach(device, queue ref, hardware bool) {
-	f.deviceRef, f.queueRef, f.timeout = device, queue, Timeout
+	f.deviceRef, f.queueRef, f.timeout = device, queue, softwareTimeout
 	if hardware {
-		f.spin = hardwareSpin
+		f.spin, f.timeout = hardwareSpin, Timeout
 	}
 	f.label = new([maxLabel + 1]byte)
 	f.slot = (*C.ErrorSlot)(C.malloc(C.sizeof_ErrorSlot))

@@ -93,6 +93,9 @@ func (w *web) open(r Request) (info Info, maxBuffer int, err error) {
 	if err := r.check(info); err != nil {
 		return info, 0, err
 	}
+	if !info.Hardware {
+		w.timeout = softwareTimeout
+	}
 	features := []any{}
 	if info.Timestamps {
 		features = append(features, "timestamp-query")

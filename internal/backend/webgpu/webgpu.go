@@ -45,9 +45,13 @@ func (r Request) check(adapter Info) error {
 	return nil
 }
 
-// Timeout bounds every wait on the device, except that a browser has two minutes
-// to compile a pipeline. A wait that passes its bound loses the device.
+// Timeout bounds every wait on a hardware device, except that a browser has six
+// times as long to compile a pipeline. A wait that passes its bound loses the device.
 const Timeout = 20 * time.Second
+
+// softwareTimeout takes its place on a software adapter, which compiles a shader
+// during the first work that uses it, on cores that may be busy.
+const softwareTimeout = 3 * time.Minute
 
 // Info describes an open device.
 type Info struct {
