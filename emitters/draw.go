@@ -17,6 +17,7 @@ import (
 	"github.com/hibana-go/hibana/internal/render/mesh"
 	"github.com/hibana-go/hibana/internal/render/screen"
 	"github.com/hibana-go/hibana/internal/render/software"
+	"github.com/hibana-go/hibana/internal/sim"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -61,7 +62,8 @@ type drawing struct {
 	sources  render.Sources
 	plan     render.Plan
 	view
-	list drawList
+	list     drawList
+	measurer sim.Measurer
 	lookahead
 	routes
 	// drawnFrom is the GPU backend that the kept overlays and the costs are of.
@@ -143,6 +145,9 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	s.lookThrough(clamped, bounds)
 	alone := n.kind == emitterKind
 	s.noteDrawing(n, alone, bounds)
+	if n == s.root {
+		s.measureActive()
+	}
 	if s.gather(n, &s.list, clamped.DisableCulling); s.closed {
 		return nil
 	}
@@ -180,6 +185,16 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 		target.Outline(s.list.outlines[i].area, s.list.outlines[i].color)
 	}
 	return failure
+}
+
+// measureActive finds the bounds of the emitters that have moved, on all cores.
+func (s *System) measureActive() {
+	for _, n := range s.active {
+		if n.instance != nil && n.hasParticles && !n.hidden {
+			s.measurer.Add(n.instance)
+		}
+	}
+	s.measurer.Run(&s.engine.Workers)
 }
 
 // checkGPU returns an error of the GPU backend, unless that ends the backend, which
@@ -222,7 +237,7 @@ func (s *System) drawSprite(sprite *listedSprite) {
 }
 
 func (s *System) startDrawing() {
-	s.sources.Workers = &s.engine.Workers
+	s.sources.Workers, s.sources.World = &s.engine.Workers, &s.engine.World.Table
 	s.screen.Sources, s.software.Sources = &s.sources, &s.sources
 	s.drawnFrom = s.engine.Backends.GPU()
 }

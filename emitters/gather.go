@@ -190,11 +190,12 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	e.Largest = float32(in.Extent(layer).Diagonal * toTarget.Stretch() * s.nearness(box).High)
 	in.Item(layer, toTarget, s.options.Lag, &e.Item)
 	if e.Backend != s.engine.Backends.CPU() {
+		e.Seen = 1
 		seen := float64(area.Dx() * area.Dy())
-		e.Fill = float32(float64(e.Count()) * min(l.TypicalArea()*scale, seen))
 		if whole := (onTarget.X.High - onTarget.X.Low) * (onTarget.Y.High - onTarget.Y.Low); whole > seen && !onTarget.IsUnbounded() {
-			e.Fill *= float32(seen / whole)
+			e.Seen = float32(seen / whole)
 		}
+		e.Fill = e.Seen * float32(float64(e.Count())*min(l.TypicalArea()*scale, seen))
 	}
 	if e.View.Tint = tint; haze > 0 {
 		e.View.Tint = kernel.Vec4{X: 1, Y: 1, Z: 1, W: tint.W}

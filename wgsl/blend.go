@@ -10,7 +10,8 @@ import (
 // quadBytes is the size of a Quad in blend.wgsl.
 const quadBytes = 96
 
-// leastBlendFill is the pixels of quads that repay a pass over the crop.
+// leastBlendFill is the pixels of quads below which a large batch is of specks, which
+// each pixel would take too long to walk.
 const leastBlendFill = 2 << 20
 
 // blendBatch is the quads listed at a time, so that scratch memory does not grow
@@ -19,7 +20,7 @@ var blendBatch = 1 << 17
 
 // planBlend has the ordered compute rasteriser take a draw batch, if it suits it.
 func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
-	if !b.blends || batch.fill < leastBlendFill || 8*frame.Size.X*frame.Size.Y > b.gpu.Info().MaxBinding {
+	if !b.blends || (batch.fill < leastBlendFill && batch.count >= fewestTiled) || 8*frame.Size.X*frame.Size.Y > b.gpu.Info().MaxBinding {
 		return false
 	}
 	crop := b.surface.Crop

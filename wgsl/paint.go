@@ -118,7 +118,6 @@ func (b *device) recordFrame(frame *backend.Frame) error {
 		b.reserve(&b.pixels, "pixels", backend.TileBytes*tiles.X*tiles.Y, webgpu.Storage)
 		b.reserve(&b.placements, "placements", placementBytes*(1+len(frame.Strips)), webgpu.Storage)
 		b.erase(&b.placements, placementBytes)
-		b.reserveTarget(frame.Size)
 	}
 	for _, b.surface = range frame.Surfaces {
 		crop, strips := b.surface.Crop, b.surface.Strips
@@ -163,6 +162,7 @@ func (b *device) planSurface(frame *backend.Frame, settings arguments, columns i
 
 	target := b.blank
 	if settings.tasks[3] = b.pending; b.rendered {
+		b.reserveTarget(frame.Size)
 		target, settings.tasks[2] = b.target, 1
 	}
 	settings.bins = [4]int32{int32(columns), int32(b.surface.Strips.From)}

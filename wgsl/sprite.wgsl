@@ -16,6 +16,9 @@ fn atlasAt(at: vec2f) -> vec4f {
     return textureSampleLevel(atlases, bilinear, at * arguments.atlasPixel, 0.0);
 }
 
+// Rounding to 1/256 of a pixel, as the filter would, makes the sum exact.
+fn frameAt(corner: vec2f, at: vec2f) -> vec4f { return atlasAt(corner + floor(at * 256.0 + 0.5) * (1.0 / 256.0)); }
+
 // The corner of a pool's atlas in the page follows its View.
 fn originOf(task: Task) -> vec2f { return frameVec2(task.record + viewWords); }
 

@@ -46,17 +46,10 @@ func Level(origin, cell Vec2, book Vec4, levels int32) Vec4 {
 	return Vec4{origin.X + float32(LevelStart(width, x))*book.X, origin.Y + float32(LevelStart(height, y))*book.Y, float32(width >> x), float32(height >> y)}
 }
 
-// InTexture adds a position in a frame to the frame's corner. It rounds to 1/256
-// of a pixel, as a hardware filter does, which makes the sum exact: pixels then do
-// not depend on where in its texture an atlas happens to be.
-func InTexture(corner, at Vec2) Vec2 {
-	return corner.Add(Vec2{floor(at.X*256 + 0.5), floor(at.Y*256 + 0.5)}.Scale(1.0 / 256))
-}
-
-// inFrame is the position in the texture of a point of a frame. It keeps half a
+// inFrame is the position of a point in a frame, in its pixels. It keeps half a
 // pixel inside the frame, so that filtering never reaches the next.
-func inFrame(level Vec4, corner, uv Vec2) Vec2 {
-	return InTexture(corner, Vec2{clamp(uv.X*level.Z, 0.5, level.Z-0.5), clamp(uv.Y*level.W, 0.5, level.W-0.5)})
+func inFrame(level Vec4, uv Vec2) Vec2 {
+	return Vec2{clamp(uv.X*level.Z, 0.5, level.Z-0.5), clamp(uv.Y*level.W, 0.5, level.W-0.5)}
 }
 
 func frameCorner(level, book Vec4, frame float32) Vec2 {
@@ -71,7 +64,7 @@ func Coverage(uv, size Vec2) float32 {
 
 // PaintPlain is Paint for one smooth frame.
 func PaintPlain(m *Memory, level Vec4, uv, size Vec2) Vec4 {
-	return m.atlasAt(inFrame(level, level.XY(), uv)).Scale(Coverage(uv, size))
+	return m.frameAt(level.XY(), inFrame(level, uv)).Scale(Coverage(uv, size))
 }
 
 // Paint is the premultiplied sprite at one pixel.
@@ -89,7 +82,7 @@ func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, f
 	current := clamp(floor(frame), 0, book.Z-1)
 	corner := frameCorner(level, book, current)
 	if flags&FlagCrossFade == 0 {
-		return m.atlasAt(inFrame(level, corner, uv)).Scale(coverage)
+		return m.frameAt(corner, inFrame(level, uv)).Scale(coverage)
 	}
 
 	progress := clamp(frame-current, 0, 1)
@@ -107,12 +100,13 @@ func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, f
 		below := Vec2{0, 2 * cell.Y * book.Y}
 		still := Vec2{128.0 / 255, 128.0 / 255}
 		farthest := book.W * (255.0 / 127)
-		leaving := m.atlasAt(inFrame(level, corner.Add(below), uv)).XY().Sub(still)
-		arriving := m.atlasAt(inFrame(level, nextCorner.Add(below), uv)).XY().Sub(still)
+		at := inFrame(level, uv)
+		leaving := m.frameAt(corner.Add(below), at).XY().Sub(still)
+		arriving := m.frameAt(nextCorner.Add(below), at).XY().Sub(still)
 		nextUV = uv.Add(arriving.Scale(farthest * (1 - progress)))
 		uv = uv.Sub(leaving.Scale(farthest * progress))
 	}
-	return m.atlasAt(inFrame(level, corner, uv)).Mix(m.atlasAt(inFrame(level, nextCorner, nextUV)), progress).Scale(coverage)
+	return m.frameAt(corner, inFrame(level, uv)).Mix(m.frameAt(nextCorner, inFrame(level, nextUV)), progress).Scale(coverage)
 }
 
 // Clearance fades a particle at z toward the surface behind a position in the

@@ -4,6 +4,7 @@ package parallel
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // Task is work in independent pieces. worker is below MaxWorkers, and no two pieces
@@ -19,7 +20,11 @@ type Workers struct {
 	wake     []chan struct{}
 	progress chan struct{}
 	task     Task
-	done     []atomic.Bool
+	// yields says that there is one core, which the caller then offers to others between
+	// pieces. Ebitengine's render thread needs it now and then to keep the GPU busy with
+	// the last frame. A browser has no such thread.
+	yields bool
+	done   []atomic.Bool
 	// ticket has the number of pieces in its high half, and the next one to take in
 	// its low half. They are one word so that a worker that wakes late cannot mix up
 	// two tasks, and the caller never waits for a worker that has taken nothing.
@@ -46,8 +51,10 @@ func (w *Workers) Start(task Task, pieces, workers int) {
 	if w.progress == nil {
 		w.progress = make(chan struct{}, 1)
 	}
+	cores := runtime.GOMAXPROCS(0)
+	w.yields = cores == 1 && runtime.GOOS != "js"
 	w.ticket.Store(uint64(pieces) << 32)
-	for i := 0; i+1 < pieces && i+1 < min(runtime.GOMAXPROCS(0), workers, MaxWorkers); i++ {
+	for i := 0; i+1 < pieces && i+1 < min(cores, workers, MaxWorkers); i++ {
 		if i == len(w.wake) {
 			w.wake = append(w.wake, make(chan struct{}, 1))
 			go w.work(i+1, w.wake[i], w.progress)
@@ -70,6 +77,9 @@ const spinLimit = 1 << 16
 // Await returns when a piece is done, and works meanwhile.
 func (w *Workers) Await(piece int) {
 	for !w.done[piece].Load() && w.take(0) {
+		if w.yields {
+			runtime.Gosched()
+		}
 	}
 	for polls := 0; !w.done[piece].Load(); polls++ {
 		if polls > spinLimit {
@@ -78,10 +88,21 @@ func (w *Workers) Await(piece int) {
 	}
 }
 
+// A few workers poll for a moment before they sleep, where there are cores to spare.
+// Tasks come in quick succession, as a step and then a drawing do, and waking a
+// thread takes longer than a small one.
+const (
+	linger       = 100 * time.Microsecond
+	maxLingerers = 3
+)
+
 func (w *Workers) work(worker int, wake <-chan struct{}, progress chan<- struct{}) {
+	lingerers := min(runtime.GOMAXPROCS(0)-3, maxLingerers)
 	for range wake {
 		for w.take(worker) {
 			signal(progress)
+		}
+		for start := time.Now(); worker <= lingerers && len(wake) == 0 && time.Since(start) < linger; {
 		}
 	}
 }

@@ -25,13 +25,17 @@ type Entry struct {
 	// Area is the part of the target that the entry's bounds cover. It is empty only
 	// if culling is off.
 	Area image.Rectangle
-	// Fill is about how many pixels of the target the pool's quads add up to.
-	Fill float32
+	// Seen is about what fraction of the pool's particles are on the target, and Fill how
+	// many pixels of it their quads add up to. Only pools on the GPU need them.
+	Seen, Fill float32
 	// Haze is the most pixels by which the pool shifts what is behind it. It is zero
 	// unless the pool is a heat haze.
 	Haze float32
 	// Leading says that the pool is the first layer of its effect.
 	Leading bool
+	// Follows says that the quads drawn before this pool's are of the entry before it in
+	// the list. The plan sets it.
+	Follows bool
 }
 
 // Target is what all the entries of a drawing share. Its corner is at zero.

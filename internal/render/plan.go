@@ -51,6 +51,7 @@ type Plan struct {
 	items       []backend.Item
 	strips      []backend.Strip
 	batchTiles  int // in the latest batch of overlays
+	weighed     Costs
 	quadRoom    int // particles that may yet be fetched
 	// The pools on the GPU whose particles the host needs, and those that it may need.
 	wanted, spare []backend.Item
@@ -85,6 +86,7 @@ func (p *Plan) Make(target Target, routing Routing, entries []Entry) {
 	p.Steps, p.Quads, p.Hazes = p.Steps[:0], p.Quads[:0], p.Hazes[:0]
 	p.overlays, p.items, p.strips, p.batchTiles = p.overlays[:0], p.items[:0], p.strips[:0], 0
 	p.wanted, p.spare, p.quadRoom = p.wanted[:0], p.spare[:0], maxFetched
+	p.weighCosts(entries)
 	p.add(entries)
 	p.ownOverlays = len(p.overlays)
 	for _, e := range p.Quads {
@@ -182,7 +184,9 @@ func (p *Plan) addQuads(order []ordered) {
 		p.Steps = append(p.Steps, Step{DrawQuads, backend.Range{From: len(p.Quads)}})
 	}
 	for _, o := range order {
-		p.Quads, p.overlaid[o.index()] = append(p.Quads, &p.entries[o.index()]), false
+		e := &p.entries[o.index()]
+		e.Follows = o.index() > 0 && len(p.Quads) > 0 && p.Quads[len(p.Quads)-1] == &p.entries[o.index()-1]
+		p.Quads, p.overlaid[o.index()] = append(p.Quads, e), false
 	}
 	p.Steps[len(p.Steps)-1].To = len(p.Quads)
 }

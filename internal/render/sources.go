@@ -14,6 +14,7 @@ import (
 // they next change.
 type Sources struct {
 	Workers *parallel.Workers
+	World   *kernel.World
 	// Pools has one for each of a plan's Quads, after Locate.
 	Pools []mesh.Pool
 	// Shared says that some are in a GPU backend's memory, and so must not be read
@@ -126,6 +127,7 @@ func (s *Sources) Locate(p *Plan, cpu, gpu backend.Backend, stats *Stats) (err e
 	var counts [len(s.items)]int
 	s.Pools = resized(s.Pools, len(p.Quads))
 	s.mirrored.Reset()
+	s.mirror.World = s.World
 	for i := range s.items {
 		clear(s.items[i])
 		s.items[i] = resized(s.items[i], len(p.Quads))

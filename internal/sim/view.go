@@ -4,6 +4,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/parallel"
 	"github.com/hibana-go/hibana/internal/sim/bounds"
 )
 
@@ -43,3 +44,33 @@ func (in *Instance) Item(layer int, toTarget geom.Affine, lag float64, item *bac
 
 // Count is the size of a layer's window.
 func (in *Instance) Count(layer int) int { return in.layers[layer].pool.Count }
+
+// minMeasured is the instances that repay waking another core to find their extents.
+const minMeasured = 16
+
+// Measurer finds the extents of many instances on all cores, ahead of a drawing that
+// would ask for them one by one.
+type Measurer struct{ stale []*Instance }
+
+// Add queues an instance, unless its extents are known.
+func (m *Measurer) Add(in *Instance) {
+	if in.measured != in.revision {
+		m.stale = append(m.stale, in)
+	}
+}
+
+// Run empties the queue. A few instances are left for whoever asks.
+func (m *Measurer) Run(workers *parallel.Workers) {
+	if pieces := len(m.stale) / minMeasured; pieces > 1 {
+		workers.Run(m, pieces)
+	}
+	clear(m.stale)
+	m.stale = m.stale[:0]
+}
+
+// Do implements parallel.Task.
+func (m *Measurer) Do(_, piece int) {
+	for _, in := range m.stale[piece*minMeasured:][:minMeasured] {
+		in.Extent(0)
+	}
+}

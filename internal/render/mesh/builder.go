@@ -91,7 +91,7 @@ const (
 	// that the first is soon ready, and that a piece stays in the cache.
 	pieceSize = 256
 	// streamWorkers make triangles faster than Ebitengine takes them.
-	streamWorkers = 6
+	streamWorkers = 8
 )
 
 // Reset starts on a drawing. Sprites wholly outside a target of the size are left

@@ -44,7 +44,10 @@ func (m *Meter) Step(painter backend.Painter, sources *render.Sources) (costs re
 		m.dot, m.atlases, m.sources.Workers = newImage(image.Pt(1, 1)), effect.Atlases{}, sources.Workers
 		m.canvas.Sources, m.canvas.Target = &m.sources, m.target
 	}
-	const largeArea = largeSide * largeSide
+	const largeArea, stripPixels = largeSide * largeSide, backend.StripTiles * backend.TileBytes / 4
+	// A trial copies pixels and then uploads them. In a game, the copy of one frame
+	// overlaps the upload of the last, which leaves about this much.
+	const overlapped = 0.75
 	// Each has the first and the greatest amount to try, and the units in one of that amount.
 	trials := [...]struct {
 		cost        *float64
@@ -52,10 +55,10 @@ func (m *Meter) Step(painter backend.Painter, sources *render.Sources) (costs re
 		units       float64
 		run         func(amount int) (time.Duration, error)
 	}{
-		{&m.costs.Quad, 1 << 12, 1 << 14, 1, func(count int) (time.Duration, error) { return m.timeQuads(count, smallSide) }},
-		{&m.costs.QuadFill, 1 << 6, 1 << 12, largeArea, func(count int) (time.Duration, error) { return m.timeQuads(count, largeSide) }},
+		{&m.costs.Quad, 1 << 15, 1 << 15, 1, func(count int) (time.Duration, error) { return m.timeQuads(count, smallSide, false) }},
+		{&m.costs.QuadFill, 1 << 6, 1 << 12, largeArea, func(count int) (time.Duration, error) { return m.timeQuads(count, largeSide, true) }},
 		{&m.costs.OverlayFill, 1 << 8, 1 << 12, largeArea, func(count int) (time.Duration, error) { return m.timeOverlay(painter, count) }},
-		{&m.costs.Carry, 1 << 6, 1 << 8, backend.StripTiles * backend.TileBytes / 4, func(strips int) (time.Duration, error) { return m.timeCarry(painter, strips) }},
+		{&m.costs.Carry, 1 << 6, 1 << 8, stripPixels / overlapped, func(strips int) (time.Duration, error) { return m.timeCarry(painter, strips) }},
 	}
 	trial := trials[m.measuring]
 	took, err := trial.run(m.Amount(trial.first))
@@ -78,8 +81,9 @@ func (m *Meter) Close() {
 	*m = Meter{}
 }
 
-// timed is how long some drawing on the target takes to reach the end of the GPU's work.
-func (m *Meter) timed(draw func() error) (time.Duration, error) {
+// timed is how long some drawing on the target takes the host, or with finished set, how
+// long until the GPU has done it too.
+func (m *Meter) timed(finished bool, draw func() error) (time.Duration, error) {
 	wait := func() error {
 		m.dot.DrawImage(m.target, nil)
 		_, err := atlas.Read(m.dot)
@@ -89,14 +93,14 @@ func (m *Meter) timed(draw func() error) (time.Duration, error) {
 		return 0, err
 	}
 	start := time.Now()
-	if err := draw(); err != nil {
-		return 0, err
+	if err := draw(); err != nil || !finished {
+		return time.Since(start), err
 	}
 	err := wait()
 	return time.Since(start), err
 }
 
-func (m *Meter) timeQuads(count int, side float64) (time.Duration, error) {
+func (m *Meter) timeQuads(count int, side float64, finished bool) (time.Duration, error) {
 	trial, err := backend.NewTrial(count, side, m.atlases)
 	if err != nil {
 		return 0, err
@@ -104,7 +108,7 @@ func (m *Meter) timeQuads(count int, side float64) (time.Duration, error) {
 	var sprites backend.HostSprites
 	pools := []mesh.Pool{{Item: &trial.Item, Source: &sprites, Number: sprites.Add(&trial.Item, &trial.Memory)}}
 	plan := &render.Plan{Target: render.Target{Size: backend.TrialSize}, Steps: []render.Step{{Kind: render.DrawQuads, Range: backend.Range{To: 1}}}}
-	return m.timed(func() error {
+	return m.timed(finished, func() error {
 		defer m.canvas.End()
 		if err := m.canvas.Begin(plan, pools); err != nil {
 			return err
@@ -128,7 +132,7 @@ func (m *Meter) timeCarry(painter backend.Painter, strips int) (time.Duration, e
 	for i := range strips {
 		r.Strips = append(r.Strips, backend.Strip{Y: int32(i * backend.TileSide % backend.TrialSize.Y), Tiles: 1<<backend.StripTiles - 1})
 	}
-	return m.timed(func() error {
+	return m.timed(true, func() error {
 		const slot = backend.PaintSlots - 1
 		if err := painter.Paint(&r.Frame, slot); err != nil {
 			return err

@@ -76,8 +76,23 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 	return nil
 }
 
-// drawQuads sums some pools in float32, and then lays them over the target.
+// drawQuads draws some pools in the groups that a haze or a sprite parts in the list.
+// Light that has passed full brightness is cut off after each group, so merging them
+// would change colours.
 func (c *Canvas) drawQuads(plan *render.Plan, quads backend.Range) error {
+	for from, to := quads.From, quads.From; from < quads.To; from = to {
+		for to++; to < quads.To && plan.Quads[to].Follows; {
+			to++
+		}
+		if err := c.drawGroup(plan, backend.Range{From: from, To: to}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drawGroup sums some pools in float32, and then lays them over the target.
+func (c *Canvas) drawGroup(plan *render.Plan, quads backend.Range) error {
 	var crop image.Rectangle
 	c.builder.Reset(plan.Size)
 	for i := quads.From; i < quads.To; i++ {

@@ -42,17 +42,10 @@ fn Level(origin: vec2f, cell: vec2f, book: vec4f, levels: i32) -> vec4f {
     return vec4f(origin.x + f32(LevelStart(width, x)) * book.x, origin.y + f32(LevelStart(height, y)) * book.y, f32(width >> u32(x)), f32(height >> u32(y)));
 }
 
-// InTexture adds a position in a frame to the frame's corner. It rounds to 1/256
-// of a pixel, as a hardware filter does, which makes the sum exact: pixels then do
-// not depend on where in its texture an atlas happens to be.
-fn InTexture(corner: vec2f, at: vec2f) -> vec2f {
-    return corner + vec2f(floor(at.x * 256.0 + 0.5), floor(at.y * 256.0 + 0.5)) * 0.00390625;
-}
-
-// inFrame is the position in the texture of a point of a frame. It keeps half a
+// inFrame is the position of a point in a frame, in its pixels. It keeps half a
 // pixel inside the frame, so that filtering never reaches the next.
-fn inFrame(level: vec4f, corner: vec2f, uv: vec2f) -> vec2f {
-    return InTexture(corner, vec2f(clamp(uv.x * level.z, 0.5, level.z - 0.5), clamp(uv.y * level.w, 0.5, level.w - 0.5)));
+fn inFrame(level: vec4f, uv: vec2f) -> vec2f {
+    return vec2f(clamp(uv.x * level.z, 0.5, level.z - 0.5), clamp(uv.y * level.w, 0.5, level.w - 0.5));
 }
 
 fn frameCorner(level: vec4f, book: vec4f, frame: f32) -> vec2f {
@@ -67,7 +60,7 @@ fn Coverage(uv: vec2f, size: vec2f) -> f32 {
 
 // PaintPlain is Paint for one smooth frame.
 fn PaintPlain(level: vec4f, uv: vec2f, size: vec2f) -> vec4f {
-    return atlasAt(inFrame(level, level.xy, uv)) * Coverage(uv, size);
+    return frameAt(level.xy, inFrame(level, uv)) * Coverage(uv, size);
 }
 
 // Paint is the premultiplied sprite at one pixel.
@@ -86,7 +79,7 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
     let current = clamp(floor(frame), 0.0, book.z - 1.0);
     let corner = frameCorner(level, book, current);
     if (flags & FlagCrossFade) == 0 {
-        return atlasAt(inFrame(level, corner, uv)) * coverage;
+        return frameAt(corner, inFrame(level, uv)) * coverage;
     }
     var progress = clamp(frame - current, 0.0, 1.0);
     var next = current + 1.0;
@@ -103,12 +96,13 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
         let below = vec2f(0.0, 2.0 * cell.y * book.y);
         let still = vec2f(0.5019608, 0.5019608);
         let farthest = book.w * 2.007874;
-        let leaving = atlasAt(inFrame(level, corner + below, uv)).xy - still;
-        let arriving = atlasAt(inFrame(level, nextCorner + below, uv)).xy - still;
+        let at = inFrame(level, uv);
+        let leaving = frameAt(corner + below, at).xy - still;
+        let arriving = frameAt(nextCorner + below, at).xy - still;
         nextUV = uv + arriving * (farthest * (1.0 - progress));
         uv = uv - leaving * (farthest * progress);
     }
-    return mix(atlasAt(inFrame(level, corner, uv)), atlasAt(inFrame(level, nextCorner, nextUV)), progress) * coverage;
+    return mix(frameAt(corner, inFrame(level, uv)), frameAt(nextCorner, inFrame(level, nextUV)), progress) * coverage;
 }
 
 // Clearance fades a particle at z toward the surface behind a position in the
