@@ -30,7 +30,7 @@ fn moveMembers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     if inWindow(task) {
         let slot = SlotOf(task.record, entries[task.index]);
         let moved = StepSwarm(task.record, programOf(task), positionAgeAt(slot), velocityLifeAt(slot), i32(members[task.index].w));
-        slots[2 * slot] = moved.newPlace;
-        slots[2 * slot + 1] = moved.newMotion;
+        slots[2 * slot] = moved.newPositionAge;
+        slots[2 * slot + 1] = moved.newVelocityLife;
     }
 }

@@ -119,7 +119,7 @@ func confine(p *Program, position, speed, extent float32) Vec2 {
 }
 
 // StepSwarm advances one particle of a swarm.
-func StepSwarm(m *Memory, s *Step, p *Program, positionAge, velocityLife Vec4, species int32) (newPlace, newMotion Vec4) {
+func StepSwarm(m *Memory, s *Step, p *Program, positionAge, velocityLife Vec4, species int32) (newPositionAge, newVelocityLife Vec4) {
 	ticks := s.Dt * 60
 	kept := p.Keep
 	if abs(ticks-1) > 1e-5 {

@@ -119,7 +119,7 @@ fn confine(p: i32, position: f32, speed: f32, extent: f32) -> vec2f {
 }
 
 // StepSwarm advances one particle of a swarm.
-struct StepSwarmResult { newPlace: vec4f, newMotion: vec4f }
+struct StepSwarmResult { newPositionAge: vec4f, newVelocityLife: vec4f }
 fn StepSwarm(s: i32, p: i32, positionAge: vec4f, velocityLife: vec4f, species: i32) -> StepSwarmResult {
     let ticks = frameFloat(s + stepDt) * 60.0;
     var kept = programFloat(p + programKeep);
