@@ -153,7 +153,8 @@ func (a Align) MarshalText() ([]byte, error) { return alignNames.marshal(int(a))
 // UnmarshalText implements [encoding.TextUnmarshaler], in any letter case.
 func (a *Align) UnmarshalText(text []byte) error { return alignNames.unmarshal(text, (*int)(a)) }
 
-// Blend is how particles combine with what is behind them.
+// Blend is how particles combine with what is behind them. Only BlendAlpha
+// changes the target's alpha.
 type Blend int
 
 const (
@@ -161,9 +162,17 @@ const (
 	BlendAlpha Blend = iota
 	// BlendAdditive adds light to it, as fire does.
 	BlendAdditive
+	// BlendMultiply darkens it by the particle's colour, as a shadow or a stain does.
+	// White changes nothing.
+	BlendMultiply
+	// BlendScreen lightens it, less and less as it nears white, as mist does.
+	// Black changes nothing.
+	BlendScreen
+	// BlendSubtract takes the particle's colour away from it, down to black.
+	BlendSubtract
 )
 
-var blendNames = names{"alpha", "additive"}
+var blendNames = names{"alpha", "additive", "multiply", "screen", "subtract"}
 
 // String returns the name used in effect files.
 func (b Blend) String() string { return blendNames.of(int(b)) }

@@ -131,11 +131,11 @@ func TestVersion3StaysReadable(t *testing.T) {
 func TestAFileFromALaterReleaseSaysSo(t *testing.T) {
 	file := smallScene3(t)
 	for detail, later := range map[string][]byte{
-		`"heat"`:    withSections(file, func(s []section) []section { return append(s, section{Tag: "heat", content: []byte{1, 2}}) }),
-		`"glitter"`: edited(file, `"name":"shell"`, `"glitter":2,"name":"shell"`),
-		`"tides"`:   edited(file, `"nodes"`, `"tides":[],"nodes"`),
-		`"screen"`:  edited(file, `"additive"`, `"screen"`),
-		`"light"`:   edited(file, `"kind":"emitter"`, `"kind":"light"`),
+		`"heat"`:     withSections(file, func(s []section) []section { return append(s, section{Tag: "heat", content: []byte{1, 2}}) }),
+		`"glitter"`:  edited(file, `"name":"shell"`, `"glitter":2,"name":"shell"`),
+		`"tides"`:    edited(file, `"nodes"`, `"tides":[],"nodes"`),
+		`"dissolve"`: edited(file, `"additive"`, `"dissolve"`),
+		`"light"`:    edited(file, `"kind":"emitter"`, `"kind":"light"`),
 	} {
 		_, err := snapshot.ReadHeader(bytes.NewReader(later))
 		if !errors.Is(err, snapshot.ErrVersion) || errors.Is(err, snapshot.ErrHeader) || !strings.Contains(err.Error(), "newer release") || !strings.Contains(err.Error(), detail) {

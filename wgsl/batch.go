@@ -3,14 +3,16 @@ package wgsl
 import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // drawBatch is consecutive items of a frame that one rasteriser paints together.
-// Their atlases share a texture.
+// Their atlases share a texture, and they have one operator.
 type drawBatch struct {
-	items backend.Range
-	count int // particles
+	items    backend.Range
+	count    int // particles
+	operator effect.Operator
 	// These say what is true of every item. oneLook is that they are of one layer,
 	// which is not a ribbon.
 	additive, plain, oneLook bool
@@ -25,7 +27,7 @@ type drawBatch struct {
 // alike says that one pipeline, with one look, paints two items.
 func (b *device) alike(first, other *backend.Item) bool {
 	return first.Page == other.Page && tileable(first) == tileable(other) && (first.Layer == other.Layer ||
-		(first.Layer.Plain() && other.Layer.Plain() && b.atlases.Find(first.Layer.Atlas).Page == b.atlases.Find(other.Layer.Atlas).Page))
+		(first.Layer.Operator() == other.Layer.Operator() && first.Layer.Plain() && other.Layer.Plain() && b.atlases.Find(first.Layer.Atlas).Page == b.atlases.Find(other.Layer.Atlas).Page))
 }
 
 // nextDrawBatch takes as many items as it can. Many particles that are alike get a
@@ -33,8 +35,8 @@ func (b *device) alike(first, other *backend.Item) bool {
 func (b *device) nextDrawBatch(frame *backend.Frame, from, end int, settings arguments) drawBatch {
 	first := &frame.Items[from]
 	page := b.atlases.Find(first.Layer.Atlas).Page
-	batch := drawBatch{items: backend.Range{From: from, To: from}, additive: true, plain: true, oneLook: !first.Layer.Ribbon}
-	for to := from; to < end && b.atlases.Find(frame.Items[to].Layer.Atlas).Page == page; batch.items.To = to {
+	batch := drawBatch{items: backend.Range{From: from, To: from}, operator: first.Layer.Operator(), additive: true, plain: true, oneLook: !first.Layer.Ribbon}
+	for to := from; to < end && frame.Items[to].Layer.Operator() == batch.operator && b.atlases.Find(frame.Items[to].Layer.Atlas).Page == page; batch.items.To = to {
 		count := 0
 		for to < end && b.alike(&frame.Items[batch.items.To], &frame.Items[to]) {
 			count, to = count+frame.Items[to].Count(), to+1
@@ -79,9 +81,14 @@ func (b *device) pageTasks(frame *backend.Frame, batch *drawBatch, from int) (se
 // planQuads has the render pass take a draw batch.
 func (b *device) planQuads(frame *backend.Frame, batch *drawBatch) {
 	pipeline := b.pipelines.mixedSprites
-	if batch.plain {
+	switch {
+	case batch.operator.Screened():
+		if pipeline = b.pipelines.screenedSprites; batch.operator == effect.Multiply {
+			batch.settings.bins[0] = 1
+		}
+	case batch.plain:
 		pipeline = b.pipelines.plainSprites
-	} else if batch.oneLook {
+	case batch.oneLook:
 		pipeline = b.pipelines.fullSprites
 	}
 	order := binding{layout: b.layouts.bufferToRead, buffers: [3]*buffer{&b.order}}

@@ -18,9 +18,10 @@ const leastBlendFill = 2 << 20
 // with the pool. Tests lower it.
 var blendBatch = 1 << 17
 
-// planBlend has the ordered compute rasteriser take a draw batch, if it suits it.
+// planBlend has the ordered compute rasteriser take a draw batch, if it suits it. It
+// knows only source-over.
 func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
-	if !b.blends || (batch.fill < leastBlendFill && batch.count >= fewestTiled) || 8*frame.Size.X*frame.Size.Y > b.gpu.Info().MaxBinding {
+	if !b.blends || batch.operator.Screened() || (batch.fill < leastBlendFill && batch.count >= fewestTiled) || 8*frame.Size.X*frame.Size.Y > b.gpu.Info().MaxBinding {
 		return false
 	}
 	crop := b.surface.Crop

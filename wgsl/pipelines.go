@@ -16,6 +16,7 @@ type pipelines struct {
 	findCells, startCells, listMembers, swarm webgpu.Pipeline
 	findKeys, sortBlocks, mergeAcross         webgpu.Pipeline
 	plainSprites, fullSprites, mixedSprites   webgpu.Pipeline
+	screenedSprites                           webgpu.Pipeline
 	findTiles, startTiles, fillTiles          webgpu.Pipeline
 	sumPlainTiles, sumFullTiles               webgpu.Pipeline
 	listQuads, blendTiles                     webgpu.Pipeline
@@ -85,6 +86,7 @@ func (b *device) compile() (err error) {
 	render(&p.plainSprites, "spriteCorner", "plainPixel")
 	render(&p.fullSprites, "spriteCorner", "fullPixel")
 	render(&p.mixedSprites, "mixedCorner", "mixedPixel")
+	build(&p.screenedSprites, webgpu.Shader{Label: "screenedPixel", Vertex: "mixedCorner", Fragment: "screenedPixel", Screen: true})
 
 	use(module(drawing, "read", "tables", "page", "sprite", "bins", "light", "tiles"), l.pairToRead, l.scratch, l.images)
 	compute(&p.findTiles, "findTiles")

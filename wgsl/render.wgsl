@@ -64,12 +64,27 @@ fn fullPixel(pixel: Varyings) -> @location(0) vec4f {
     return Ink(paintFully(pixel.position.xy, pixel.level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
 }
 
-@fragment
-fn mixedPixel(pixel: Varyings) -> @location(0) vec4f {
+fn mixedInk(pixel: Varyings) -> vec4f {
     var level = pixel.level;
     if level.z == 0.0 {
         // A ribbon's width, and so its mip level, changes along a quad.
         level = levelOf(pixel.program, level.xy, pixel.uvAndSize.zw);
     }
     return Ink(paintMixed(pixel.program, pixel.position.xy, level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
+}
+
+@fragment
+fn mixedPixel(pixel: Varyings) -> @location(0) vec4f {
+    return mixedInk(pixel);
+}
+
+// This is for layers that screen, or if bins.x is 1, multiply. Those gather what they
+// absorb, so that a pixel which they leave alone stays clear.
+@fragment
+fn screenedPixel(pixel: Varyings) -> @location(0) vec4f {
+    let ink = mixedInk(pixel);
+    if arguments.bins.x == 1 {
+        return vec4f(max(vec3f(ink.w) - ink.xyz, vec3f(0.0)), 0.0);
+    }
+    return vec4f(ink.xyz, 0.0);
 }

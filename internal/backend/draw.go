@@ -110,7 +110,8 @@ type Strip struct {
 type Range struct{ From, To int }
 
 // Surface is items that are blended in order on a clear picture of the target's
-// size, and the strips of that picture that are wanted.
+// size, and the strips of that picture that are wanted. Each item gathers as its
+// effect.Operator says, so those with different operators must not share a tile.
 type Surface struct {
 	Items, Strips Range
 	// Crop is the box round the strips' tiles, within the target.

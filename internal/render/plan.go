@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
 )
 
 // StepKind is what a Step does.
 type StepKind int
 
 const (
-	// DrawQuads draws a range of Plan.Quads.
+	// DrawQuads draws a range of Plan.Quads, which have one operator.
 	DrawQuads StepKind = iota
 	// DrawOverlay draws the overlay with the number From.
 	DrawOverlay
@@ -66,7 +67,7 @@ type Plan struct {
 	surfaces     []tileSet
 }
 
-// plannedOverlay is a run of pools, and the tiles that they can light.
+// plannedOverlay is a run of pools with one operator, and the tiles that they can light.
 type plannedOverlay struct {
 	items, strips backend.Range
 	// batch numbers the request that paints it. It is 0 unless the drawing's overlays
@@ -166,6 +167,18 @@ func (p *Plan) Drawn(area image.Rectangle) image.Rectangle {
 
 // addPools adds the steps for pools that are drawn one after another.
 func (p *Plan) addPools(order []ordered) {
+	for len(order) > 0 {
+		operator, count := p.entries[order[0].index()].Layer.Operator(), 1
+		for count < len(order) && p.entries[order[count].index()].Layer.Operator() == operator {
+			count++
+		}
+		p.addRun(order[:count])
+		order = order[count:]
+	}
+}
+
+// addRun is addPools for those that have one operator.
+func (p *Plan) addRun(order []ordered) {
 	p.chooseRoutes(order)
 	for len(order) > 0 {
 		overlaid, count := p.overlaid[order[0].index()], 1
@@ -179,8 +192,14 @@ func (p *Plan) addPools(order []ordered) {
 	}
 }
 
+// Operator is that of all the quads of a DrawQuads step.
+func (p *Plan) Operator(quads backend.Range) effect.Operator {
+	return p.Quads[quads.From].Layer.Operator()
+}
+
 func (p *Plan) addQuads(order []ordered) {
-	if last := len(p.Steps) - 1; last < 0 || p.Steps[last].Kind != DrawQuads {
+	operator := p.entries[order[0].index()].Layer.Operator()
+	if last := len(p.Steps) - 1; last < 0 || p.Steps[last].Kind != DrawQuads || p.Operator(p.Steps[last].Range) != operator {
 		p.Steps = append(p.Steps, Step{DrawQuads, backend.Range{From: len(p.Quads)}})
 	}
 	for _, o := range order {

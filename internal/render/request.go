@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
 )
 
 // Request is a batch of overlays as a painter takes them. It stands alone, so it
@@ -23,6 +24,9 @@ type Overlay struct {
 	// Turn is greater for one that is drawn later.
 	Turn int
 }
+
+// Operator is how one of the request's overlays is laid on the target.
+func (r *Request) Operator(o Overlay) effect.Operator { return r.Items[o.Items.From].Layer.Operator() }
 
 // poolState is a pool as it is between two changes to its particles.
 type poolState struct {

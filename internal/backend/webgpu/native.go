@@ -256,6 +256,10 @@ func (n *native) newPipeline(shader Shader, module *raw, layouts []*raw) (*raw, 
 		SrcFactor: wgpu.BlendFactor_One,
 		DstFactor: wgpu.BlendFactor_OneMinusSrcAlpha,
 	}
+	color := over
+	if shader.Screen {
+		color.DstFactor = wgpu.BlendFactor_OneMinusSrc
+	}
 	return n.made(n.device.CreateRenderPipeline(&wgpu.RenderPipelineDescriptor{
 		Label:       shader.Label,
 		Layout:      layout,
@@ -264,7 +268,7 @@ func (n *native) newPipeline(shader Shader, module *raw, layouts []*raw) (*raw, 
 		Multisample: wgpu.MultisampleState{Count: 1, Mask: ^uint32(0)},
 		Fragment: &wgpu.FragmentState{Module: code, EntryPoint: shader.Fragment, Targets: []wgpu.ColorTargetState{{
 			Format:    nativeFormats[Target],
-			Blend:     &wgpu.BlendState{Color: over, Alpha: over},
+			Blend:     &wgpu.BlendState{Color: color, Alpha: over},
 			WriteMask: wgpu.ColorWriteMask_All,
 		}}},
 	}))

@@ -266,7 +266,11 @@ func (w *web) newPipeline(shader Shader, module *raw, layouts []*raw) (*raw, err
 	} else {
 		method = "createRenderPipelineAsync"
 		over := fields{"srcFactor": "one", "dstFactor": "one-minus-src-alpha"}
-		target := fields{"format": webFormats[Target], "blend": fields{"color": over, "alpha": over}}
+		color := over
+		if shader.Screen {
+			color = fields{"srcFactor": "one", "dstFactor": "one-minus-src"}
+		}
+		target := fields{"format": webFormats[Target], "blend": fields{"color": color, "alpha": over}}
 		descriptor["vertex"] = fields{"module": module.value, "entryPoint": shader.Vertex}
 		descriptor["fragment"] = fields{"module": module.value, "entryPoint": shader.Fragment, "targets": []any{target}}
 	}

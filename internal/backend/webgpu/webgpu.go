@@ -132,6 +132,9 @@ type Shader struct {
 	Label, Source             string
 	Compute, Vertex, Fragment string // entry points
 	Layouts                   []Layout
+	// Screen scales each channel of the target's colour by one minus that of the
+	// fragment. Otherwise fragments are blended source-over.
+	Screen bool
 }
 
 // Stats counts what a device holds.

@@ -316,7 +316,7 @@ func (c *Canvas) compositeMoved(p *picture, o render.Overlay, by geom.Affine) {
 	part := c.unpacked.RecyclableSubImage(box)
 	defer part.Recycle()
 	part.Clear()
-	c.composite(c.unpacked, p, o)
+	c.drawTiles(c.unpacked, p, o, ebiten.BlendCopy)
 
 	c.rectangles.reset()
 	corner, vertices := c.Target.Bounds().Min, c.rectangles.add(box, box.Min)
@@ -325,7 +325,7 @@ func (c *Canvas) compositeMoved(p *picture, o render.Overlay, by geom.Affine) {
 		vertices[i].DstX, vertices[i].DstY = float32(x+float64(corner.X)), float32(y+float64(corner.Y))
 	}
 	c.Target.DrawTriangles32(vertices, c.rectangles.indices, part, &ebiten.DrawTrianglesOptions{
-		Filter: ebiten.FilterLinear, Address: ebiten.AddressClampToZero, DisableMipmaps: true,
+		Blend: blends[p.request.Operator(o)], Filter: ebiten.FilterLinear, Address: ebiten.AddressClampToZero, DisableMipmaps: true,
 	})
 	c.Stats.DrawCalls += 2
 }

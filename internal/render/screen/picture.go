@@ -34,11 +34,16 @@ func (c *Canvas) upload(p *picture, result *backend.Painted) {
 // composite lays one of a picture's overlays on an image, whose corner is that of
 // the target which it was painted for.
 func (c *Canvas) composite(dst *ebiten.Image, p *picture, o render.Overlay) {
+	c.drawTiles(dst, p, o, blends[p.request.Operator(o)])
+}
+
+// drawTiles is composite with any blend.
+func (c *Canvas) drawTiles(dst *ebiten.Image, p *picture, o render.Overlay, blend ebiten.Blend) {
 	c.copies = render.AppendCopies(c.copies[:0], render.Part(p.request.Strips, o.Strips), render.Part(p.placements, o.Strips), p.columns, p.request.Size)
 	c.rectangles.reset()
 	corner := dst.Bounds().Min
 	for _, part := range c.copies {
 		c.rectangles.add(part.To.Add(corner), part.From)
 	}
-	c.drawRectangles(dst, p.image, ebiten.BlendSourceOver)
+	c.drawRectangles(dst, p.image, blend)
 }

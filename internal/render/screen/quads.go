@@ -194,11 +194,14 @@ func (c *Canvas) addPool(open *batch, pool *mesh.Pool, plain bool) *batch {
 }
 
 func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
+	operator := plan.Operator(plan.Steps[step].Range)
+	plain, mixed := quadShaders(operator)
+	c.plainOptions.Blend, c.mixedOptions.Blend = blends[operator], blends[operator]
 	for i := c.stepBatches[step].From; i < c.stepBatches[step].To; i++ {
 		b, u := &c.batches[i], &c.uniforms
-		compiled, options := mixedShader, &c.mixedOptions
+		compiled, options := mixed, &c.mixedOptions
 		if b.plain {
-			compiled, options = plainShader, &c.plainOptions
+			compiled, options = plain, &c.plainOptions
 		}
 		shader, err := compiled()
 		if err != nil {
@@ -245,7 +248,8 @@ func (c *Canvas) Preload(l *effect.Layer) error {
 		return err
 	}
 	defer target.Deallocate()
-	shaders := []func() (*ebiten.Shader, error){plainShader, mixedShader, hazeShader}
+	plain, mixed := quadShaders(l.Operator())
+	shaders := []func() (*ebiten.Shader, error){plain, mixed, hazeShader}
 	if l.Distortion == 0 {
 		shaders = shaders[:2]
 	}

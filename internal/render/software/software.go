@@ -91,7 +91,7 @@ func (c *Canvas) drawQuads(plan *render.Plan, quads backend.Range) error {
 	return nil
 }
 
-// drawGroup sums some pools in float32, and then lays them over the target.
+// drawGroup sums some pools in float32, and then lays them on the target.
 func (c *Canvas) drawGroup(plan *render.Plan, quads backend.Range) error {
 	var crop image.Rectangle
 	c.builder.Reset(plan.Size)
@@ -110,7 +110,7 @@ func (c *Canvas) drawGroup(plan *render.Plan, quads backend.Range) error {
 	for _, sum := range sums {
 		c.pixels = appendColor(c.pixels, sum)
 	}
-	c.over(crop, c.pixels, 4*crop.Dx())
+	c.composite(plan.Operator(quads), crop, c.pixels, 4*crop.Dx())
 	return nil
 }
 
@@ -134,7 +134,7 @@ func (c *Canvas) drawOverlay(plan *render.Plan, number int, painter backend.Pain
 	c.copies = render.AppendCopies(c.copies[:0], render.Part(c.request.Strips, o.Strips), render.Part(c.result.Placements, o.Strips), columns, plan.Size)
 	stride := 4 * columns * backend.TileSide
 	for _, part := range c.copies {
-		c.over(part.To, c.result.Pixels[part.From.Y*stride+4*part.From.X:], stride)
+		c.composite(c.request.Operator(o), part.To, c.result.Pixels[part.From.Y*stride+4*part.From.X:], stride)
 	}
 	return nil
 }
@@ -143,17 +143,6 @@ func (c *Canvas) drawOverlay(plan *render.Plan, number int, painter backend.Pain
 func (c *Canvas) row(area image.Rectangle, y int) []byte {
 	corner := c.Target.Rect.Min
 	return c.Target.Pix[c.Target.PixOffset(corner.X+area.Min.X, corner.Y+y):][:4*area.Dx()]
-}
-
-// over is source-over that saturates, from rows of pixels that are a stride of bytes
-// apart. That of image/draw overflows on light with no alpha.
-func (c *Canvas) over(area image.Rectangle, pixels []byte, stride int) {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row, source := c.row(area, y), pixels[(y-area.Min.Y)*stride:]
-		for i := range row {
-			row[i] = byte(min(int(source[i])+(int(row[i])*(255-int(source[i|3]))+127)/255, 255))
-		}
-	}
 }
 
 // blank makes an image a clear one of a size.

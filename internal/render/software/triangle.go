@@ -85,7 +85,7 @@ func (f *filler) fillTriangle(band image.Rectangle, memory *kernel.Memory, item 
 		return
 	}
 	p, view, crop := &item.Layer.Rules, &item.View, f.crop
-	here := *v0
+	here, operator := *v0, item.Layer.Operator()
 	level := kernel.Level(kernel.Vec2{}, p.Cell, p.Book, kernel.MipLevels(p.Cell, here.Size))
 	for y := top; y < bottom; y++ {
 		left, right := math.Inf(1), math.Inf(-1)
@@ -112,7 +112,11 @@ func (f *filler) fillTriangle(band image.Rectangle, memory *kernel.Memory, item 
 				sprite = sprite.Scale(kernel.Clearance(memory, view.Surface, inDepth, here.Z, p.Softness))
 			}
 			ink, sum := kernel.Ink(sprite, here.Color), &row[x-crop.Min.X]
-			*sum = ink.Add(sum.Scale(1 - ink.W))
+			if operator.Screened() {
+				*sum = screened(operator, *sum, ink)
+			} else {
+				*sum = ink.Add(sum.Scale(1 - ink.W))
+			}
 		}
 	}
 }
