@@ -255,7 +255,7 @@ func (s *System) drawingTick() {
 	s.measureCosts(false)
 	s.screen.NewTick()
 	s.screen.Stats = render.Stats{}
-	s.lookahead.newTick()
+	s.newTick()
 }
 
 // followGPU drops what was kept of a GPU backend that has been replaced.

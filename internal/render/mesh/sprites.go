@@ -98,16 +98,13 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	} else {
 		frame = kernel.Frame(p, key, sprite.Spot.W, sprite.Form.W)
 	}
-	alpha := color.W + lookStep*float32(pool.Look)
 	if pool.Encoding == Mixed && p.Softness == 0 {
 		z = float32(levels)
 	}
 
 	area := size.X * size.Y
 	if area >= minTrimmedArea && pool.trims() {
-		v := Vertex{Color: color, Size: size, Frame: frame, Z: z}
-		v.Color.W = alpha
-		s.addTrimmed(pool, &v, color, centre, o, levels)
+		s.addTrimmed(pool, o, centre, color, levels, frame, z)
 		return
 	}
 	// The other corners follow from the first, which is cheaper than asking for each.
@@ -118,11 +115,8 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	}
 	across, down := o.across.Scale(span.X), o.down.Scale(span.Y)
 	vertices, first := s.grow(corners)
-	// Setting each field is twice as quick as copying a vertex that has just been built.
-	for i := range vertices {
-		v := &vertices[i]
-		v.Color.X, v.Color.Y, v.Color.Z, v.Color.W, v.Size, v.Frame, v.Z = color.X, color.Y, color.Z, alpha, size, frame, z
-	}
+	color.W += lookStep * float32(pool.Look)
+	setLook(vertices, color, size, frame, z)
 	vertices[0].At, vertices[0].UV = topLeft, uv
 	vertices[1].At, vertices[1].UV = topLeft.Add(across), kernel.Vec2{X: uv.X + span.X, Y: uv.Y}
 	vertices[2].At, vertices[2].UV = topLeft.Add(down), kernel.Vec2{X: uv.X, Y: uv.Y + span.Y}
@@ -132,6 +126,15 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	}
 	vertices[3].At, vertices[3].UV = centre.Scale(2).Sub(topLeft), uv.Add(span)
 	s.addQuadIndices(first)
+}
+
+// setLook sets what a sprite's vertices share. Setting each field is twice as quick as
+// copying a vertex that has just been built.
+func setLook(vertices []Vertex, color kernel.Vec4, size kernel.Vec2, frame, z float32) {
+	for i := range vertices {
+		v := &vertices[i]
+		v.Color.X, v.Color.Y, v.Color.Z, v.Color.W, v.Size, v.Frame, v.Z = color.X, color.Y, color.Z, color.W, size, frame, z
+	}
 }
 
 // lookStep times a look's index is added to a Mixed vertex's alpha, which is from 0 to 1.

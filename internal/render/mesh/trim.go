@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"image"
-	"math"
 	"math/bits"
 
 	"github.com/hibana-go/hibana/internal/kernel"
@@ -16,17 +15,27 @@ const minTrimmedArea = 48 * 48
 // is the greatest of x, -x, y and -y among them, and then of x+y, x-y, y-x and -x-y.
 type hull [8]float32
 
-var emptyHull = hull{-9, -9, -9, -9, -9, -9, -9, -9}
+// nowhere is every number of a hull with no points, even once a margin is added.
+const nowhere = -1e6
+
+var emptyHull = hull{nowhere, nowhere, nowhere, nowhere, nowhere, nowhere, nowhere, nowhere}
 
 func (h *hull) add(x, y float32) { h.join(&hull{x, -x, y, -y, x + y, x - y, y - x, -x - y}, 0, 0) }
 
 // join covers another hull, grown by margins in x and y.
 func (h *hull) join(other *hull, x, y float32) {
-	for i, margin := range [...]float32{x, x, y, y, x + y, x + y, x + y, x + y} {
-		if grown := other[i] + margin; grown > h[i] {
-			h[i] = grown
-		}
+	h[0], h[1], h[2], h[3] = greater(h[0], other[0]+x), greater(h[1], other[1]+x), greater(h[2], other[2]+y), greater(h[3], other[3]+y)
+	for i := 4; i < len(h); i++ {
+		h[i] = greater(h[i], other[i]+x+y)
 	}
+}
+
+// greater skips the work that max does for NaN and signed zeros.
+func greater(a, b float32) float32 {
+	if a > b {
+		return a
+	}
+	return b
 }
 
 // hullLevels is how many thresholds of brightness a frame has hulls for.
@@ -96,72 +105,79 @@ func (p *Pool) trims() bool {
 		p.Item.Largest*p.Item.Largest >= 2*minTrimmedArea
 }
 
-// visible is the hull of all that a sprite changes on an 8-bit target, where less
-// than half a step is lost. texel is the size of a pixel of its mip level, in the frame.
-func (h *Hulls) visible(p *kernel.Program, frame, brightest float32, texel kernel.Vec2) hull {
+// visible sets result to the hull of all that a sprite changes on an 8-bit target,
+// where less than half a step is lost. margin is how far its filter reaches, in the frame.
+func (h *Hulls) visible(result *hull, p *kernel.Program, frame, brightest float32, margin kernel.Vec2) {
 	// Pixels below 2ⁿ, times the colour, must stay under 0.5.
-	level := min(bits.Len(uint(min(0.49/brightest, 255))+1)-1, hullLevels-1)
+	level := min(bits.Len(uint(0.49/greater(brightest, 1.0/512))+1)-1, hullLevels-1)
 	frames := int(p.Book.Z)
 	current := min(max(int(frame), 0), frames-1)
-	// A frame that is fading in or out is also warped, by up to its longest motion vector.
-	result := emptyHull
-	join := func(f *frameHulls, warp float32) {
-		if f.byLevel[level] != emptyHull {
-			result.join(&f.byLevel[level], texel.X+f.motion.X*p.Book.W*warp, texel.Y+f.motion.Y*p.Book.W*warp)
-		}
-	}
+	*result = emptyHull
+	f := &h.frames[current]
 	if p.Flags&kernel.FlagCrossFade == 0 {
-		join(&h.frames[current], 0)
-		return result
+		result.join(&f.byLevel[level], margin.X, margin.Y)
+		return
 	}
-	progress := min(max(frame-float32(current), 0), 1)
-	join(&h.frames[current], progress)
-	join(&h.frames[(current+1)%frames], 1-progress)
-	return result
+	// A frame that is fading out or in is also warped, by up to its longest motion vector.
+	warp, next := (frame-float32(current))*p.Book.W, &h.frames[0]
+	if current+1 < frames {
+		next = &h.frames[current+1]
+	}
+	result.join(&f.byLevel[level], margin.X+f.motion.X*warp, margin.Y+f.motion.Y*warp)
+	warp = greater(p.Book.W-warp, 0)
+	result.join(&next.byLevel[level], margin.X+next.motion.X*warp, margin.Y+next.motion.Y*warp)
 }
 
-// addTrimmed adds a sprite as an octagon round the part of it that shows. v has all
-// but the position, and color is the sprite's own.
-func (s *scratch) addTrimmed(pool *Pool, v *Vertex, color kernel.Vec4, centre kernel.Vec2, o *outline, levels int32) {
-	p, frame := &pool.Item.Layer.Rules, v.Frame
-	if pool.Encoding == Plain {
-		frame = 0
-	}
+// addTrimmed adds a sprite as an octagon round the part of it that shows. frame and z
+// are as its vertices take them, and color has no look in it.
+func (s *scratch) addTrimmed(pool *Pool, o *outline, centre kernel.Vec2, color kernel.Vec4, levels int32, frame, z float32) {
+	p, size := &pool.Item.Layer.Rules, o.size
 	level := kernel.Level(pool.Origin, p.Cell, p.Book, levels)
 	// A filter reaches one pixel from a pixel's centre, and a smaller mip level has
 	// spread it by up to another.
-	filter := func(mip int32, side float32) float32 { return float32(1+min(mip, 1)) / side }
-	texel := kernel.Vec2{X: filter(levels>>4, level.Z), Y: filter(levels&15, level.W)}
-	h := pool.Hulls.visible(p, frame, max(color.X, color.Y, color.Z, color.W), texel)
-	if h == emptyHull {
+	texel := kernel.Vec2{X: 1 / level.Z, Y: 1 / level.W}
+	margin := texel.Mul(kernel.Vec2{X: float32(1 + min(levels>>4, 1)), Y: float32(1 + min(levels&15, 1))})
+	var h hull
+	shown := frame
+	if pool.Encoding == Plain {
+		shown = 0
+	}
+	if pool.Hulls.visible(&h, p, shown, greater(greater(color.X, color.Y), greater(color.Z, color.W)), margin); h[0] < 0 {
 		return
 	}
-	_, least := kernel.Corner(centre, o.across, o.down, o.size, 0)
-	left, top := max(-h[1], least.X), max(-h[3], least.Y)
-	right, bottom := min(h[0], 1-least.X), min(h[2], 1-least.Y)
+	// As a whole quad does, it reaches at most half a pixel past the sprite.
+	edge := kernel.Vec2{X: 0.5 / size.X, Y: 0.5 / size.Y}
+	left, top := greater(-h[1], -edge.X), greater(-h[3], -edge.Y)
+	right, bottom := -greater(-h[0], -1-edge.X), -greater(-h[2], -1-edge.Y)
 	// How much of each corner of that box is cut off.
-	topLeft, topRight := max(-left-top-h[7], 0), max(right-top-h[5], 0)
-	bottomLeft, bottomRight := max(bottom-left-h[6], 0), max(right+bottom-h[4], 0)
-	corners := [8]kernel.Vec2{
-		{X: left + topLeft, Y: top}, {X: right - topRight, Y: top}, {X: right, Y: top + topRight}, {X: right, Y: bottom - bottomRight},
-		{X: right - bottomRight, Y: bottom}, {X: left + bottomLeft, Y: bottom}, {X: left, Y: bottom - bottomLeft}, {X: left, Y: top + topLeft},
-	}
+	topLeft, topRight := greater(-left-top-h[7], 0), greater(right-top-h[5], 0)
+	bottomLeft, bottomRight := greater(bottom-left-h[6], 0), greater(right+bottom-h[4], 0)
 
 	// Well inside a plain sprite there is no edge to smooth or clamp to.
-	inset := math.Max(0.5/float64(min(level.Z, o.size.X)), 0.5/float64(min(level.W, o.size.Y)))
-	interior := pool.Encoding == Mixed && pool.Item.Layer.Plain() && float64(min(left, top, 1-right, 1-bottom)) >= inset
-	if interior {
-		v.Color, v.Size, v.Frame, v.Z = color, kernel.Vec2{}, level.X, level.Y
+	inset := greater(greater(edge.X, edge.Y), greater(texel.X, texel.Y)/2)
+	toUV := kernel.Vec2{X: 1, Y: 1}
+	if pool.Encoding == Mixed && greater(greater(-left, -top), greater(right, bottom)-1) <= -inset && pool.Item.Layer.Plain() {
+		toUV, size, frame, z = level.ZW(), kernel.Vec2{}, level.X, level.Y
+	} else {
+		color.W += lookStep * float32(pool.Look)
 	}
-	vertices, first := s.grow(len(corners))
-	for i, uv := range corners {
-		v.At, v.UV = centre.Add(o.across.Scale(uv.X-0.5)).Add(o.down.Scale(uv.Y-0.5)), uv
-		if interior {
-			v.UV = uv.Mul(level.ZW())
-		}
-		vertices[i] = *v
+	vertices, first := s.grow(8)
+	across, down := o.across, o.down
+	zero := centre.Sub(across.Add(down).Scale(0.5))
+	set := func(i int, x, y float32) {
+		v := &vertices[i]
+		v.At.X, v.At.Y, v.UV.X, v.UV.Y = zero.X+across.X*x+down.X*y, zero.Y+across.Y*x+down.Y*y, x*toUV.X, y*toUV.Y
 	}
-	for _, corner := range [...]uint32{0, 2, 4, 0, 4, 6, 0, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 0} {
-		s.indices = append(s.indices, first+corner)
-	}
+	set(0, left+topLeft, top)
+	set(1, right-topRight, top)
+	set(2, right, top+topRight)
+	set(3, right, bottom-bottomRight)
+	set(4, right-bottomRight, bottom)
+	set(5, left+bottomLeft, bottom)
+	set(6, left, bottom-bottomLeft)
+	set(7, left, top+topLeft)
+	setLook(vertices, color, size, frame, z)
+	s.indices = append(s.indices,
+		first, first+2, first+4, first, first+4, first+6, first, first+1, first+2,
+		first+2, first+3, first+4, first+4, first+5, first+6, first+6, first+7, first)
 }
