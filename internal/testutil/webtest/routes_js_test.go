@@ -18,6 +18,7 @@ func testRoutes(s *stage) {
 	s.byBothRoutes("drawing between updates", drawingBetweenUpdates)
 	s.byBothRoutes("more layers than slots", manyLayers)
 	s.byBothRoutes("resizing", resizing)
+	s.byBothRoutes("blends", everyBlend)
 	s.byBothRoutes("two moving cameras", movingCameras)
 	s.byRoute(screen.Late, "a travelling emitter", travellingEmitter)
 	s.byRoute(screen.Late, "moving until the last layer", movingUntilTheLastLayer)
