@@ -11,8 +11,9 @@ import (
 //
 // With no effects it makes the automatic choice of backend, as [System.Backend]
 // does. With effects, it opens WebGPU only if one of them is heavy enough to run
-// there. If lighter ones add up to such a load later, that one Update waits for
-// WebGPU to open, so that the replay stays exact.
+// there. If lighter ones add up to such a load later, it opens in the background,
+// and they move to it after four seconds of simulated time, so that the replay
+// stays exact.
 func (s *System) Prepare(effects ...*particles.Effect) error {
 	if err := s.usable(); err != nil {
 		return err
@@ -20,7 +21,7 @@ func (s *System) Prepare(effects ...*particles.Effect) error {
 	if len(effects) == 0 {
 		s.engine.Backends.Choose()
 	}
-	s.engine.Backends.Settle(true)
+	defer s.beginLoading()()
 	defer s.trim()
 	for _, effect := range effects {
 		layers, err := s.engine.Prepare(effect)
@@ -32,6 +33,14 @@ func (s *System) Prepare(effects ...*particles.Effect) error {
 		}
 	}
 	return nil
+}
+
+// beginLoading has pools wait for the backend that they call for, until end is called.
+func (s *System) beginLoading() (end func()) {
+	backends := s.engine.Backends
+	backends.Settle(true)
+	backends.Loading = true
+	return func() { backends.Loading = false }
 }
 
 // Release lets go of what the system holds for each effect: its storage, its

@@ -101,7 +101,7 @@ func (e Emitter) LoadLife(state snapshot.State) error {
 	l.Swarm.Size, l.Swarm.Colors = life.Size, life.Colors
 	l.Swarm.Attraction, l.Swarm.MinRadius, l.Swarm.MaxRadius = life.Attraction, life.MinRadius, life.MaxRadius
 
-	e.system.engine.Backends.Settle(true)
+	defer e.system.beginLoading()()
 	defer e.system.trim()
 	if err := n.instance.Refill(effect, layer, life.Count(), lifeFiller(life)); err != nil {
 		return err

@@ -83,7 +83,8 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 		*e.World, e.Backends.Balance, e.Retired = oldWorld, oldBalance, oldRetired
 	}()
 	world.Source, world.GridVersion = oldWorld.Source, oldWorld.GridVersion+1
-	*e.World, e.Backends.Heavy, e.Backends.LightFor = *world, saved.Choice.Heavy, saved.Choice.LightFor
+	*e.World = *world
+	e.Backends.Resume(backend.Balance{Heavy: saved.Choice.Heavy, LightFor: saved.Choice.LightFor, Delay: saved.Choice.Delay})
 
 	effects, pools := make([]*particles.Effect, len(saved.Effects)), saved.Pools
 	images := make([]image.Image, 1, 1+len(saved.Images)) // numbered from 1

@@ -3,6 +3,7 @@ package backend
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"time"
 
@@ -19,6 +20,9 @@ const (
 	kageLoad = 8000
 	// Pools go back to the CPU after this many seconds under four fifths of the load.
 	lightSeconds = 2
+	// openingSeconds of simulated time are left for WebGPU to open in, where the tick at
+	// which pools move must not depend on a clock.
+	openingSeconds = 4
 )
 
 // CPUBudget is about how many small particles Ebitengine takes as quads at 60
@@ -65,6 +69,9 @@ type rasterising interface {
 type Balance struct {
 	Heavy    bool    // the load calls for WebGPU
 	LightFor float64 // seconds for which the load has been low
+	// Delay is the seconds of simulated time before pools may move to the GPU backend.
+	// It runs down once a load has called for that.
+	Delay float64
 }
 
 // Selector opens a system's backends, and decides which one each pool is on.
@@ -81,6 +88,9 @@ type Selector struct {
 	Balance
 	// OnScreen says that Ebitengine is running, which Kage needs.
 	OnScreen bool
+	// Loading says that the game is in a call that may be slow, so that a pool which
+	// calls for WebGPU waits for it, with no Delay.
+	Loading bool
 	// Notices are the changes of backend that the game has yet to be told of.
 	Notices []error
 
@@ -93,8 +103,8 @@ type Selector struct {
 
 	untried bool     // the choice is automatic, and nothing has called for WebGPU yet
 	opening *opening // or nil
-	// exact says that a pool which calls for WebGPU waits for it to open, so that
-	// the tick at which it moves does not depend on how long that takes.
+	// exact says that pools move when the Delay ends, and not when WebGPU has opened.
+	// If it has not opened by then, they wait for it.
 	exact bool
 	// rasterisers is a snapshot's choice, kept until WebGPU opens.
 	rasterisers *Rasterisers
@@ -116,6 +126,7 @@ func NewSelector(forced Kind, openers Openers, config Config) (_ *Selector, err 
 	var gpu Backend
 	switch forced {
 	case CPU:
+		s.Delay = openingSeconds
 		return s, nil
 	case Kage:
 		gpu, err = openers.Kage(config)
@@ -123,6 +134,7 @@ func NewSelector(forced Kind, openers Openers, config Config) (_ *Selector, err 
 		gpu, err = openForced(openers, config)
 	default:
 		s.Kind, s.Reason, s.untried = CPU, "particles run on the CPU, since nothing has called for WebGPU", true
+		s.Delay = openingSeconds
 		return s, nil
 	}
 	if err != nil {
@@ -143,14 +155,22 @@ func (s *Selector) Forced() bool { return s.forced }
 
 // Choose makes the automatic choice now, whatever the load, and waits for it.
 func (s *Selector) Choose() {
+	s.Delay = 0
 	s.start()
 	s.Settle(true)
 }
 
+// Resume takes the balance of a snapshot. If the saved game had called for WebGPU, it
+// starts to open.
+func (s *Selector) Resume(balance Balance) {
+	if s.Balance = balance; s.Delay < openingSeconds {
+		s.start()
+	}
+}
+
 // Settle takes the result of opening WebGPU, if it has come. It never starts
 // the opening. With wait, it waits for one that is under way, and makes every
-// later placing of a pool independent of the clock: For then waits for WebGPU,
-// the first time that a load calls for it.
+// later placing of a pool independent of the clock.
 func (s *Selector) Settle(wait bool) {
 	s.exact = s.exact || wait
 	if s.opening == nil {
@@ -161,6 +181,9 @@ func (s *Selector) Settle(wait bool) {
 	}
 	if !s.opening.finished() {
 		return
+	}
+	if !s.exact {
+		s.Delay = 0
 	}
 	gpu, err := s.opening.gpu, s.opening.err
 	if s.opening = nil; err != nil {
@@ -260,8 +283,8 @@ func (s *Selector) Observe(load int, dt float64) {
 		s.LightFor = 0
 	}
 	s.Heavy = load >= s.heavyLoad || (s.Heavy && s.LightFor < lightSeconds)
-	// Where a tick would have to wait for WebGPU, a head start shortens the wait.
-	if s.Heavy || (s.exact && load >= s.heavyLoad/2) {
+	if s.Heavy || s.Delay < openingSeconds {
+		s.Delay = max(s.Delay-dt, 0)
 		s.start()
 	}
 }
@@ -275,11 +298,17 @@ func (s *Selector) For(e *effect.Compiled) Backend {
 	suitsKage := e.Turbulent && e.Load >= kageLoad && !e.HasSwarm && s.OnScreen && runtime.GOMAXPROCS(0) == 1
 	// Kage is taken only once WebGPU is known to be missing.
 	if suitsWebGPU || suitsKage {
-		if s.start(); s.exact {
+		if s.start(); s.Loading {
+			s.Delay = 0
+		}
+		if s.Delay == openingSeconds {
+			s.Delay = math.Nextafter(openingSeconds, 0) // it has begun to run down
+		}
+		if s.exact && s.Delay == 0 {
 			s.Settle(true)
 		}
 	}
-	wanted := s.forced || (s.Kind == WebGPU && suitsWebGPU) || (s.Kind == Kage && suitsKage)
+	wanted := s.forced || (s.Delay == 0 && ((s.Kind == WebGPU && suitsWebGPU) || (s.Kind == Kage && suitsKage)))
 	if !wanted || s.gpu == nil || (len(s.refused) > 0 && s.refused[e]) {
 		return s.cpu
 	}

@@ -87,9 +87,41 @@ func TestAHeavyLoadOpensWebGPUInTheBackground(t *testing.T) {
 	})
 }
 
-func TestOnceSettledAPoolWaitsForTheWebGPUThatItCallsFor(t *testing.T) {
+func TestOnceSettledPoolsMoveAtOneTickHoweverLongOpeningTakes(t *testing.T) {
+	const tick = time.Second / 4
+	for _, opening := range []time.Duration{0, time.Second, 3 * time.Second, 5 * time.Second} {
+		onMachine(t, &machine{delay: opening}, func(t *testing.T, s *Selector) {
+			s.Settle(true)
+			start, ticks := time.Now(), 0
+			for on := s.CPU(); on == s.CPU() && ticks < 100; ticks++ {
+				time.Sleep(tick)
+				s.Observe(heavy.Load, tick.Seconds())
+				on = s.For(light)
+			}
+			if waited := time.Since(start) - time.Duration(ticks)*tick; ticks != 16 || waited != max(opening-15*tick, 0) {
+				t.Errorf("opening in %v, pools moved at tick %d, and waited %v", opening, ticks, waited)
+			}
+		})
+	}
+}
+
+func TestResumingOpensWebGPUOnlyIfTheSavedGameHadCalledForIt(t *testing.T) {
+	for delay, opens := range map[float64]int{openingSeconds: 0, 1: 1, 0: 1} {
+		m := &machine{}
+		onMachine(t, m, func(t *testing.T, s *Selector) {
+			s.Settle(true)
+			s.Resume(Balance{Delay: delay})
+			if synctest.Wait(); m.opens != opens || (s.For(heavy) == s.CPU()) != (delay > 0) {
+				t.Errorf("with a delay of %v s, WebGPU was opened %d times: %s", delay, m.opens, s.Reason)
+			}
+		})
+	}
+}
+
+func TestWhileLoadingAPoolWaitsForTheWebGPUThatItCallsFor(t *testing.T) {
 	onMachine(t, &machine{delay: time.Second}, func(t *testing.T, s *Selector) {
 		s.Settle(true)
+		s.Loading = true
 		saved := Rasterisers{Device: "fake", Blended: true}
 		s.SetRasterisers(saved)
 		if got, known := s.Rasterisers(); got != saved || !known {

@@ -134,7 +134,7 @@ func (e *Engine) newInstance(g *group, compiled *effect.Compiled) (*Instance, er
 	in := &Instance{engine: e}
 	in.adopt(g, compiled, nil)
 	if compiled.Slots > hugeSlots {
-		e.Backends.Settle(true)
+		e.Backends.Choose()
 	}
 	if compiled.Slots > largeSlots || compiled.HasSwarm {
 		if err := in.allocate(); err != nil {

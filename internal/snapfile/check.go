@@ -95,6 +95,7 @@ func (c *checker) system() {
 	c.err = cmp.Or(checkLength[Node](len(c.Nodes)), checkLength[Pool](len(c.Pools)), checkLength[Hit](max(len(c.Events.Given), len(c.Events.Pending))))
 	c.between("serial", 1, mostCounted, float64(c.Serial))
 	c.between("choice.lightFor", 0, longestTime, c.Choice.LightFor)
+	c.between("choice.delay", 0, longestTime, c.Choice.Delay)
 	c.between("the length of choice.routeCosts", 0, mostRouteCosts, float64(len(c.Choice.RouteCosts)))
 	c.between("choice.routeCosts", -math.MaxFloat64, math.MaxFloat64, c.Choice.RouteCosts...)
 	c.between("events.lost", 0, math.MaxInt64, float64(c.Events.Lost))

@@ -42,7 +42,7 @@ func TestOneFireOpensNoWebGPUUntilTheGameAsks(t *testing.T) {
 	near(t, "devices opened for the budget", int(opens.Load()), 1, 0)
 }
 
-func TestAfterPrepareOrLoadPoolsMoveAtTheTickThatCallsForIt(t *testing.T) {
+func TestAfterPrepareOrLoadPoolsMoveFourSecondsAfterTheyCallForIt(t *testing.T) {
 	needWebGPU(t)
 	spark := effectOf(particles.Layer{Bursts: burstOf(4000), Life: particles.Fixed(9), Size: particles.Fixed(1)})
 	prepared, opens := unopened(t)
@@ -51,13 +51,16 @@ func TestAfterPrepareOrLoadPoolsMoveAtTheTickThatCallsForIt(t *testing.T) {
 	for range 10 {
 		prepared.addIn(prepared.Root(), 0, 0, spark, nil)
 	}
-	prepared.steps(1, tick)
+	prepared.steps(5, 0.25)
 
 	loaded, _ := unopened(t)
 	saved, err := prepared.Save()
 	prepared.must(err)
 	loaded.must(loaded.Load(saved))
 	for _, s := range []*stage{prepared, loaded} {
+		s.steps(10, 0.25)
+		near(t, "pools on the CPU one tick before", s.Stats().CPUPools, 10, 0)
+		s.steps(1, 0.25)
 		if stats := s.Stats(); stats.Backend != emitters.BackendWebGPU || stats.CPUPools != 0 || stats.Live != 40_000 {
 			t.Errorf("the stats are %+v", stats)
 		}
