@@ -51,16 +51,16 @@ func TestAfterPrepareOrLoadPoolsMoveFourSecondsAfterTheyCallForIt(t *testing.T) 
 	for range 10 {
 		prepared.addIn(prepared.Root(), 0, 0, spark, nil)
 	}
-	prepared.steps(5, 0.25)
+	prepared.steps(20, 1.0/16)
 
 	loaded, _ := unopened(t)
 	saved, err := prepared.Save()
 	prepared.must(err)
 	loaded.must(loaded.Load(saved))
 	for _, s := range []*stage{prepared, loaded} {
-		s.steps(10, 0.25)
+		s.steps(43, 1.0/16)
 		near(t, "pools on the CPU one tick before", s.Stats().CPUPools, 10, 0)
-		s.steps(1, 0.25)
+		s.steps(1, 1.0/16)
 		if stats := s.Stats(); stats.Backend != emitters.BackendWebGPU || stats.CPUPools != 0 || stats.Live != 40_000 {
 			t.Errorf("the stats are %+v", stats)
 		}
