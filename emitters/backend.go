@@ -22,7 +22,7 @@ const (
 	// adapter once the load calls for it. Without one it names Kage, though the
 	// CPU then keeps every pool that it is faster for, which is nearly all.
 	BackendAuto Backend = iota
-	// BackendWebGPU steps and draws on the GPU, and hands Ebitengine one layer.
+	// BackendWebGPU steps and draws on the GPU, and hands Ebitengine finished pixels.
 	BackendWebGPU
 	// BackendKage steps in an Ebitengine shader, and draws batched quads.
 	BackendKage

@@ -1,7 +1,7 @@
 // The compute rasteriser, for small additive sprites. Particles are binned by
 // the tile that their centre is in. A workgroup sums one chunk of a bin in a
 // patch, which is the tile and a margin that no sprite crosses, and then adds
-// the patch to the layer. Integer sums make the picture the same in any order.
+// the patch to the surface. Integer sums make the picture the same in any order.
 
 const patchSide: i32 = 36;
 const patchArea: i32 = 1296;

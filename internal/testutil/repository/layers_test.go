@@ -30,14 +30,13 @@ var layers = []layer{
 	{"particles", []string{"internal/kernel", "internal/sim/pool", "internal/effect/clone", "internal/effect/fields"}},
 	{"internal/effect/...", basics},
 	{"internal/backend", basics},
-	{"internal/backend/readback", above("internal/backend")},
 	{"internal/backend/cpu", above("internal/backend")},
 	{"internal/backend/webgpu", above("internal/backend")},
 	// The simulation and the renderer know the backends' contract, and no backend.
 	{"internal/sim/...", above("internal/backend")},
 	{"internal/render/...", above("internal/backend")},
 	{"internal/snapfile/...", above("internal/sim/world")},
-	{"kage", above("internal/backend", "internal/backend/readback")},
+	{"kage", above("internal/backend")},
 	{"wgsl", above("internal/backend/...")}, // it checks a new device against the CPU
 	{"snapshot", above("internal/snapfile/...", "internal/atomicfile")},
 	{"collide", []string{"particles"}},
@@ -47,8 +46,6 @@ var layers = []layer{
 
 	// These show what a game can do, so they use only what a game can.
 	{"cmd/hibana/...", slices.Concat(public, []string{"internal/atomicfile", "internal/render/palette"})}, // neither knows of particles
-	// The exception: a screenshot in a browser must wait for late pixels, which only package screen knows of.
-	{"examples/internal/demo", slices.Concat(public, []string{"internal/render/screen"})},
 	{"examples/...", public},
 
 	// These are for working on Hibana, and are no part of a game.
