@@ -192,8 +192,12 @@ func (p *Plan) addRun(order []ordered) {
 	}
 }
 
-// Operator is that of all the quads of a DrawQuads step.
+// Operator is that of all the quads of a DrawQuads step. A plan that only times some
+// quads lists no entries, and draws them Over.
 func (p *Plan) Operator(quads backend.Range) effect.Operator {
+	if len(p.Quads) == 0 {
+		return effect.Over
+	}
 	return p.Quads[quads.From].Layer.Operator()
 }
 
