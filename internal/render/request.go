@@ -25,8 +25,14 @@ type Overlay struct {
 	Turn int
 }
 
-// Operator is how one of the request's overlays is laid on the target.
-func (r *Request) Operator(o Overlay) effect.Operator { return r.Items[o.Items.From].Layer.Operator() }
+// Operator is how one of the request's overlays is laid on the target. One with no
+// pools, which times the carrying of clear tiles, is laid Over.
+func (r *Request) Operator(o Overlay) effect.Operator {
+	if o.Items.From == o.Items.To {
+		return effect.Over
+	}
+	return r.Items[o.Items.From].Layer.Operator()
+}
 
 // poolState is a pool as it is between two changes to its particles.
 type poolState struct {
