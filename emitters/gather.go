@@ -116,7 +116,7 @@ func (s *System) gather(n *node, list *drawList, unseen bool) {
 		// A Drawable's Bounds may have removed it.
 		if n := next.node.live(); n != nil {
 			if together && n.instance != nil {
-				s.lastDrawOf(n.instance).togetherUntil = s.ticks + 2
+				s.lastDrawOf(n).togetherUntil = s.ticks + 2
 			}
 			s.visit(list, n, next.parent, next.tint)
 		}

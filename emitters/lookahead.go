@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"github.com/hibana-go/hibana/internal/backend"
-	"github.com/hibana-go/hibana/internal/sim"
 )
 
 // lookahead serves a game that draws its emitters one at a time. The first of them
@@ -22,6 +21,7 @@ type lookahead struct {
 
 // lastDraw is when an emitter was last drawn. Zero is never.
 type lastDraw struct {
+	emitter      Node // since a later one may be given the same instance ID
 	aloneInFrame int
 	aloneOn      image.Rectangle
 	// togetherUntil is the last tick in which it is expected to be drawn as part of a container.
@@ -35,11 +35,15 @@ func (l *lookahead) newTick() {
 
 func (l *lookahead) newFrame() { l.frames, l.lookedAhead = l.frames+1, false }
 
-func (l *lookahead) lastDrawOf(in *sim.Instance) *lastDraw {
-	for len(l.history) <= in.ID {
-		l.history = append(l.history, lastDraw{})
+func (s *System) lastDrawOf(n *node) *lastDraw {
+	for len(s.history) <= n.instance.ID {
+		s.history = append(s.history, lastDraw{})
 	}
-	return &l.history[in.ID]
+	last := &s.history[n.instance.ID]
+	if emitter := n.handle(s); last.emitter != emitter {
+		*last = lastDraw{emitter: emitter}
+	}
+	return last
 }
 
 // noteDrawing follows the frames of a game that draws an emitter alone, on a target
@@ -48,11 +52,11 @@ func (s *System) noteDrawing(n *node, alone bool, bounds image.Rectangle) {
 	if !alone {
 		return
 	}
-	last := s.lastDrawOf(n.instance)
+	last := s.lastDrawOf(n)
 	if last.aloneInFrame == s.frames && (last.aloneOn == bounds || !backend.CanWait) {
 		s.newFrame()
 	}
-	*last = lastDraw{aloneInFrame: s.frames, aloneOn: bounds}
+	*last = lastDraw{emitter: last.emitter, aloneInFrame: s.frames, aloneOn: bounds}
 }
 
 // lookAhead adds to the plan of one emitter what the others in the tree will need.
@@ -64,7 +68,7 @@ func (s *System) lookAhead(drawn *node, gpu backend.Backend) {
 		last := len(s.toVisit) - 1
 		n := s.toVisit[last]
 		s.toVisit = append(s.toVisit[:last], n.shownInOrder()...)
-		if n == drawn || n.instance == nil || n.instance.Backend() != gpu || s.lastDrawOf(n.instance).togetherUntil > s.ticks {
+		if n == drawn || n.instance == nil || n.instance.Backend() != gpu || s.lastDrawOf(n).togetherUntil > s.ticks {
 			continue
 		}
 		if first {
