@@ -4,10 +4,12 @@ package kernel
 // that a long thin streak is filtered only across. Its motion vectors, laid out
 // in the same way, lie below it.
 
+// MipBias picks the smaller level a little early, and keeps whole ratios off the boundary.
+const MipBias float32 = 1.62
+
 // mipLevel is how often a frame's side is halved before it fits some pixels.
 func mipLevel(side int32, pixels float32) int32 {
-	// The bias picks the smaller level a little early, and keeps whole ratios off the boundary.
-	ratio := int32(minf(float32(side)*1.62/pixels, float32(side)))
+	ratio := int32(minf(float32(side)*MipBias/pixels, float32(side)))
 	count := int32(0)
 	if ratio >= 256 {
 		count += 8

@@ -175,3 +175,14 @@ func BenchmarkBuild(b *testing.B) {
 		})
 	}
 }
+
+func TestMipLevelsAreTheKernels(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10_000 {
+		cell := kernel.Vec2{X: float32(int(1) << random.IntN(12)), Y: float32(1 + random.IntN(2048))}
+		size := kernel.Vec2{X: float32(math.Exp2(12 * random.Float64())), Y: float32(1 + random.IntN(64))}
+		if got, want := mipLevels(cell, size), kernel.MipLevels(cell, size); got != want {
+			t.Fatalf("a cell of %v drawn at %v has the levels %#x, not %#x", cell, size, got, want)
+		}
+	}
+}

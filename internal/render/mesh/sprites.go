@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -91,7 +92,7 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	centre = centre.Add(pool.Corner)
 	levels, frame, z, size := int32(0), float32(0), sprite.Spot.Z, o.size
 	if pool.Encoding != Exact {
-		levels = kernel.MipLevels(p.Cell, size)
+		levels = mipLevels(p.Cell, size)
 	}
 	if pool.Encoding == Plain {
 		frame, z = float32(kernel.LevelStart(int32(p.Cell.X), levels>>4)), float32(kernel.LevelStart(int32(p.Cell.Y), levels&15))
@@ -126,6 +127,14 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	}
 	vertices[3].At, vertices[3].UV = centre.Scale(2).Sub(topLeft), uv.Add(span)
 	s.addQuadIndices(first)
+}
+
+// mipLevels is kernel.MipLevels with no branches, which sprites of mixed sizes mispredict.
+func mipLevels(cell, size kernel.Vec2) int32 {
+	level := func(side, pixels float32) int32 {
+		return int32(bits.Len32(uint32(min(int32(side*kernel.MipBias/pixels), int32(side)))|1)) - 1
+	}
+	return level(cell.X, size.X)<<4 | level(cell.Y, size.Y)
 }
 
 // setLook sets what a sprite's vertices share. Setting each field is twice as quick as

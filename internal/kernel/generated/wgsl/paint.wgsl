@@ -1,9 +1,11 @@
 // Code generated from internal/kernel/paint.go by go generate. DO NOT EDIT.
 
+// MipBias picks the smaller level a little early, and keeps whole ratios off the boundary.
+const MipBias: f32 = 1.62;
+
 // mipLevel is how often a frame's side is halved before it fits some pixels.
 fn mipLevel(side: i32, pixels: f32) -> i32 {
-    // The bias picks the smaller level a little early, and keeps whole ratios off the boundary.
-    let ratio = i32(min(f32(side) * 1.62 / pixels, f32(side)));
+    let ratio = i32(min(f32(side) * MipBias / pixels, f32(side)));
     var count = 0;
     if ratio >= 256 {
         count = count + 8;
