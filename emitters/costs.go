@@ -17,8 +17,8 @@ type routes struct {
 	meter    screen.Meter
 }
 
-// choosesRoutes says whether pools on the GPU may be drawn as quads. A game that
-// forces WebGPU gets overlays, whose pixels never depend on a timing.
+// choosesRoutes says whether pools on the GPU are drawn as quads where that is cheaper. A game that
+// forces WebGPU gets pixels that never depend on a timing.
 func (s *System) choosesRoutes() bool {
 	_, paints := s.engine.Backends.GPU().(backend.Painter)
 	return paints && backend.CanWait && !s.engine.Backends.Forced()

@@ -26,9 +26,9 @@ import (
 type DrawOptions struct {
 	// GeoM is the camera: it maps the world to the target.
 	GeoM ebiten.GeoM
-	// Lag draws particles as they were this share of a tick before the latest
+	// Lag draws particles as they were this fraction of a tick before the latest
 	// update. It is clamped to between 0 and 1. A game that draws more often than
-	// it updates passes 1 minus the share of the next tick that has gone by, and
+	// it updates passes 1 minus the fraction of the next tick that has gone by, and
 	// places its camera and nodes for that same moment.
 	Lag float64
 	// Perspective is the camera's z, in pixels: particles nearer to it are drawn

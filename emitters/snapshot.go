@@ -34,7 +34,7 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	}
 	e := s.engine
 	// The run that goes on must move its pools at the same tick as one that is loaded.
-	e.Backends.Settle(true)
+	e.Backends.MakeExact()
 	e.CollectHits(true)
 	s.wakeChanged()
 	retired := e.Retired

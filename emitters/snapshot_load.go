@@ -38,7 +38,7 @@ func (s *System) Load(state snapshot.State) error {
 	if saved == nil {
 		return &particles.FieldError{Field: "state", Reason: "is nil, or was neither saved nor read"}
 	}
-	s.engine.Backends.Settle(true)
+	s.engine.Backends.MakeExact()
 	s.wakeChanged()
 	defer s.trim()
 	instances, err := s.rebuild(saved)

@@ -103,8 +103,8 @@ func TestEverySceneHoldsItsCountAndGivesItsLight(t *testing.T) {
 				return
 			}
 			_, red := lightOf(testutil.Picture(t, fx, testutil.Blank(width, height, color.Black), nil))
-			if share := red / sc.light(n) / float64(live); math.Abs(share-1) > 2*lightTolerance {
-				t.Errorf("the light is %.3f of what is expected", share)
+			if fraction := red / sc.light(n) / float64(live); math.Abs(fraction-1) > 2*lightTolerance {
+				t.Errorf("the light is %.3f of what is expected", fraction)
 			}
 		})
 	}

@@ -62,7 +62,7 @@ func setSource(quad []ebiten.Vertex, x, y, side float32) {
 
 func (h *byHand) spawn(i int) {
 	f := h.fields[0]
-	if h.random.Float64() >= f.share {
+	if h.random.Float64() >= f.fraction {
 		f = h.fields[1]
 	}
 	h.x[i], h.y[i] = float32(width/2+f.width*(h.random.Float64()-0.5)), float32(height/2+f.height*(h.random.Float64()-0.5))
@@ -96,9 +96,9 @@ func (h *byHand) Update() error {
 
 // sortByDepth is a radix sort on 16 bits of z.
 func (h *byHand) sortByDepth() {
-	const reach = topSpeed * life
+	const travel = topSpeed * life
 	for i, z := range h.z {
-		h.order[i] = uint64((z+reach)*(65000/(smokeDepth+2*reach)))<<32 | uint64(i)
+		h.order[i] = uint64((z+travel)*(65000/(smokeDepth+2*travel)))<<32 | uint64(i)
 	}
 	for _, shift := range [2]int{32, 40} {
 		var starts [257]int

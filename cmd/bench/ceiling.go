@@ -26,8 +26,8 @@ func ceiling(median func(n int) (float64, error)) (int, error) {
 		if failed == 0 {
 			n = min(int(float64(n)*max(math.Pow(frameBudget/t, 1.5), 1.1)), most)
 		} else {
-			share := (frameBudget - passedTime) / (failedTime - passedTime)
-			n = max(passed+int(float64(failed-passed)*min(max(share, 0.15), 0.85)), 1)
+			fraction := (frameBudget - passedTime) / (failedTime - passedTime)
+			n = max(passed+int(float64(failed-passed)*min(max(fraction, 0.15), 0.85)), 1)
 		}
 	}
 	return passed, nil

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/atomicfile"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -154,7 +155,7 @@ func (s *settings) run(g *game, chosen []scene, games []gameScene, counts []int)
 		failures = errors.Join(failures, s.timeGame(g, sc))
 	}
 	if s.plot != "" {
-		failures = errors.Join(failures, os.WriteFile(s.plot, curves.svg(), 0o644))
+		failures = errors.Join(failures, atomicfile.WriteBytes(s.plot, curves.svg()))
 	}
 	return failures
 }

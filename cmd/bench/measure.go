@@ -18,6 +18,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/atomicfile"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 )
 
@@ -147,11 +148,11 @@ func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings
 	line = fmt.Sprintf("scene=%s n=%d asked=%s backend=%s cpu_pools=%d live=%d lit=%d", sc.name, n, s.backend, stats.Backend, stats.CPUPools, stats.Live, lit)
 	if sc.light != nil {
 		each := sc.light(n)
-		share := red / (each * float64(stats.Live))
-		line += fmt.Sprintf(" light=%.3f", share)
+		fraction := red / (each * float64(stats.Live))
+		line += fmt.Sprintf(" light=%.3f", fraction)
 		// Quads add up in 8 bits, which loses the faintest particles.
-		if exact := stats.Backend == emitters.BackendWebGPU && stats.CPUPools == 0; math.Abs(share-1) > lightTolerance && (exact || each > 0.5) {
-			err = fmt.Errorf("%s at %d has %.3f of the light that its live particles should give", sc.name, n, share)
+		if exact := stats.Backend == emitters.BackendWebGPU && stats.CPUPools == 0; math.Abs(fraction-1) > lightTolerance && (exact || each > 0.5) {
+			err = fmt.Errorf("%s at %d has %.3f of the light that its live particles should give", sc.name, n, fraction)
 		}
 	}
 	if sc.check != nil {
@@ -192,7 +193,7 @@ func savePNG(path string, picture *image.RGBA) error {
 	if err := png.Encode(&encoded, picture); err != nil {
 		return err
 	}
-	return os.WriteFile(path, encoded.Bytes(), 0o644)
+	return atomicfile.WriteBytes(path, encoded.Bytes())
 }
 
 func heapMegabytes() float64 {

@@ -58,8 +58,8 @@ const (
 	size     = 8   // px
 )
 
-// field is a rectangle at the screen's centre, and its share of the births.
-type field struct{ width, height, share float64 }
+// field is a rectangle at the screen's centre, and its fraction of the births.
+type field struct{ width, height, fraction float64 }
 
 // sparks is textured, turned, fading, additive particles in some fields.
 type sparks []field
@@ -98,14 +98,14 @@ func sparkCover() (mean float64) {
 
 // alpha is dim enough that no pixel is saturated, so that the light can be counted.
 func (f field) alpha(n int) float64 {
-	overlap := float64(n) * f.share * size * size * sparkCover() / (f.width * f.height)
+	overlap := float64(n) * f.fraction * size * size * sparkCover() / (f.width * f.height)
 	return min(0.5/overlap, 0.3)
 }
 
 // light is halved by the fade.
 func (s sparks) light(n int) (light float64) {
 	for _, f := range s {
-		light += f.share * f.alpha(n) / 2 * size * size * sparkCover()
+		light += f.fraction * f.alpha(n) / 2 * size * size * sparkCover()
 	}
 	return light
 }
@@ -135,7 +135,7 @@ func playLayers(fx *emitters.System, x, y float64, layers ...particles.Layer) er
 func (s sparks) play(fx *emitters.System, n int) error {
 	var layers []particles.Layer
 	for _, f := range s {
-		layers = append(layers, spark(float64(n)*f.share, f, f.alpha(n)))
+		layers = append(layers, spark(float64(n)*f.fraction, f, f.alpha(n)))
 	}
 	return playLayers(fx, width/2, height/2, layers...)
 }

@@ -168,9 +168,11 @@ func (s *Selector) Resume(balance Balance) {
 	}
 }
 
+// MakeExact makes every later placing of a pool independent of the clock.
+func (s *Selector) MakeExact() { s.exact = true }
+
 // Settle takes the result of opening WebGPU, if it has come. It never starts
-// the opening. With wait, it waits for one that is under way, and makes every
-// later placing of a pool independent of the clock.
+// the opening. With wait, it waits for one that is under way, and does as MakeExact does.
 func (s *Selector) Settle(wait bool) {
 	s.exact = s.exact || wait
 	if s.opening == nil {
@@ -292,7 +294,7 @@ func (s *Selector) Observe(load int, dt float64) {
 // For returns the backend that an effect's pools should be on now, and starts to
 // open WebGPU if they call for it. The answer depends only on the simulation,
 // never on a camera. It depends on a clock only while WebGPU is opening, and
-// then only if Settle has never been told to wait.
+// then only before MakeExact.
 func (s *Selector) For(e *effect.Compiled) Backend {
 	suitsWebGPU := s.Heavy || e.Load >= s.heavyLoad
 	suitsKage := e.Turbulent && e.Load >= kageLoad && !e.HasSwarm && s.OnScreen && runtime.GOMAXPROCS(0) == 1

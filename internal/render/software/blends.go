@@ -43,5 +43,5 @@ func (c *Canvas) composite(operator effect.Operator, area image.Rectangle, pixel
 	}
 }
 
-// less is what is left of a value when a share of it, out of 255, is taken away.
-func less(value, share byte) int { return (int(value)*(255-int(share)) + 127) / 255 }
+// less is what is left of a value when a fraction of it, out of 255, is taken away.
+func less(value, fraction byte) int { return (int(value)*(255-int(fraction)) + 127) / 255 }
