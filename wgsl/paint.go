@@ -168,7 +168,7 @@ func (b *device) planSurface(frame *backend.Frame, settings arguments, columns i
 	settings.bins = [4]int32{int32(columns), int32(b.surface.Strips.From)}
 	output := binding{layout: b.layouts.output, buffers: [3]*buffer{&b.pixels, &b.placements}, textures: [2]webgpu.Texture{target}}
 	b.add(dispatch, b.pipelines.packStrips, int(settings.strips[1]), b.set(settings), [3]binding{b.pendingBinding(), output})
-	b.stats.Layers++
+	b.stats.Surfaces++
 }
 
 func (b *device) preloadFrame(frame *backend.Frame) (err error) {

@@ -35,6 +35,10 @@ func ownAllocations() map[string]int64 {
 			if frame.Function == "runtime.acquireSudog" {
 				break
 			}
+			// Each assertion to an interface fills a cache once for each type, at a random time.
+			if frame.Function == "runtime.buildTypeAssertCache" {
+				break
+			}
 			if strings.HasPrefix(frame.Function, "github.com/") {
 				if strings.HasPrefix(frame.Function, "github.com/hibana-go/") {
 					totals[frame.Function] += record.AllocObjects

@@ -83,7 +83,7 @@ func TestAlternatingSmallAndLargePoolsShareOneLayer(t *testing.T) {
 	s.steps(1, tick)
 	before := s.stats()
 	colorIs(t, "the top", s.picture(8, 8, nil).RGBAAt(4, 4), 190)
-	near(t, "layers", s.stats().Layers-before.Layers, 1, 0)
+	near(t, "layers", s.stats().Surfaces-before.Surfaces, 1, 0)
 	near(t, "read-backs", s.stats().ReadBacks-before.ReadBacks, 1, 0)
 }
 

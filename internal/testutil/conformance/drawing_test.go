@@ -227,7 +227,7 @@ func TestAnUnchangedSceneReusesItsLayer(t *testing.T) {
 		s.steps(1, tick)
 		samePixels(t, "the reused layer", s.picture(16, 16, nil), want)
 	}
-	if after := s.stats(); after.Layers != before.Layers || after.Submissions != before.Submissions {
+	if after := s.stats(); after.Surfaces != before.Surfaces || after.Submissions != before.Submissions {
 		t.Errorf("the stats went from %+v to %+v", before, after)
 	}
 	for i, change := range []func(){
@@ -236,7 +236,7 @@ func TestAnUnchangedSceneReusesItsLayer(t *testing.T) {
 		func() { e.SetPaused(false); s.steps(1, tick); s.picture(16, 16, nil) },
 	} {
 		change()
-		near(t, "layers after a change", s.stats().Layers, before.Layers+i+1, 0)
+		near(t, "layers after a change", s.stats().Surfaces, before.Surfaces+i+1, 0)
 	}
 }
 

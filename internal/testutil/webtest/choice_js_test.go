@@ -81,7 +81,7 @@ func TestWithoutCanvas(t *testing.T) {
 		s.expectParticles(heavy, 0)
 
 		fireAndSmoke(s)
-		s.expectRoute(screen.Late)
+		s.expectTransport(screen.Late)
 		if stats := s.fx.Stats(); stats.Backend != emitters.BackendWebGPU || stats.CPUPools > 0 {
 			s.t.Errorf("the backend is %v, with %d pools on the CPU", stats.Backend, stats.CPUPools)
 		}

@@ -34,14 +34,14 @@ func measure(fx *emitters.System) holdings {
 	}
 }
 
-// TestChurn plays a new one-shot every tick, by each route for half the time.
+// TestChurn plays a new one-shot every tick, by each transport for half the time.
 func TestChurn(t *testing.T) {
 	duration, err := time.ParseDuration(os.Getenv("HIBANA_TEST_CHURN"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := newStage(t, emitters.BackendWebGPU)
-	s.byBothRoutes("one-shots", func(s *stage) {
+	s.byBothTransports("one-shots", func(s *stage) {
 		// Every lap is the same, so what is held at the end of each should be too.
 		lap := func() {
 			for frame := range 20 {
@@ -65,7 +65,7 @@ func TestChurn(t *testing.T) {
 		}
 		after := measure(s.fx)
 		s.advance(20) // lets the last one-shots finish
-		s.t.Logf("%s route, %d laps: from %+v to %+v", s.route(), laps, before, after)
+		s.t.Logf("%s transport, %d laps: from %+v to %+v", s.transport(), laps, before, after)
 		// The slack is for read-backs, of which more are on their way in a slow frame.
 		if after.GoHeap > before.GoHeap+1<<20 || after.PageHeap > before.PageHeap+2<<20 || after.Values > before.Values+64 ||
 			after.GPUObjects > before.GPUObjects+12 || after.Images > before.Images+2 {
@@ -73,5 +73,5 @@ func TestChurn(t *testing.T) {
 		}
 	})
 	// This ends its page, as losing the device does that of TestWebGPU.
-	s.byRoute(screen.Direct, "losing WebGL", loseWebGL)
+	s.byTransport(screen.Direct, "losing WebGL", loseWebGL)
 }

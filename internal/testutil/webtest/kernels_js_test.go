@@ -14,7 +14,7 @@ var (
 	cool     = particles.Fade(particles.Hex(0x2060ff, 1))
 )
 
-// testKernels runs every one of the backend's pipelines against the CPU.
+// testKernels runs the backend's kernels against the CPU.
 func testKernels(s *stage) {
 	s.run("collisions", collisions)
 	s.run("sub-emitters", subEmitters)
@@ -23,12 +23,13 @@ func testKernels(s *stage) {
 	s.run("swarm", swarm)
 	s.run("compute rasteriser", computeRasteriser)
 	s.run("compute blending", computeBlending)
-	s.run("every pipeline has run", func(s *stage) {
-		unused := script(`return [...spy.unused].map(pipeline => pipeline.label).join(", ")`).String()
-		if made := script(`return spy.made`).Int(); made == 0 || unused != "" {
-			s.t.Errorf("of %d pipelines, these never ran: %s", made, unused)
-		}
-	})
+}
+
+func everyPipelineHasRun(s *stage) {
+	unused := script(`return [...spy.unused].map(pipeline => pipeline.label).join(", ")`).String()
+	if made := script(`return spy.made`).Int(); made == 0 || unused != "" {
+		s.t.Errorf("of %d pipelines, these never ran: %s", made, unused)
+	}
 }
 
 type colliders []particles.Collider

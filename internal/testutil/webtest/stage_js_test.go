@@ -65,32 +65,32 @@ func (s *stage) run(name string, test func(s *stage)) {
 	})
 }
 
-// byBothRoutes runs a subtest for each way that a layer reaches the screen.
-func (s *stage) byBothRoutes(name string, test func(s *stage)) {
-	for _, route := range []screen.Transport{screen.Direct, screen.Late} {
-		s.byRoute(route, name, test)
+// byBothTransports runs a subtest for each way that a layer reaches the screen.
+func (s *stage) byBothTransports(name string, test func(s *stage)) {
+	for _, transport := range []screen.Transport{screen.Direct, screen.Late} {
+		s.byTransport(transport, name, test)
 	}
 }
 
-// byRoute starts afresh on the late transport, or on the best that works, which must be the one named.
-func (s *stage) byRoute(route screen.Transport, name string, test func(s *stage)) {
+// byTransport starts afresh on the late transport, or on the best that works, which must be the one named.
+func (s *stage) byTransport(transport screen.Transport, name string, test func(s *stage)) {
 	painter := probe.Inspect(s.fx).Engine.Backends.GPU().(backend.Painter)
 	defer probe.Screen(s.fx).UseTransport(painter, "")
-	s.run(name+" "+string(route), func(s *stage) {
-		if probe.Screen(s.fx).UseTransport(painter, ""); route == screen.Late {
-			probe.Screen(s.fx).UseTransport(painter, route)
+	s.run(name+" "+string(transport), func(s *stage) {
+		if probe.Screen(s.fx).UseTransport(painter, ""); transport == screen.Late {
+			probe.Screen(s.fx).UseTransport(painter, transport)
 		}
 		test(s)
-		s.expectRoute(route)
+		s.expectTransport(transport)
 	})
 }
 
-func (s *stage) route() screen.Transport {
+func (s *stage) transport() screen.Transport {
 	taken, _ := probe.Screen(s.fx).Transport()
 	return taken
 }
 
-func (s *stage) expectRoute(want screen.Transport) {
+func (s *stage) expectTransport(want screen.Transport) {
 	s.t.Helper()
 	if taken, refusal := probe.Screen(s.fx).Transport(); taken != want {
 		s.t.Errorf("the transport is %q, want %q (refusal: %v)", taken, want, refusal)
@@ -135,9 +135,9 @@ func (s *stage) advance(ticks int) {
 	}
 }
 
-func (s *stage) layersPainted() int { return probe.Inspect(s.fx).Engine.Backends.Stats().Layers }
+func (s *stage) surfacesPainted() int { return probe.Inspect(s.fx).Engine.Backends.Stats().Surfaces }
 
-// settle draws once a frame until that shows the present. Only the late route
+// settle draws once a frame until that shows the present. Only the late transport
 // takes more than one.
 func (s *stage) settle(draw func()) {
 	s.t.Helper()

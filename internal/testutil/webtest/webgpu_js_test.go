@@ -19,13 +19,14 @@ func TestWebGPU(t *testing.T) {
 	s := newStage(t, emitters.BackendWebGPU)
 	t.Logf("opening WebGPU took %v", time.Since(start))
 
-	s.run("fire and smoke choose the direct route", func(s *stage) {
+	s.run("fire and smoke choose the direct transport", func(s *stage) {
 		fireAndSmoke(s)
-		s.expectRoute(screen.Direct)
+		s.expectTransport(screen.Direct)
 	})
-	s.byRoute(screen.Late, "fire and smoke", fireAndSmoke)
+	s.byTransport(screen.Late, "fire and smoke", fireAndSmoke)
 	testKernels(s)
-	testRoutes(s)
+	testTransports(s)
+	s.run("every pipeline has run", everyPipelineHasRun)
 	s.run("save and load", saveAndLoad)
 	s.run("losing the device", loseTheDevice)
 }

@@ -13,15 +13,15 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-func testRoutes(s *stage) {
-	s.byBothRoutes("an unchanged scene", unchangedScene)
-	s.byBothRoutes("drawing between updates", drawingBetweenUpdates)
-	s.byBothRoutes("more layers than slots", manyLayers)
-	s.byBothRoutes("resizing", resizing)
-	s.byBothRoutes("blends", everyBlend)
-	s.byBothRoutes("two moving cameras", movingCameras)
-	s.byRoute(screen.Late, "a travelling emitter", travellingEmitter)
-	s.byRoute(screen.Late, "moving until the last layer", movingUntilTheLastLayer)
+func testTransports(s *stage) {
+	s.byBothTransports("an unchanged scene", unchangedScene)
+	s.byBothTransports("drawing between updates", drawingBetweenUpdates)
+	s.byBothTransports("more layers than slots", manyLayers)
+	s.byBothTransports("resizing", resizing)
+	s.byBothTransports("blends", everyBlend)
+	s.byBothTransports("two moving cameras", movingCameras)
+	s.byTransport(screen.Late, "a travelling emitter", travellingEmitter)
+	s.byTransport(screen.Late, "moving until the last layer", movingUntilTheLastLayer)
 	s.run("a browser that clamps colour", clampedColour)
 }
 
@@ -39,11 +39,11 @@ func cloud(radius float64, space particles.Space) *particles.Effect {
 func unchangedScene(s *stage) {
 	s.play(cloud(25, particles.SpaceWorld), width/2, height/2)
 	s.advance(1)
-	before := s.layersPainted()
+	before := s.surfacesPainted()
 	for range 5 {
 		s.expectPicture(nil)
 	}
-	if painted := s.layersPainted() - before; painted != 1 {
+	if painted := s.surfacesPainted() - before; painted != 1 {
 		s.t.Errorf("one scene was painted %d times", painted)
 	}
 }
@@ -58,7 +58,7 @@ func drawingBetweenUpdates(s *stage) {
 	var want [3]*image.RGBA
 	for i := range got {
 		s.advance(8)
-		if s.route() == screen.Late {
+		if s.transport() == screen.Late {
 			s.settle(func() { s.fx.Draw(display, nil) })
 		}
 		got[i] = ebiten.NewImage(width, height)
@@ -182,7 +182,7 @@ func movingUntilTheLastLayer(s *stage) {
 }
 
 // clampedColour spoils the copy from the canvas, as a browser that goes through
-// straight alpha would. It leaves the stage on the late route.
+// straight alpha would. It leaves the stage on the late transport.
 func clampedColour(s *stage) {
 	script(`const gl = WebGL2RenderingContext.prototype;
 		spy.pixelStorei = gl.pixelStorei;
@@ -191,7 +191,7 @@ func clampedColour(s *stage) {
 	s.play(cloud(25, particles.SpaceWorld), width/2, height/2)
 	s.advance(1)
 	s.expectPicture(nil)
-	s.expectRoute(screen.Late)
+	s.expectTransport(screen.Late)
 	if _, refusal := probe.Screen(s.fx).Transport(); refusal == nil || !strings.Contains(refusal.Error(), "arrived as") {
 		s.t.Errorf("the refusal is %v, want one about pixels", refusal)
 	}
@@ -205,13 +205,13 @@ func loseWebGL(s *stage) {
 	s.expectPicture(nil)
 	script(`addEventListener("webglcontextlost", event => event.stopPropagation(), true);
 		document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();`)
-	before := s.layersPainted()
+	before := s.surfacesPainted()
 	for range 3 {
 		s.advance(1)
 		s.fx.Draw(display, nil)
 		nextFrame()
 	}
-	if painted := s.layersPainted() - before; painted != 0 {
+	if painted := s.surfacesPainted() - before; painted != 0 {
 		s.t.Errorf("%d layers were painted for a lost context", painted)
 	}
 }
