@@ -76,7 +76,7 @@ type Stats struct {
 	Bytes                int64
 	Compiles             int
 	Submissions          int
-	Surfaces             int // surfaces painted
+	Surfaces             int // painted
 	ReadBacks, ReadBytes int
 	Waited               time.Duration // for painted frames
 	GPUTime              time.Duration // of the latest step that has been timed
