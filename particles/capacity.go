@@ -55,6 +55,13 @@ func (e *Effect) capacity(l *Layer) float64 {
 	for _, burst := range l.Bursts {
 		need += float64(burst.Count) * cycles
 	}
+	if l.MinLive > 0 || l.MaxLive > 0 {
+		// A slot outlasts a short life, so each of the live needs several.
+		turnover := math.Ceil(emitting/max(meanLife(l), 1.0/60)) + 1
+		if need += float64(l.MinLive) * turnover; l.MaxLive > 0 {
+			need = min(need, float64(l.MaxLive)*turnover)
+		}
+	}
 	if need == 0 {
 		return 1024 // only the game emits into it
 	}
@@ -76,6 +83,22 @@ func longestLife(l *Layer) float64 {
 		return fields.Of[Layer]().Member("life").Default
 	}
 	return l.Life.Max
+}
+
+// meanLife is a low estimate of the seconds that a particle is seen for, on average.
+func meanLife(l *Layer) float64 {
+	life := longestLife(l)
+	if l.Life != (Range{}) {
+		life = (l.Life.Max + l.Life.Min) / 2
+		if l.Life.Min < 0 && l.Life.Max > 0 {
+			life = l.Life.Max * l.Life.Max / (2 * (l.Life.Max - l.Life.Min))
+		}
+	}
+	least := 1.0
+	for _, key := range l.LifeOverTime {
+		least = min(least, key.Value)
+	}
+	return life*least - max(l.Age.Max, 0)
 }
 
 func (e *Effect) familyLife(l *Layer) float64 {

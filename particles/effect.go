@@ -56,10 +56,18 @@ type Layer struct {
 	RatePerPixel float64 `json:"ratePerPixel,omitzero" group:"emission" unit:"1/px" min:"0"`
 	// Bursts are births at set moments.
 	Bursts []Burst `json:"bursts,omitzero" group:"emission"`
+	// MinLive is the fewest particles alive while the layer emits: more are born
+	// at once to make it up. An emitter's intensity scales it.
+	MinLive int `json:"minLive,omitzero" group:"emission"`
+	// MaxLive is the most particles alive: further births are left out until some
+	// die. Zero is no limit. [Pool.Emit] is never refused by it. For this and for
+	// MinLive, a particle that a collision or an attractor ends early still counts
+	// until its life would have run out.
+	MaxLive int `json:"maxLive,omitzero" group:"emission"`
 	// Delay is the seconds before the layer starts.
 	Delay float64 `json:"delay,omitzero" group:"emission" unit:"s" min:"0"`
 	// Duration is the seconds that the layer emits for. Zero is for ever if
-	// there is a rate, and otherwise until the last burst.
+	// there is a rate or a MinLive, and otherwise until the last burst.
 	Duration float64 `json:"duration,omitzero" group:"emission" unit:"s" min:"0"`
 	// Loop starts the layer again after each Duration, which it needs.
 	Loop bool `json:"loop,omitzero" group:"emission"`
@@ -75,6 +83,12 @@ type Layer struct {
 	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
 	// zero as well, particles drift off in all directions at 20 to 60 px/s.
 	Life Range `json:"life,omitzero" group:"birth" unit:"s" min:"0" max:"3600" default:"1"`
+	// LifeOverTime shortens the lives of particles by when in Duration they are
+	// born. It multiplies Life by 0 to 1, and needs a Duration.
+	LifeOverTime Curve `json:"lifeOverTime,omitzero" group:"birth" min:"0" max:"1"`
+	// Age at birth is in seconds: a particle appears where it would be, and as it
+	// would look, that far into its life. Below zero is zero.
+	Age Range `json:"age,omitzero" group:"birth" unit:"s" min:"0" max:"3600"`
 	// Speed at birth is in px/s.
 	Speed Range `json:"speed,omitzero" group:"birth" unit:"px/s"`
 	// Direction of travel at birth is in radians: 0 is right, -π/2 is up.
@@ -141,6 +155,10 @@ type Layer struct {
 	Size Range `json:"size,omitzero" group:"size" unit:"px" min:"0" default:"16"`
 	// SizeTo takes a particle from its Size to another. Nil does not.
 	SizeTo *Tween `json:"sizeTo,omitzero" group:"size" unit:"px"`
+	// ClampSize takes a Size or a SizeTo that is drawn below zero as zero, so that
+	// the particle grows from birth, or shrinks until death. Without it, the
+	// particle is hidden for as long as its size is below zero.
+	ClampSize bool `json:"clampSize,omitzero" group:"size"`
 	// SizeOverLife multiplies width and height.
 	SizeOverLife Curve `json:"sizeOverLife,omitzero" group:"size"`
 	// Aspect is height over width. Zero is that of one frame of Sprite.
@@ -173,6 +191,9 @@ type Layer struct {
 	StartJitter Color `json:"startJitter,omitzero" group:"color"`
 	// EndJitter is the same at death, drawn independently.
 	EndJitter Color `json:"endJitter,omitzero" group:"color"`
+	// ClampJitter cuts each jitter short where it would take a channel of Color's
+	// first or last colour below 0 or above 1.
+	ClampJitter bool `json:"clampJitter,omitzero" group:"color"`
 	// AlphaOverLife multiplies the colour's alpha.
 	AlphaOverLife Curve `json:"alphaOverLife,omitzero" group:"color"`
 	// Blend is how particles combine with what is behind them.
@@ -221,6 +242,9 @@ type Shape struct {
 	Kind ShapeKind `json:"kind,omitzero"`
 	// Offset moves the shape's centre from the emitter, in pixels.
 	Offset Vec2 `json:"offset,omitzero" unit:"px"`
+	// Scatter is the most that each birth is moved at random from its place in the
+	// shape, either way along each of the emitter's axes, in pixels.
+	Scatter Vec2 `json:"scatter,omitzero" unit:"px" min:"0"`
 	// Rotation turns the shape about its centre, in radians.
 	Rotation float64 `json:"rotation,omitzero" unit:"rad"`
 	// Width is a line's length, or a rectangle's or image's width, in pixels.
@@ -238,6 +262,11 @@ type Shape struct {
 	// Arc is the whole angle that a disc, ring or cone covers, centred on its x
 	// axis, in radians. Zero is a full turn, or π/3 for a cone.
 	Arc float64 `json:"arc,omitzero" unit:"rad" min:"0" max:"6.2832" default:"6.283185307179586"`
+	// Divisions cuts the Arc of a disc, ring or cone, or the Width of a line or
+	// rectangle, into equal parts, and puts births in the middle of each in turn.
+	// A burst of that many on an Outward ring is an even star, and a rate makes a
+	// spiral. Zero places births at random.
+	Divisions int `json:"divisions,omitzero"`
 	// Clustered spreads births evenly by radius, not by area, which crowds the
 	// centre of a disc or cone.
 	Clustered bool `json:"clustered,omitzero"`

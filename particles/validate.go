@@ -22,7 +22,7 @@ func (e *Effect) Validate() error {
 		return err
 	}
 	// What is left are the rules that tie one field to another.
-	checks := []func(*Layer) error{checkShape, checkTiming, checkLooks, checkSpace, checkSwarm, e.checkParent, e.checkCapacity}
+	checks := []func(*Layer) error{checkShape, checkTiming, checkLives, checkLooks, checkSpace, checkSwarm, e.checkParent, e.checkCapacity}
 	for _, check := range checks {
 		for i := range e.Layers {
 			if err := check(&e.Layers[i]); err != nil {
@@ -139,6 +139,27 @@ func checkTiming(l *Layer) error {
 		if last := orDefault(l.Duration, MaxMagnitude); burst.Time > last {
 			return outOfRange(fmt.Sprintf("bursts[%d].time", i), burst.Time, 0, last)
 		}
+	}
+	return nil
+}
+
+func checkLives(l *Layer) error {
+	const reason = "is for neither a sub-emitter nor a swarm"
+	switch {
+	case len(l.LifeOverTime) > 0 && l.Duration == 0:
+		return invalid("lifeOverTime", "needs a duration")
+	case l.MaxLive > 0 && l.MinLive > l.MaxLive:
+		return outOfRange("minLive", float64(l.MinLive), 0, float64(l.MaxLive))
+	case l.Parent == nil && l.Swarm == nil:
+		return nil
+	case l.MinLive != 0:
+		return invalid("minLive", reason)
+	case l.MaxLive != 0:
+		return invalid("maxLive", reason)
+	case len(l.LifeOverTime) > 0:
+		return invalid("lifeOverTime", reason)
+	case l.Age != Range{}:
+		return invalid("age", reason)
 	}
 	return nil
 }

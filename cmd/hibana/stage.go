@@ -108,7 +108,7 @@ func bestPeriod(effect *particles.Effect) period {
 		for _, burst := range l.Bursts {
 			emitting = max(emitting, burst.Time)
 		}
-		endless = endless || l.Loop || l.Swarm != nil || l.Duration == 0 && l.Rate+l.RatePerPixel > 0
+		endless = endless || l.Loop || l.Swarm != nil || l.Duration == 0 && (l.Rate+l.RatePerPixel > 0 || l.MinLive > 0)
 		settled, end = max(settled, l.Delay+life), max(end, l.Delay+emitting+life)
 		if l.Loop {
 			cycle = max(cycle, l.Duration)

@@ -225,7 +225,7 @@ func (e *Compiled) linkFamilies() {
 
 // Emits says whether the layer has births of its own.
 func (l *Layer) Emits() bool {
-	return l.Parent == nil && (l.Rate > 0 || l.RatePerPixel > 0 || len(l.Bursts) > 0)
+	return l.Parent == nil && (l.Rate > 0 || l.RatePerPixel > 0 || len(l.Bursts) > 0 || l.MinLive > 0)
 }
 
 // Held is the seconds that a birth keeps its slot.

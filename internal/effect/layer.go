@@ -116,6 +116,8 @@ func (l *Layer) compileBirth() {
 		l.flag(kernel.FlagInheritVelocity, l.InheritVelocity != 0)
 	}
 	p.ShapeOffset = vec2(shape.Offset.X, shape.Offset.Y)
+	p.Scatter, p.Divisions = vec2(shape.Scatter.X, shape.Scatter.Y), int32(shape.Divisions)
+	l.flag(kernel.FlagScatter, shape.Scatter != particles.Vec2{})
 	p.ShapeAxis = vec2(math.Cos(shape.Rotation), math.Sin(shape.Rotation))
 	switch shape.Kind {
 	case particles.ShapeLine:
@@ -135,7 +137,8 @@ func (l *Layer) compileBirth() {
 	l.flag(kernel.FlagOutward, shape.Outward)
 	l.flag(kernel.FlagClustered, shape.Clustered)
 	p.Life, p.Speed, p.Direction, p.Z, p.ZSpeed = span(l.Life), span(l.Speed), span(l.Direction), span(l.Z), span(l.ZSpeed)
-	p.Inherit = float32(l.InheritVelocity)
+	p.Age, p.Inherit = span(l.Age), float32(l.InheritVelocity)
+	l.flag(kernel.FlagLifeOverTime, len(l.LifeOverTime) > 0)
 	if l.EndRadius != nil {
 		p.Flags |= kernel.FlagEndRadius
 		p.EndRadius = span(*l.EndRadius)
@@ -228,6 +231,7 @@ func (l *Layer) compileLooks() {
 	p := &l.Rules
 	p.Size, p.SizeCurve = span(l.Size), l.curve(l.SizeOverLife)
 	p.SizeTo, p.SizeEase = l.tween(l.SizeTo)
+	l.flag(kernel.FlagClampSize, l.ClampSize)
 	p.Aspect, p.AspectCurve = float32(l.Aspect), l.curve(l.AspectOverLife)
 	p.Rotation, p.Spin = span(l.Rotation), span(l.Spin)
 	p.RotationTo, p.RotationEase = l.tween(l.RotationTo)
@@ -243,6 +247,13 @@ func (l *Layer) compileLooks() {
 	}
 	p.StartJitter, p.EndJitter = channels(l.StartJitter), channels(l.EndJitter)
 	l.flag(kernel.FlagJitter, l.StartJitter != particles.Color{} || l.EndJitter != particles.Color{})
+	packed := func(t float64) int32 {
+		c := l.Color.At(t)
+		c.A *= l.AlphaOverLife.At(t)
+		return kernel.PackColor(channels(c))
+	}
+	p.StartColor, p.EndColor = packed(0), packed(1)
+	l.flag(kernel.FlagClampJitter, l.ClampJitter)
 	p.AdditiveCurve = l.curve(l.AdditiveOverLife)
 	if l.Blend == particles.BlendAdditive || len(l.AdditiveOverLife) > 0 {
 		p.Additive = 1

@@ -50,7 +50,7 @@ func (e *Compiled) window(layer int) int {
 	if l.ParentIndex >= 0 {
 		return e.window(l.ParentIndex) * int(l.Rules.ChildrenPerParent)
 	}
-	if !l.Emits() || l.RatePerPixel > 0 {
+	if !l.Emits() || l.RatePerPixel > 0 || l.MinLive > 0 {
 		return l.Capacity
 	}
 	seconds, cycles := min(l.Held(), particles.MaxLife), 1.0

@@ -22,6 +22,12 @@ func gradientAt(p *Program, gradient int32, t float32) Vec4 {
 	return colorWord(p, gradient+4*sample).Mix(colorWord(p, gradient+4*sample+4), at-float32(sample))
 }
 
+// clampJitter is the part of a jitter that leaves a colour from 0 to 1.
+func clampJitter(jitter, color Vec4) Vec4 {
+	sum := color.Add(jitter)
+	return Vec4{clamp(sum.X, 0, 1), clamp(sum.Y, 0, 1), clamp(sum.Z, 0, 1), clamp(sum.W, 0, 1)}.Add(color.Scale(-1))
+}
+
 // colorAt is a particle's own colour, not premultiplied.
 func colorAt(p *Program, key int32, t float32, tint int32) Vec4 {
 	color := gradientAt(p, p.Colors, t)
@@ -32,6 +38,10 @@ func colorAt(p *Program, key int32, t float32, tint int32) Vec4 {
 		centred := Vec4{-1, -1, -1, -1}
 		early := UnpackColor(randomBits(key, randomStartJitter)).Scale(2).Add(centred).Mul(p.StartJitter)
 		late := UnpackColor(randomBits(key, randomEndJitter)).Scale(2).Add(centred).Mul(p.EndJitter)
+		if p.Flags&FlagClampJitter != 0 {
+			early = clampJitter(early, UnpackColor(p.StartColor))
+			late = clampJitter(late, UnpackColor(p.EndColor))
+		}
 		color = color.Add(early.Mix(late, t))
 	}
 	if tint != untinted {

@@ -34,6 +34,9 @@ const (
 	randomEndJitter   int32 = 23
 	randomFrame       int32 = 24
 	randomSpecies     int32 = 25
+	randomAge         int32 = 26
+	randomScatterX    int32 = 27
+	randomScatterY    int32 = 28
 )
 
 // Scramble is an integer hash. The masks make the shifts logical, because Kage

@@ -1,10 +1,13 @@
 package kernel
 
 // shapePoint is where a particle is born in its shape, the direction out of
-// the shape's centre there, and the colour of an image's pixel.
-func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
+// the shape's centre there, and the colour of an image's pixel. birth is its number.
+func shapePoint(p *Program, key, birth int32) (at, outward Vec2, tint int32) {
 	tint = untinted
 	u := random(key, randomShapeU)
+	if p.Divisions > 0 {
+		u = (float32((birth&0x7fffffff)%p.Divisions) + 0.5) / float32(p.Divisions)
+	}
 	v := random(key, randomShapeV)
 	at = Vec2{u - 0.5, v - 0.5}.Mul(p.ShapeSize)
 	if p.Shape == ShapeRound {
@@ -26,12 +29,28 @@ func shapePoint(p *Program, key int32) (at, outward Vec2, tint int32) {
 	return at, unitOf(at), tint
 }
 
+// LifeOf is the life of the particle with a key, in seconds. scale is its run's.
+func LifeOf(p *Program, key int32, scale float32) float32 {
+	life := maxf(pick(p.Life, key, randomLife), 0)
+	if p.Flags&FlagLifeOverTime != 0 {
+		life *= scale
+	}
+	return life
+}
+
+// AgeAtBirth is the seconds of its life that the particle with a key skips.
+func AgeAtBirth(p *Program, key int32) float32 {
+	return maxf(pick(p.Age, key, randomAge), 0)
+}
+
 // spawn makes a new particle. Its source, the emitter or a parent particle, has
 // the given position, axes and velocity.
-func spawn(p *Program, key int32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, tint, pose int32) {
-	inShape, outward, color := shapePoint(p, key)
+func spawn(p *Program, key, birth int32, life float32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, tint, pose int32) {
+	inShape, outward, color := shapePoint(p, key, birth)
 	offset := rotate(inShape, p.ShapeAxis).Add(p.ShapeOffset)
-	life := maxf(pick(p.Life, key, randomLife), 0)
+	if p.Flags&FlagScatter != 0 {
+		offset = offset.Add(Vec2{2*random(key, randomScatterX) - 1, 2*random(key, randomScatterY) - 1}.Mul(p.Scatter))
+	}
 	speed := pick(p.Speed, key, randomSpeed)
 	direction := heading(pick(p.Direction, key, randomDirection))
 	if p.Flags&FlagOutward != 0 {
@@ -160,8 +179,9 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 	}
 	if p.Flags&FlagInheritVelocity != 0 {
 		life := velocityLife.W
-		if code&EventDied != 0 && (parent.Attraction != 0 || (parent.Response == Die && code&EventImpact != 0)) {
-			// Its life may have been cut short, and it was moving by the whole one.
+		if code&EventDied != 0 && parent.Flags&FlagLifeOverTime == 0 && (parent.Attraction != 0 || (parent.Response == Die && code&EventImpact != 0)) {
+			// Its life may have been cut short, and it was moving by the whole one. That
+			// cannot be found again if it depended on when the parent was born.
 			life = maxf(life, pick(parent.Life, key, randomLife))
 		}
 		sourceVelocity = visibleVelocity(&s.Parent, parent, key, pose, source.XY(), sourceVelocity, parentAge/maxf(life, tiny))

@@ -41,6 +41,10 @@ const (
 	FlagNewestFirst     int32 = 1 << 17
 	FlagHanded          int32 = 1 << 18 // some motion turns one way round, which mirroring reverses
 	FlagInheritVelocity int32 = 1 << 19 // from a parent particle
+	FlagLifeOverTime    int32 = 1 << 20 // lives are multiplied by Run.LifeScale
+	FlagClampSize       int32 = 1 << 21
+	FlagClampJitter     int32 = 1 << 22
+	FlagScatter         int32 = 1 << 23
 )
 
 // Values of Program.Shape.
@@ -113,6 +117,8 @@ type Program struct {
 
 	Shape       int32
 	ShapeOffset Vec2
+	Scatter     Vec2
+	Divisions   int32
 	ShapeAxis   Vec2    // cosine and sine of the shape's rotation
 	ShapeSize   Vec2    // a box's sides, a round shape's radii, or an image's pixel
 	ShapeHole   float32 // inner over outer radius
@@ -120,8 +126,8 @@ type Program struct {
 	Points      int32 // tail index of an image's points: x, y and colour
 	PointCount  int32
 
-	Life, Speed, Direction, Z, ZSpeed, EndRadius Vec2
-	Inherit                                      float32
+	Life, Age, Speed, Direction, Z, ZSpeed, EndRadius Vec2
+	Inherit                                           float32
 
 	Gravity                             Vec3
 	Damping                             float32 // drag plus wind, in 1/s
@@ -141,8 +147,9 @@ type Program struct {
 	Aspect, Stretch, Additive, Softness      float32
 	Colors, AltColors                        int32 // curves of four channels
 	StartJitter, EndJitter                   Vec4
-	Cell                                     Vec2 // one frame, in pixels of the atlas
-	Book                                     Vec4 // columns, rows, frames and motion scale
+	StartColor, EndColor                     int32 // the ends of Colors, packed, for FlagClampJitter
+	Cell                                     Vec2  // one frame, in pixels of the atlas
+	Book                                     Vec4  // columns, rows, frames and motion scale
 	FPS                                      float32
 
 	Species            int32
@@ -184,6 +191,7 @@ type Run struct {
 	End          int32   // births in the step up to the end of this run
 	Age, Spacing float32 // seconds left in the step at the first, and between two
 	Staged       int32   // index of the first staged particle, or AlongPath or AtPathEnd
+	LifeScale    float32 // read only with FlagLifeOverTime
 }
 
 // Step advances one pool.

@@ -65,7 +65,12 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 
 	width := pick(p.Size, key, randomSize)
 	if p.SizeEase != NoCurve {
-		width = mix(width, pick(p.SizeTo, key, randomSizeTo), curveAt(p, p.SizeEase, t))
+		last := pick(p.SizeTo, key, randomSizeTo)
+		if p.Flags&FlagClampSize != 0 {
+			width = maxf(width, 0)
+			last = maxf(last, 0)
+		}
+		width = mix(width, last, curveAt(p, p.SizeEase, t))
 	}
 	width = maxf(width*curveAt(p, p.SizeCurve, t), 0) * PoseScale(pose)
 	height := maxf(width*p.Aspect*curveAt(p, p.AspectCurve, t), 0)

@@ -110,6 +110,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 
 	if born || p.Trigger != FromEmitter {
 		spawns := false
+		lifeScale := float32(1)
 		source := Vec3{0, 0, 0}
 		axes := Vec4{1, 0, 0, 1}
 		sourceVelocity := withZ(s.Velocity, 0)
@@ -127,6 +128,8 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 				spawns = true
 				remaining = maxf(run.Age-run.Spacing*float32(within), 0)
 				source, axes = emitterAt(s, run, remaining)
+				lifeScale = run.LifeScale
+				remaining += AgeAtBirth(p, key)
 			}
 		} else {
 			age := float32(-1)
@@ -142,7 +145,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		}
 		if spawns {
 			born = true
-			positionAge, velocityLife, tint, pose = spawn(p, key, source, axes, sourceVelocity)
+			positionAge, velocityLife, tint, pose = spawn(p, key, s.Window.Birth+index, LifeOf(p, key, lifeScale), source, axes, sourceVelocity)
 			if p.Flags&FlagInheritColor != 0 {
 				tint = PackColor(UnpackColor(tint).Mul(color))
 			}

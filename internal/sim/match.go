@@ -74,6 +74,7 @@ func sameMotion(old, changed *effect.Compiled) bool {
 	motion := func(l particles.Layer) clone.Fingerprint {
 		var none particles.Layer
 		l.Name, l.Rate, l.RateOverTime, l.RatePerPixel, l.Bursts, l.Delay, l.Duration, l.Loop = "", 0, nil, 0, nil, 0, 0, false
+		l.MinLive, l.MaxLive, l.ClampSize, l.ClampJitter = 0, 0, false, false
 		l.Sprite, l.Filter, l.Flipbook, l.Aspect, l.AspectOverLife = nil, none.Filter, none.Flipbook, 0, nil
 		l.Size, l.SizeTo, l.SizeOverLife, l.Rotation, l.RotationTo, l.Spin = none.Size, nil, nil, none.Rotation, nil, none.Spin
 		l.Color, l.AltColor, l.StartJitter, l.EndJitter, l.AlphaOverLife = nil, nil, none.StartJitter, none.EndJitter, nil

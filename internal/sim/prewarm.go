@@ -105,7 +105,8 @@ func (in *Instance) warmFraction() float64 {
 
 // gainsFromShortSteps says that a layer is not exact in a long step.
 func gainsFromShortSteps(l *effect.Layer) bool {
-	return generated.Needed(&l.Rules) != 0 || l.MaxSpeed > 0 || l.Swarm != nil || len(l.Bursts) > 0 || len(l.RateOverTime) > 0
+	return generated.Needed(&l.Rules) != 0 || l.MaxSpeed > 0 || l.Swarm != nil || len(l.Bursts) > 0 || len(l.RateOverTime) > 0 ||
+		len(l.LifeOverTime) > 0 || l.MinLive > 0 || l.MaxLive > 0
 }
 
 // population estimates the slots that a layer has in use after some seconds of play.
@@ -125,6 +126,9 @@ func (in *Instance) population(l *effect.Layer, seconds float64) float64 {
 	}
 	for _, burst := range l.Bursts {
 		count += float64(burst.Count) * cycles
+	}
+	if l.MinLive > 0 {
+		count = float64(l.Capacity)
 	}
 	// A derived capacity grows with the intensity.
 	return min(count*in.Intensity, float64(l.Capacity)*max(in.Intensity, 1))

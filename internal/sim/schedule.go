@@ -94,6 +94,9 @@ func (p *births) schedule(l *effect.Layer, head *Playhead, own *layer, dt, dista
 		p.addBursts(l, &own.Carry, head.Intensity, begin, begin+dt)
 	}
 	off := p.addRate(l, &own.fraction, head.Intensity, begin, dt, distance)
+	if l.MinLive > 0 {
+		p.topUp(l, own.pool, head.Intensity, begin, dt)
+	}
 	switch {
 	case !l.Ribbon:
 	case p.count == before:
@@ -200,5 +203,5 @@ func outlook(l *effect.Layer, clock float64) (open, timed bool) {
 	for _, burst := range l.Bursts {
 		timed = timed || time <= burst.Time+timeSlack
 	}
-	return timed || (l.Duration == 0 && (l.Rate > 0 || l.RatePerPixel > 0)), timed
+	return timed || (l.Duration == 0 && (l.Rate > 0 || l.RatePerPixel > 0 || l.MinLive > 0)), timed
 }

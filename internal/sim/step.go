@@ -71,6 +71,9 @@ func (in *Instance) planBirths(moved *path, dt float64, phase phase) []births {
 		if in.Emitting {
 			planned.schedule(l, &in.Playhead, own, dt, distance)
 		}
+		if l.MaxLive > 0 {
+			planned.holdBack(l, own.pool)
+		}
 		if isLong(dt) {
 			// What is gone by the end of the step, descendants and all, needs no slot.
 			if own.pool.Advance(0); own.pool.Count == 0 {
@@ -144,9 +147,10 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 	}
 	for _, r := range planned.runs[:planned.count] {
 		born += r.count
-		s.Runs[s.RunCount] = kernel.Run{End: int32(born), Age: float32(r.age), Spacing: float32(r.spacing), Staged: r.where}
+		scale := lifeScale(l, r, in.Clock+dt-l.Delay)
+		s.Runs[s.RunCount] = kernel.Run{End: int32(born), Age: float32(r.age), Spacing: float32(r.spacing), Staged: r.where, LifeScale: float32(scale)}
 		s.RunCount++
-		p.Add(r.count, l.Held()-r.age, r.spacing)
+		takeSlots(l, p, r, scale)
 	}
 
 	track.Shifted(s.Shift)

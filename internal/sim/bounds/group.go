@@ -119,6 +119,11 @@ type outcome struct {
 // extremes is where a group's particles can be between two ages.
 func (m *Model) extremes(g *group, from, to float64, centre geom.Box) outcome {
 	l := m.layer
+	if m.headStart > 0 {
+		longer := *g
+		longer.Step += m.headStart
+		g = &longer
+	}
 	contact := NoSurface
 	if l.Collision.Response == particles.ResponseBounce || l.Collision.Response == particles.ResponseStick {
 		contact = g.Contact

@@ -24,6 +24,9 @@ type Model struct {
 	spreadCos, spreadSin float64
 	// approach is the top speed of particles that an EndRadius keeps inside shape.
 	approach float64
+	// shortestLife is in seconds. headStart is the greatest age at birth, by which a
+	// particle is older than its birth says, and its first step longer.
+	shortestLife, headStart float64
 
 	gain, turbulence, driftX, driftY envelope
 	accel                            geom.Box // gravity, radial and tangential
@@ -63,12 +66,23 @@ func (e envelope) total(seconds, life, step float64) float64 {
 
 func span(r particles.Range) geom.Span { return geom.Span{Low: r.Min, High: r.Max} }
 
+func notNegative(s geom.Span) geom.Span { return geom.Span{Low: max(s.Low, 0), High: max(s.High, 0)} }
+
+// oldest is the greatest age in a group.
+func (m *Model) oldest(clock float64, g *group) float64 {
+	return min(clock-g.first+m.headStart, g.life)
+}
+
 // NewModel works out the extremes of a layer.
 func NewModel(l *effect.Layer) *Model {
 	m := &Model{
 		layer: l, damping: l.Drag + l.Wind,
 		gain: envelopeOf(l.SpeedOverLife), turbulence: envelopeOf(l.Turbulence.OverLife),
 		driftX: envelopeOf(l.Drift.XOverLife), driftY: envelopeOf(l.Drift.YOverLife),
+	}
+	m.shortestLife, m.headStart = l.Life.Min, max(l.Age.Max, 0)
+	for _, key := range l.LifeOverTime {
+		m.shortestLife = min(m.shortestLife, l.Life.Min*key.Value)
 	}
 	central := geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())
 	m.accel = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
@@ -88,8 +102,11 @@ func NewModel(l *effect.Layer) *Model {
 		}
 		size := span(l.Size)
 		if l.SizeTo != nil {
-			ease := over(effect.Ease(l.SizeTo))
-			eased := func(t float64) geom.Span { return span(l.Size).Scaled(1 - t).Plus(span(l.SizeTo.To).Scaled(t)) }
+			ease, first, last := over(effect.Ease(l.SizeTo)), size, span(l.SizeTo.To)
+			if l.ClampSize {
+				first, last = notNegative(first), notNegative(last)
+			}
+			eased := func(t float64) geom.Span { return first.Scaled(1 - t).Plus(last.Scaled(t)) }
 			size = eased(ease.Low).Union(eased(ease.High))
 		}
 		width := size.Times(over(l.SizeOverLife)).High
@@ -118,11 +135,12 @@ func (m *Model) measureBirths() {
 		outline = geom.Box{X: geom.Around(shape.Width / 2), Y: geom.Around(shape.Height / 2)}
 	}
 	m.shape = outline.Mapped(geom.Rotation(shape.Rotation)).Plus(geom.Point(shape.Offset.X, shape.Offset.Y, 0))
+	m.shape = m.shape.Plus(geom.Box{X: geom.Around(shape.Scatter.X), Y: geom.Around(shape.Scatter.Y)})
 	m.shape.Z, m.away = span(l.Z), outline.Radius()
 	if round {
 		m.away = shape.Radius * max(shape.Aspect, 1)
 	}
-	m.away = min(m.away+geom.Length(shape.Offset.X, shape.Offset.Y), m.shape.Radius())
+	m.away = min(m.away+geom.Length(shape.Offset.X, shape.Offset.Y)+geom.Length(shape.Scatter.X, shape.Scatter.Y), m.shape.Radius())
 
 	middle, spread := (l.Direction.Min+l.Direction.Max)/2, (l.Direction.Max-l.Direction.Min)/2
 	m.speed = span(l.Speed)
@@ -133,7 +151,7 @@ func (m *Model) measureBirths() {
 	}
 	if l.EndRadius != nil {
 		from, to := m.away, span(*l.EndRadius).Magnitude()
-		top := (from + to) / max(l.Life.Min, float64(kernel.ShortestApproach))
+		top := (from + to) / max(m.shortestLife, float64(kernel.ShortestApproach))
 		spread, m.speed = math.Pi, geom.At(top)
 		if len(l.SpeedOverLife) == 0 && l.DirectionTo == nil && l.MaxSpeed == 0 && l.Collision.Response == particles.ResponseNone && m.accel == (geom.Box{}) {
 			m.away, m.speed, m.approach = max(from, to), geom.Span{}, top

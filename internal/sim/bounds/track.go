@@ -190,7 +190,7 @@ func (t *Track) Extent(parent *Track, lag float64, poolOrigin geom.Box) Extent {
 		return t.measure(parent, lag, poolOrigin)
 	}
 	g := &t.groups[0]
-	if ages := [3]float64{youngest(t.clock, g), min(t.clock-g.first, g.life), lag}; !t.known || ages != t.ages {
+	if ages := [3]float64{youngest(t.clock, g), t.Model.oldest(t.clock, g), lag}; !t.known || ages != t.ages {
 		t.extent, t.ages, t.known = t.measure(parent, lag, poolOrigin), ages, true
 	}
 	return t.extent
@@ -216,7 +216,7 @@ func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent 
 	for _, groups := range [2][]group{t.groups, t.derived} {
 		for i := range groups {
 			g := &groups[i]
-			least, oldest := youngest(t.clock, g), min(t.clock-g.first, g.life)
+			least, oldest := youngest(t.clock, g), m.oldest(t.clock, g)
 			if least > g.life+slack {
 				continue
 			}
@@ -268,20 +268,23 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 	t.derived = slices.Grow(t.derived, len(groups))
 	for i := range groups {
 		g := &groups[i]
-		earliest, oldest := 0.0, min(parent.clock-g.first, g.life)
+		earliest, oldest := 0.0, parent.Model.oldest(parent.clock, g)
 		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie
 		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.anyLife {
-			earliest = max(min(source.Life.Min-slack, g.life), 0)
+			earliest = max(min(parent.Model.shortestLife-slack, g.life), 0)
 		}
 		if oldest < earliest {
 			continue
 		}
+		// A child can be born within the time that its parent skips.
+		forces, headStart := g.Forces, parent.Model.headStart
+		forces.Step += headStart
 		at := parent.Model.extremes(g, earliest, oldest, parent.centre)
 		// A particle dies on the surface that it meets, wherever that has taken it.
 		if dies := source.Collision.Response == particles.ResponseDie; dies && g.Contact == MovingColliders {
 			at.position = geom.Everywhere
 		} else if dies && g.Contact == StillColliders {
-			at.position = at.position.Plus(geom.Disc(1 + at.visibleSpeed*g.Step))
+			at.position = at.position.Plus(geom.Disc(1 + at.visibleSpeed*forces.Step))
 		}
 		at.position = at.position.Plus(geom.Ball(g.rounding(&at, poolOrigin, oldest)))
 		scale, inherited := roundedScale(g.scale), at.visibleSpeed*math.Abs(m.layer.InheritVelocity)
@@ -294,7 +297,7 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 				position: at.position.Plus(offset), velocity: velocity.Plus(geom.Ball(inherited)), source: at.position, away: away, speed: speed + inherited,
 				life: max(m.layer.Life.Max, 0), scale: scale, stretch: scale,
 			},
-			Forces: g.Forces, travel: g.travel, shifts: g.shifts, first: g.first + earliest + ahead, last: g.last + g.life + slack + ahead,
+			Forces: forces, travel: g.travel, shifts: g.shifts, first: g.first + earliest + ahead - headStart, last: g.last + g.life + slack + ahead,
 		})
 	}
 }

@@ -3,7 +3,10 @@
 // themselves live in a backend.
 package pool
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // MaxStep is the longest step, in seconds.
 const MaxStep = 1.0 / 15
@@ -55,6 +58,22 @@ func (r *Ring) SetCohorts(cohorts []Cohort) {
 
 // Alive says whether any particle may still be alive.
 func (r *Ring) Alive() bool { return r.Count > 0 && r.Clock+clockSlack < r.LastExpiry }
+
+// Outlasting counts the births that have more than some seconds left. It takes
+// time in proportion to the cohorts.
+func (r *Ring) Outlasting(seconds float64) int {
+	count, time := r.Count, r.Clock+seconds
+	for _, c := range r.Cohorts() {
+		count -= c.expiredBy(time)
+	}
+	return count
+}
+
+// ReserveCohorts makes room for every slot to have a cohort of its own.
+func (r *Ring) ReserveCohorts() {
+	// Up to half of the list is cohorts that have been released.
+	r.cohorts = slices.Grow(r.cohorts, max(2*r.Capacity+2-len(r.cohorts), 0))
+}
 
 // Advance passes time. Births stay in the window for one more step than they
 // can live, so that their float32 ages get there first.

@@ -76,6 +76,7 @@ func (d *dice) birth(l *particles.Layer) {
 		Offset: maybe(d, d.vec(30)), Rotation: maybe(d, d.around(7)), Width: d.between(0, 60), Height: d.between(0, 60),
 		Radius: radius, InnerRadius: maybe(d, d.between(0, radius)), Aspect: maybe(d, d.between(0.2, 3)), Arc: maybe(d, d.between(0, 6.28)),
 		Clustered: d.sometimes(), Outward: d.sometimes(), Tinted: d.sometimes(),
+		Scatter: maybe(d, particles.Vec2{X: d.between(0, 50), Y: d.between(0, 50)}), Divisions: maybe(d, 1+d.IntN(9)),
 	}
 	if d.chance(0.6) {
 		l.Shape.Kind = particles.ShapeKind(d.IntN(7))
@@ -116,6 +117,7 @@ func (d *dice) looks(l *particles.Layer) {
 	l.Color, l.AltColor, l.AlphaOverLife = particles.Fade(d.color(), d.color()), maybe(d, particles.Fade(d.color())), maybe(d, d.curve(0, 1))
 	l.StartJitter, l.EndJitter, l.AdditiveOverLife = maybe(d, d.color()), maybe(d, d.color()), maybe(d, d.curve(0, 1))
 	l.Blend, l.Softness, l.Order = maybe(d, particles.BlendAdditive), maybe(d, d.between(0, 20)), maybe(d, particles.OrderNewestFirst)
+	l.ClampSize, l.ClampJitter = d.chance(0.5), d.chance(0.5)
 	l.Sprite, l.Distortion = whiteSquare, maybe(d, maybe(d, d.between(0, 6)))
 	if l.Ribbon = l.Rate > 0 && d.sometimes(); l.Ribbon {
 		return
@@ -139,6 +141,15 @@ func (d *dice) timing(l *particles.Layer) {
 	}
 	if d.sometimes() {
 		l.Duration, l.Loop, l.RateOverTime = d.between(0.2, 1), d.chance(0.5), maybe(d, d.curve(0, 2))
+	}
+}
+
+// lives is for a layer that is neither a sub-emitter nor a swarm.
+func (d *dice) lives(l *particles.Layer) {
+	l.MinLive = maybe(d, d.IntN(10))
+	l.MaxLive, l.Age = maybe(d, l.MinLive+1+d.IntN(20)), maybe(d, d.span(0, 0.8))
+	if l.Duration > 0 && d.chance(0.5) {
+		l.LifeOverTime = d.curve(0, 1)
 	}
 }
 
@@ -172,6 +183,8 @@ func (d *dice) effect() *particles.Effect {
 		d.looks(&l)
 		if l.Space == particles.SpaceLocal && l.Parent == nil && !l.Ribbon && d.chance(0.1) {
 			l.Swarm = d.swarm()
+		} else if l.Parent == nil {
+			d.lives(&l)
 		}
 		effect.Layers = append(effect.Layers, l)
 	}

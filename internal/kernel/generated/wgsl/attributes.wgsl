@@ -20,6 +20,12 @@ fn gradientAt(p: i32, gradient: i32, t: f32) -> vec4f {
     return mix(colorWord(p, gradient + 4 * sample_), colorWord(p, gradient + 4 * sample_ + 4), at - f32(sample_));
 }
 
+// clampJitter is the part of a jitter that leaves a colour from 0 to 1.
+fn clampJitter(jitter: vec4f, color: vec4f) -> vec4f {
+    let sum = color + jitter;
+    return vec4f(clamp(sum.x, 0.0, 1.0), clamp(sum.y, 0.0, 1.0), clamp(sum.z, 0.0, 1.0), clamp(sum.w, 0.0, 1.0)) + color * -1.0;
+}
+
 // colorAt is a particle's own colour, not premultiplied.
 fn colorAt(p: i32, key: i32, t: f32, tint: i32) -> vec4f {
     var color = gradientAt(p, programInt(p + programColors), t);
@@ -28,8 +34,12 @@ fn colorAt(p: i32, key: i32, t: f32, tint: i32) -> vec4f {
     }
     if (programInt(p + programFlags) & FlagJitter) != 0 {
         let centred = vec4f(-1.0, -1.0, -1.0, -1.0);
-        let early = (UnpackColor(randomBits(key, randomStartJitter)) * 2.0 + centred) * programVec4(p + programStartJitter);
-        let late = (UnpackColor(randomBits(key, randomEndJitter)) * 2.0 + centred) * programVec4(p + programEndJitter);
+        var early = (UnpackColor(randomBits(key, randomStartJitter)) * 2.0 + centred) * programVec4(p + programStartJitter);
+        var late = (UnpackColor(randomBits(key, randomEndJitter)) * 2.0 + centred) * programVec4(p + programEndJitter);
+        if (programInt(p + programFlags) & FlagClampJitter) != 0 {
+            early = clampJitter(early, UnpackColor(programInt(p + programStartColor)));
+            late = clampJitter(late, UnpackColor(programInt(p + programEndColor)));
+        }
         color = color + mix(early, late, t);
     }
     if tint != untinted {

@@ -31,6 +31,9 @@ const randomStartJitter: i32 = 22;
 const randomEndJitter: i32 = 23;
 const randomFrame: i32 = 24;
 const randomSpecies: i32 = 25;
+const randomAge: i32 = 26;
+const randomScatterX: i32 = 27;
+const randomScatterY: i32 = 28;
 
 // Scramble is an integer hash. The masks make the shifts logical, because Kage
 // has no unsigned type.

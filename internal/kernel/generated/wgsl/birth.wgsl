@@ -1,14 +1,17 @@
 // Code generated from internal/kernel/birth.go by go generate. DO NOT EDIT.
 
 // shapePoint is where a particle is born in its shape, the direction out of
-// the shape's centre there, and the colour of an image's pixel.
+// the shape's centre there, and the colour of an image's pixel. birth is its number.
 struct shapePointResult { at: vec2f, outward: vec2f, tint: i32 }
-fn shapePoint(p: i32, key: i32) -> shapePointResult {
+fn shapePoint(p: i32, key: i32, birth: i32) -> shapePointResult {
     var at: vec2f = vec2f();
     var outward: vec2f = vec2f();
     var tint: i32 = i32();
     tint = untinted;
-    let u = random(key, randomShapeU);
+    var u = random(key, randomShapeU);
+    if programInt(p + programDivisions) > 0 {
+        u = (f32((birth & 2147483647) % programInt(p + programDivisions)) + 0.5) / f32(programInt(p + programDivisions));
+    }
     let v = random(key, randomShapeV);
     at = vec2f(u - 0.5, v - 0.5) * programVec2(p + programShapeSize);
     if programInt(p + programShape) == ShapeRound {
@@ -30,17 +33,33 @@ fn shapePoint(p: i32, key: i32) -> shapePointResult {
     return shapePointResult(at, unitOf(at), tint);
 }
 
+// LifeOf is the life of the particle with a key, in seconds. scale is its run's.
+fn LifeOf(p: i32, key: i32, scale: f32) -> f32 {
+    var life = max(pick(programVec2(p + programLife), key, randomLife), 0.0);
+    if (programInt(p + programFlags) & FlagLifeOverTime) != 0 {
+        life = life * scale;
+    }
+    return life;
+}
+
+// AgeAtBirth is the seconds of its life that the particle with a key skips.
+fn AgeAtBirth(p: i32, key: i32) -> f32 {
+    return max(pick(programVec2(p + programAge), key, randomAge), 0.0);
+}
+
 // spawn makes a new particle. Its source, the emitter or a parent particle, has
 // the given position, axes and velocity.
 struct spawnResult { positionAge: vec4f, velocityLife: vec4f, tint: i32, pose: i32 }
-fn spawn(p: i32, key: i32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
+fn spawn(p: i32, key: i32, birth: i32, life: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
     var pose: i32 = i32();
-    let result1 = shapePoint(p, key);
+    let result1 = shapePoint(p, key, birth);
     let inShape = result1.at;
     let outward = result1.outward;
     let color = result1.tint;
-    let offset = rotate(inShape, programVec2(p + programShapeAxis)) + programVec2(p + programShapeOffset);
-    let life = max(pick(programVec2(p + programLife), key, randomLife), 0.0);
+    var offset = rotate(inShape, programVec2(p + programShapeAxis)) + programVec2(p + programShapeOffset);
+    if (programInt(p + programFlags) & FlagScatter) != 0 {
+        offset = offset + vec2f(2.0 * random(key, randomScatterX) - 1.0, 2.0 * random(key, randomScatterY) - 1.0) * programVec2(p + programScatter);
+    }
     var speed = pick(programVec2(p + programSpeed), key, randomSpeed);
     var direction = heading(pick(programVec2(p + programDirection), key, randomDirection));
     if (programInt(p + programFlags) & FlagOutward) != 0 {
@@ -180,8 +199,9 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
 //when SubEmitter ParentKinematics
     if (programInt(p + programFlags) & FlagInheritVelocity) != 0 {
         var life = velocityLife.w;
-        if (code & EventDied) != 0 && (programFloat(parent + programAttraction) != 0.0 || (programInt(parent + programResponse) == Die && (code & EventImpact) != 0)) {
-            // Its life may have been cut short, and it was moving by the whole one.
+        if (code & EventDied) != 0 && (programInt(parent + programFlags) & FlagLifeOverTime) == 0 && (programFloat(parent + programAttraction) != 0.0 || (programInt(parent + programResponse) == Die && (code & EventImpact) != 0)) {
+            // Its life may have been cut short, and it was moving by the whole one. That
+            // cannot be found again if it depended on when the parent was born.
             life = max(life, pick(programVec2(parent + programLife), key, randomLife));
         }
         sourceVelocity = visibleVelocity(s + stepParent, parent, key, pose, source.xy, sourceVelocity, parentAge / max(life, tiny));

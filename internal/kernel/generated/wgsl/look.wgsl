@@ -72,7 +72,12 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     let t = age / velocityLife.w;
     var width = pick(programVec2(p + programSize), key, randomSize);
     if programInt(p + programSizeEase) != NoCurve {
-        width = mix(width, pick(programVec2(p + programSizeTo), key, randomSizeTo), curveAt(p, programInt(p + programSizeEase), t));
+        var last = pick(programVec2(p + programSizeTo), key, randomSizeTo);
+        if (programInt(p + programFlags) & FlagClampSize) != 0 {
+            width = max(width, 0.0);
+            last = max(last, 0.0);
+        }
+        width = mix(width, last, curveAt(p, programInt(p + programSizeEase), t));
     }
     width = max(width * curveAt(p, programInt(p + programSizeCurve), t), 0.0) * PoseScale(pose);
     var height = max(width * programFloat(p + programAspect) * curveAt(p, programInt(p + programAspectCurve), t), 0.0);

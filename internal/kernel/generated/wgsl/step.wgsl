@@ -152,6 +152,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
     if born {
 //when always
         var spawns = false;
+        var lifeScale = 1.0;
         var source = vec3f(0.0, 0.0, 0.0);
         var axes = vec4f(1.0, 0.0, 0.0, 1.0);
         var sourceVelocity = withZ(frameVec2(s + stepVelocity), 0.0);
@@ -177,6 +178,8 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
                 let result2 = emitterAt(s, run, remaining);
                 source = result2.source;
                 axes = result2.axes;
+                lifeScale = frameFloat(run + runLifeScale);
+                remaining = remaining + AgeAtBirth(p, key);
             }
 //when SubEmitter
         } else {
@@ -202,7 +205,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
 //when always
         if spawns {
             born = true;
-            let result4 = spawn(p, key, source, axes, sourceVelocity);
+            let result4 = spawn(p, key, frameInt(s + stepWindow + windowBirth) + index, LifeOf(p, key, lifeScale), source, axes, sourceVelocity);
             positionAge = result4.positionAge;
             velocityLife = result4.velocityLife;
             tint = result4.tint;
