@@ -54,7 +54,7 @@ type designer struct {
 	clockwise float64 // 1 if sprites turn clockwise on screen, -1 if not
 	forward   float64 // -1 if gravity mode moves against its velocity
 	starling  bool
-	fileFirst bool // the named image is tried before the embedded one
+	cocos     bool
 }
 
 // pex takes a file with yCoordFlipped to be Particle Designer's, and one
@@ -73,7 +73,7 @@ func (l *loader) cocos(root *document.Node) *particles.Effect {
 	if root.Has("frames") && !root.Has("maxParticles") {
 		root.FailWith(ErrFormat, "is not an effect file: it describes a sprite sheet")
 	}
-	d := designer{loader: l, root: root, down: -1, clockwise: 1, forward: 1, fileFirst: true}
+	d := designer{loader: l, root: root, down: -1, clockwise: 1, forward: 1, cocos: true}
 	if flag := root.Get("yCoordFlipped"); flag.Number() < 0 {
 		l.warn(WarnApproximate, flag, "is -1, which versions of cocos2d read differently; it is read as axmol does")
 		if root.Get("emitterType").Number() == 0 {
@@ -112,6 +112,10 @@ func (d *designer) effect() *particles.Effect {
 	for _, key := range []string{"sourcePositionX", "sourcePositionY", "absolutePosition"} {
 		d.root.Get(key)
 	}
+	// Editors write these for themselves, and no engine reads them.
+	for _, key := range []string{"metaData", "blendAdditive", "yCoordFlippedConverted", "spriteFrameUuid", "textureUuid"} {
+		d.root.Get(key).Skip()
+	}
 	return &particles.Effect{Name: d.root.Get("configName").Literal(), Layers: []particles.Layer{d.layer}}
 }
 
@@ -138,13 +142,15 @@ func (d *designer) timing() {
 	}
 	d.layer.Life = orNever(particles.Around(span, d.number("particleLifespanVariance")))
 	duration := d.root.Get("duration")
-	if seconds := duration.NumberOr(-1); seconds == 0 {
-		d.layer.Duration = 1.0 / 60
-		d.warn(WarnApproximate, duration, "is 0, and is read as one frame")
-	} else if seconds > 0 {
-		d.layer.Duration = seconds
+	if seconds := duration.NumberOr(-1); seconds >= 0 {
+		if d.layer.Duration = wholeFrames(seconds); seconds == 0 && d.starling {
+			d.warn(WarnApproximate, duration, "is 0, and is read as one frame")
+		}
 	}
-	d.limitPopulation(count, &d.layer, 0, most)
+	if rate := d.root.Get("emissionRate"); rate.Present() && math.Abs(rate.Number()-d.layer.Rate) > 0.01*d.layer.Rate {
+		d.warn(WarnApproximate, rate, "is read only by Cocos Creator; as in cocos2d, the rate is maxParticles over the lifespan, %.4g a second", d.layer.Rate)
+	}
+	d.limitPopulation(count, d.root.Get("particleLifespan"), &d.layer, 0, int(most))
 }
 
 // gravityMode reads that mode's keys, and returns what applies them.
@@ -204,8 +210,11 @@ func (d *designer) size() {
 	if d.number("finishParticleSize") != sameAsStart && (start != finish || varies(start)) {
 		d.layer.Size = particles.Range{Min: min(start.Min, max(start.Max, 0)), Max: max(start.Max, 0)}
 		d.layer.SizeTo = &particles.Tween{To: finish}
-		if start.Min < 0 || finish.Min < 0 {
-			d.warn(WarnApproximate, d.root.Get("startParticleSize"), "or the finishing size can come out below 0; those particles are hidden until their size is above it")
+		// Particle Designer's own player lets the finishing size go below 0.
+		if d.cocos || d.starling {
+			d.layer.ClampSize = start.Min < 0 || finish.Min < 0
+		} else if start.Min < 0 {
+			d.warn(WarnApproximate, d.root.Get("startParticleSize"), "can come out below 0; those particles are hidden until their size is above it")
 		}
 	}
 	if !d.starling {
@@ -233,13 +242,23 @@ func (d *designer) color() {
 	d.layer.StartJitter, d.layer.EndJitter = startJitter, finishJitter
 }
 
-// variedColor reads a colour with its variance. The other engines stop a
-// channel at 1, where here it would go on to brighten the sprite.
+// variedColor reads a colour with its variance. cocos2d stops each channel at 0
+// and 1 at birth. The others stop it at 1 as they draw, where here it would go on to
+// brighten the sprite.
 func (d *designer) variedColor(key string) (color, jitter particles.Color) {
 	channel := func(name string) (centre, spread float64) {
 		const unnoticed = 0.05
 		variance := d.root.Get(key + "Variance" + name)
 		r := particles.Around(d.number(key+name), variance.Number())
+		if centre := middle(r); d.cocos && centre >= 0 && centre <= 1 {
+			d.layer.ClampJitter = d.layer.ClampJitter || r.Min < 0 || r.Max > 1
+			return centre, r.Max - centre
+		} else if d.cocos { // the jitter cannot be cut from a colour that is itself out of range
+			if r = particles.Between(clamp(r.Min, 0, 1), clamp(r.Max, 0, 1)); varies(r) {
+				d.warn(WarnApproximate, variance, "is about a channel outside 0 to 1; an even spread over the part within is used")
+			}
+			return middle(r), r.Max - middle(r)
+		}
 		if r.Max > 1+unnoticed && varies(r) && name != "Alpha" {
 			d.warn(WarnApproximate, variance, "takes the channel past 1; an even spread of the same average is used")
 		}
@@ -307,7 +326,7 @@ func (d *designer) sprite() {
 	}
 	// A .pex names a .png that is seldom there, so only the embedded image is missed.
 	var fromFile *image.NRGBA
-	if named && d.fileFirst {
+	if named && d.cocos { // which tries the named image first
 		if fromFile, _ = d.imageFile(name.Text); fromFile != nil {
 			d.layer.Sprite = fromFile
 			return
@@ -315,7 +334,7 @@ func (d *designer) sprite() {
 	}
 	img, err := d.embeddedImage(data.Text)
 	if err != nil && !errors.Is(err, ErrLimit) && named {
-		fromFile, _ = d.imageFile(name.Text)
+		fromFile, _ = d.nearbyImage(name.Text)
 	}
 	if d.report(data, "the embedded image", img, err) == nil {
 		img = fromFile

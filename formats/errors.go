@@ -86,7 +86,7 @@ const (
 	// WarnImage is an image that is missing or corrupt. The default dot stands
 	// in for a sprite.
 	WarnImage WarningKind = "image"
-	// WarnBlend is a blend mode that was replaced by alpha or additive.
+	// WarnBlend is a blend mode that was replaced by the nearest [particles.Blend].
 	WarnBlend WarningKind = "blend"
 	// WarnApproximate is a setting that was carried over closely, not exactly.
 	WarnApproximate WarningKind = "approximate"
@@ -96,6 +96,7 @@ const (
 	WarnUnknownField WarningKind = "unknown-field"
 	// WarnSuspect is a value in Hibana's JSON that is read as written, but is
 	// seldom meant: a null, degrees where radians belong, or channels up to 255.
+	// In another tool's file, it is a value that leaves nothing to emit.
 	WarnSuspect WarningKind = "suspect"
 )
 

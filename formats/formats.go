@@ -67,6 +67,10 @@ type loader struct {
 	images   map[string]decoded           // by path
 	folders  map[string]map[string]string // each folder's entries, by lower-case name
 	pixels   int
+
+	nearby     [][]string      // see nearbyFolders; nil until it is first needed
+	useAtlases bool            // an image that is no file may be a frame of an atlas
+	atlases    []*textureAtlas // those nearby; nil until they are first needed
 }
 
 func (l *loader) load() (*particles.Effect, error) {

@@ -28,9 +28,9 @@ func (l *loader) gdx(root *document.Node) *particles.Effect {
 	for _, emitter := range root.Get("layers").Items {
 		e := gdxEmitter{loader: l, root: emitter, options: emitter.Need("Options")}
 		e.layer.Name = emitter.Get("name").Literal()
-		e.life()
 		e.timing()
 		e.motion()
+		e.lifeOffset()
 		e.size()
 		e.color()
 		e.flags()
@@ -69,59 +69,6 @@ func (e *gdxEmitter) once(at *document.Node, r particles.Range) float64 {
 	return middle(r)
 }
 
-func (e *gdxEmitter) life() {
-	life := e.value("Life", millisecond)
-	e.layer.Life = orNever(e.steady(life))
-	if independent := life.at.Get("independent").Bool(); !independent && varies(life.span(1)) {
-		e.warn(WarnApproximate, life.at, "is drawn once for each cycle; each particle now draws its own")
-	}
-	offset := e.value("Life Offset", millisecond)
-	if offset.at.Get("independent"); offset.low.Max > 0 || offset.high.Max > 0 {
-		e.warn(WarnUnsupported, offset.at, "is left out; particles start at the beginning of their lives")
-	}
-}
-
-func (e *gdxEmitter) timing() {
-	layer := &e.layer
-	seconds := func(name string) float64 {
-		section := e.root.Need(name)
-		return max(e.once(section, gdxLow(section, millisecond)), 0)
-	}
-	layer.Delay, layer.Duration = seconds("Delay"), max(seconds("Duration"), millisecond)
-	layer.Loop = e.options.Get("continuous").Bool()
-
-	emission := e.value("Emission", 1)
-	e.once(emission.at, emission.span(average(emission.curve)))
-	layer.Rate, layer.RateOverTime = normalise(mapCurve(emission.curve, func(c float64) float64 {
-		return max(middle(emission.span(c)), 0)
-	}))
-
-	count := e.root.Need("Count")
-	most := max(count.Need("max").Int(), 0)
-	least := min(max(count.Need("min").Int(), 0), most)
-	if layer.Loop && layer.Delay > 0 {
-		delayEachCycle(layer)
-	} else if layer.Loop && layer.RateOverTime == nil {
-		layer.Loop, layer.Duration = false, 0
-	}
-	// An emitter starts with one particle, or with its minimum.
-	if first := min(max(least, 1), most); first > 0 && !layer.Loop {
-		layer.Bursts = []particles.Burst{{Count: first}}
-	}
-	e.limitPopulation(count, layer, float64(least), float64(most))
-}
-
-// delayEachCycle moves the delay into the loop, where libGDX has it.
-func delayEachCycle(layer *particles.Layer) {
-	cycle := layer.Delay + layer.Duration
-	start := layer.Delay / cycle
-	rates := particles.Curve{{At: start}, {At: start, Value: layer.RateOverTime.At(0)}}
-	for _, key := range layer.RateOverTime {
-		rates = append(rates, particles.Key{At: start + key.At*(1-start), Value: key.Value})
-	}
-	layer.Delay, layer.Duration, layer.RateOverTime = 0, cycle, rates
-}
-
 func (e *gdxEmitter) motion() {
 	layer := &e.layer
 	velocity, angle, rotation := e.value("Velocity", 1), e.value("Angle", gdxAngle), e.value("Rotation", gdxAngle)
@@ -155,8 +102,7 @@ func (e *gdxEmitter) shape(steered bool) {
 	if kind != "point" {
 		width, height = e.once(across.at, e.steady(across)), e.once(up.at, e.steady(up))
 	}
-	xOffset, yOffset := e.root.Need("X Offset"), e.root.Need("Y Offset")
-	x, y := gdxLow(xOffset, 1), gdxLow(yOffset, gdxY)
+	x, y := gdxLow(e.root.Need("X Offset"), 1), gdxLow(e.root.Need("Y Offset"), gdxY)
 	switch {
 	case kind == "line":
 		*shape = lineShape(particles.Vec2{}, particles.Vec2{X: width, Y: height * gdxY})
@@ -167,13 +113,8 @@ func (e *gdxEmitter) shape(steered bool) {
 		if edges {
 			e.ellipseEdge(side, steered)
 		}
-	case varies(x) || varies(y):
-		*shape = particles.Shape{Kind: particles.ShapeRectangle, Width: x.Max - x.Min, Height: y.Max - y.Min}
-		x, y = particles.Fixed(middle(x)), particles.Fixed(middle(y))
 	}
-	if varies(x) || varies(y) {
-		e.warn(WarnApproximate, xOffset, "or Y Offset is a range, on top of a spawn shape; the middle of it is used")
-	}
+	shape.Scatter = particles.Vec2{X: x.Max - middle(x), Y: y.Max - middle(y)}
 	shape.Offset.X += middle(x)
 	shape.Offset.Y += middle(y)
 }

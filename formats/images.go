@@ -48,6 +48,25 @@ func (l *loader) imageFile(name string) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
+	return l.imageAt(found)
+}
+
+// nearbyImage is imageFile that also looks in the folders round the effect file.
+func (l *loader) nearbyImage(name string) (*image.NRGBA, error) {
+	found, err := l.find(name)
+	if isNotFound(err) {
+		if nearby, nearbyErr := l.findNearby(name); !isNotFound(nearbyErr) {
+			found, err = nearby, nearbyErr
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.imageAt(found)
+}
+
+// imageAt decodes the file at a path in the file system, once.
+func (l *loader) imageAt(found string) (*image.NRGBA, error) {
 	if known, ok := l.images[found]; ok {
 		return known.img, known.err
 	}
@@ -182,7 +201,13 @@ func (l *loader) sprites(root *document.Node, names []*document.Node) (frames []
 		if name == "" || at.Err() != nil {
 			return
 		}
-		if img := l.image(at, name); img != nil {
+		img, err := l.nearbyImage(name)
+		if l.useAtlases && isNotFound(err) {
+			if frame, frameErr := l.atlasFrame(at, name); !isNotFound(frameErr) {
+				img, err = frame, frameErr
+			}
+		}
+		if l.report(at, document.Quote(name), img, err) != nil {
 			frames = append(frames, img)
 		}
 	}

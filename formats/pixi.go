@@ -11,10 +11,11 @@ import (
 // model: the older two in fields, and the newest in behaviors.
 type pixiEmitter struct {
 	*loader
-	root    *document.Node
-	ease    pixiEase // of every value over life
-	perWave float64
-	layer   particles.Layer
+	root         *document.Node
+	ease         pixiEase // of every value over life
+	perWave      float64
+	partialWaves bool // chance leaves some of a wave out
+	layer        particles.Layer
 
 	// These wait for the rest, as behaviors come in any order.
 	turned      particles.Range // radians, added to the heading that the shape gives
@@ -80,11 +81,18 @@ func (e *pixiEmitter) timing() {
 	}
 	// Waves that are large or far apart show as waves. The rest are a stream.
 	distinct := waves == 1 || interval >= 0.1 || e.perWave > 1 && interval >= 1.0/60
-	alive := e.perWave * chance * min(waves, math.Ceil(timeAlive(layer.Life, math.Inf(1))/interval))
-	if !distinct || alive > most || layer.Duration > 0 && waves > particles.MaxKeys || e.perWave*chance < 1 {
-		e.limitPopulation(count, layer, 0, most)
-		return
+	if distinct && layer.Duration > 0 && waves > particles.MaxKeys {
+		e.warn(WarnApproximate, e.root.Get("emitterLifetime"), "holds more than %d waves; they are now an even stream", particles.MaxKeys)
+	} else if distinct && e.perWave*chance >= 1 {
+		e.waves(waves, interval, chance)
 	}
+	e.partialWaves = chance < 1
+	e.limitPopulation(count, lifetime, layer, 0, int(math.Ceil(most)))
+}
+
+// waves replaces the layer's rate with bursts.
+func (e *pixiEmitter) waves(waves, interval, chance float64) {
+	layer := &e.layer
 	if chance < 1 {
 		e.warn(WarnApproximate, e.root.Get("spawnChance"), "now thins every wave by the same number")
 	}
@@ -288,6 +296,7 @@ func (e *pixiEmitter) animate(animation *document.Node) {
 const missingTextureWidth = 64
 
 func (e *pixiEmitter) sprite() {
+	e.useAtlases = true
 	frames, replaced := e.sprites(e.root, e.textures)
 	if replaced {
 		e.book = variants

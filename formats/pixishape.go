@@ -70,26 +70,29 @@ func (e *pixiEmitter) torus(centre *document.Node, outer, inner float64, outward
 
 // burst fans a wave out, each particle some degrees on from the last.
 func (e *pixiEmitter) burst(spacing *document.Node, start, distance float64) {
-	fan := particles.Between(0, 2*math.Pi)
-	if step := spacing.Number(); step != 0 {
-		if sweep := step * (e.perWave - 1); math.Abs(sweep+step) < 360 || sweep == 0 {
-			fan = scale(particles.Between(start, start+sweep), degree)
+	shape := particles.Shape{Kind: particles.ShapeRing, Radius: math.Abs(distance), Outward: true}
+	if distance < 0 { // it starts behind the centre, and heads through it
+		shape.Rotation, e.heading = math.Pi, particles.Fixed(math.Pi)
+	}
+	if spacing.Number() != 0 { // 0 is at random
+		const slack = 1e-3 // degrees
+		step, count := math.Remainder(spacing.Number(), 360), e.perWave
+		if math.Abs(step)*count > 360+slack {
+			// The wave goes round more than once, and may fall on the same directions again.
+			if inTurn := math.Round(360 / math.Abs(step)); math.Abs(inTurn*math.Abs(step)-360) < slack && math.Mod(count, inTurn) == 0 {
+				count = inTurn
+			} else {
+				e.warn(WarnApproximate, spacing, "takes a wave round more than once; it is now spaced evenly over one turn")
+			}
+			step = 360 / count
 		}
-		if e.perWave > 1 {
-			e.warn(WarnApproximate, spacing, "spaces a wave evenly; its particles now take random directions within the same fan")
+		if count > 1 && (e.partialWaves || e.layer.MaxLive > 0) {
+			e.warn(WarnApproximate, spacing, "starts each wave in one direction; after a wave that is cut short, the next now goes on from where it ended")
 		}
+		shape.Divisions, shape.Arc = int(count), clamp(math.Abs(step)*count*degree, leastArc, 2*math.Pi)
+		shape.Rotation = math.Remainder(shape.Rotation+(start+step*(count-1)/2)*degree, 2*math.Pi)
 	}
-	if distance == 0 {
-		e.heading = fan
-		return
-	}
-	e.layer.Shape = particles.Shape{
-		Kind:     particles.ShapeRing,
-		Radius:   math.Abs(distance),
-		Rotation: middle(fan),
-		Arc:      max(fan.Max-fan.Min, leastArc),
-		Outward:  true,
-	}
+	e.layer.Shape = shape
 }
 
 // chain reads one list of points, or a list of such lists.

@@ -57,7 +57,8 @@ func (e *Effect) capacity(l *Layer) float64 {
 	}
 	if l.MinLive > 0 || l.MaxLive > 0 {
 		// A slot outlasts a short life, so each of the live needs several.
-		turnover := math.Ceil(emitting/max(meanLife(l), 1.0/60)) + 1
+		const mostTurnover = 64 // the pool grows if that is too few
+		turnover := min(math.Ceil(emitting/max(meanLife(l), 1.0/60))+1, mostTurnover)
 		if need += float64(l.MinLive) * turnover; l.MaxLive > 0 {
 			need = min(need, float64(l.MaxLive)*turnover)
 		}
@@ -85,7 +86,7 @@ func longestLife(l *Layer) float64 {
 	return l.Life.Max
 }
 
-// meanLife is a low estimate of the seconds that a particle is seen for, on average.
+// meanLife is roughly the seconds that a particle is seen for, on average.
 func meanLife(l *Layer) float64 {
 	life := longestLife(l)
 	if l.Life != (Range{}) {
@@ -94,11 +95,10 @@ func meanLife(l *Layer) float64 {
 			life = l.Life.Max * l.Life.Max / (2 * (l.Life.Max - l.Life.Min))
 		}
 	}
-	least := 1.0
-	for _, key := range l.LifeOverTime {
-		least = min(least, key.Value)
+	if len(l.LifeOverTime) > 0 {
+		life *= (l.LifeOverTime.At(0.25) + l.LifeOverTime.At(0.75)) / 2
 	}
-	return life*least - max(l.Age.Max, 0)
+	return life - max(l.Age.Min+l.Age.Max, 0)/2
 }
 
 func (e *Effect) familyLife(l *Layer) float64 {

@@ -26,6 +26,7 @@ func importFlags(flags *flag.FlagSet) *formats.Options {
 
 // A source is an effect as it was read.
 type source struct {
+	path     string
 	effect   *particles.Effect
 	warnings []formats.Warning
 	// touched is every path on disk that was looked at, found or not, as it was
@@ -57,7 +58,7 @@ func (s source) changed() bool {
 // readSource reads a file or, if there is none of that name, a preset. The
 // source says what was touched even on an error.
 func readSource(path string, options formats.Options) (source, error) {
-	s := source{touched: map[string]stamp{path: stampOf(path)}}
+	s := source{path: path, touched: map[string]stamp{path: stampOf(path)}}
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		if effect, found := presets.ByName(path); found {
 			return source{effect: effect}, nil
@@ -140,11 +141,24 @@ func (w watchedFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.loc
 func (s source) wouldOverwrite(out string) error {
 	target, err := os.Stat(out)
 	for path := range s.touched {
-		if info, missing := os.Stat(path); err == nil && missing == nil && !info.IsDir() && os.SameFile(info, target) {
+		if info, missing := os.Stat(path); err == nil && missing == nil && !info.IsDir() && os.SameFile(info, target) && (sameFile(path, s.path) || !isEffect(path)) {
 			return fmt.Errorf("%s: the effect was read from this file, so it is not overwritten; choose another -o", out)
 		}
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// isEffect tells an earlier conversion, which the search for an atlas opens, from an
+// image or an atlas.
+func isEffect(path string) bool {
+	_, _, err := formats.Load(os.DirFS(filepath.Dir(path)), filepath.Base(path), nil)
+	return err == nil
 }
 
 // read is readSource for a command that reads once.

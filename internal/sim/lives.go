@@ -31,7 +31,7 @@ func (p *births) holdBack(l *effect.Layer, ring *pool.Pool) {
 			return
 		}
 		if r.count > room {
-			r.spacing, r.count = min(r.spacing*float64(r.count)/float64(room), r.age), room
+			r.spacing, r.count = min(r.spacing*float64(r.count)/float64(room), r.age, max(r.spacing, 1)), room
 		}
 		room -= r.count
 	}
