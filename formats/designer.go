@@ -290,29 +290,55 @@ func stoppedAtOne(r particles.Range) particles.Range {
 
 // OpenGL's blend factors.
 const (
+	glZero             = 0
 	glOne              = 1
+	glSrcColor         = 768
 	glOneMinusSrcColor = 769
 	glSrcAlpha         = 770
 	glOneMinusSrcAlpha = 771
 	glDstAlpha         = 772
 	glDstColor         = 774
+	glOneMinusDstColor = 775
 )
+
+// blendOf returns the blend for a pair of factors, and whether it is more than the nearest.
+func blendOf(source, destination float64) (blend particles.Blend, exact bool) {
+	switch [2]float64{source, destination} {
+	case [2]float64{glSrcAlpha, glOneMinusSrcAlpha}, [2]float64{glOne, glOneMinusSrcAlpha}:
+		return particles.BlendAlpha, true
+	case [2]float64{glSrcAlpha, glOne}, [2]float64{glOne, glOne}:
+		return particles.BlendAdditive, true
+	case [2]float64{glOne, glOneMinusSrcColor}, [2]float64{glOneMinusDstColor, glOne}:
+		return particles.BlendScreen, true
+	case [2]float64{glDstColor, glOneMinusSrcAlpha}:
+		return particles.BlendMultiply, true
+	case [2]float64{glDstColor, glZero}, [2]float64{glZero, glSrcColor}: // these darken with a sprite's clear parts too
+		return particles.BlendMultiply, false
+	case [2]float64{glZero, glOneMinusSrcColor}:
+		return particles.BlendSubtract, false
+	}
+	switch destination {
+	case glOneMinusSrcColor:
+		return particles.BlendScreen, false
+	case glOne, glDstAlpha, glDstColor:
+		return particles.BlendAdditive, false
+	}
+	return particles.BlendAlpha, false
+}
 
 func (d *designer) blend() {
 	at := d.root.Get("blendFuncSource")
 	source, destination := at.NumberOr(glSrcAlpha), d.root.Get("blendFuncDestination").NumberOr(glOneMinusSrcAlpha)
-	switch destination {
-	case glOne, glOneMinusSrcColor, glDstAlpha, glDstColor:
-		d.layer.Blend = particles.BlendAdditive
+	blend, exact := blendOf(source, destination)
+	if d.layer.Blend = blend; !exact {
+		d.warn(WarnBlend, at, "the factors %g and %g are drawn as %s", source, destination, blend)
 	}
-	// On an opaque screen the destination's alpha is one. Light that is added
-	// with a factor of one is not dimmed by the particle's alpha.
-	if d.layer.Blend == particles.BlendAdditive && (source == glOne || source == glDstAlpha) {
+	// Light is dimmed by the particle's alpha only if a factor says so. On an opaque
+	// screen the destination's alpha is one.
+	light := blend == particles.BlendAdditive || blend == particles.BlendScreen
+	if light && (source == glOne || source == glDstAlpha || source == glOneMinusDstColor) {
 		d.layer.Color[0].Color.A, d.layer.Color[1].Color.A = 1, 1
 		d.layer.StartJitter.A, d.layer.EndJitter.A = 0, 0
-	}
-	if source != glOne && source != glSrcAlpha || destination != glOne && destination != glOneMinusSrcAlpha {
-		d.warn(WarnBlend, at, "the factors %g and %g are drawn as %s", source, destination, d.layer.Blend)
 	}
 }
 

@@ -24,20 +24,22 @@ func (e *gdxEmitter) timing() {
 	layer.Rate, layer.RateOverTime = normalise(mapCurve(emission.curve, func(c float64) float64 {
 		return max(middle(emission.span(c)), 0)
 	}))
-	if !layer.Loop || layer.Delay > 0 {
-		emitInWholeFrames(layer)
+	if layer.Bursts = burstsAfterLulls(layer); layer.Loop && layer.Bursts != nil {
+		e.warn(WarnApproximate, emission.at, "makes up for a lull with a burst that differs in each cycle; the average is used")
 	}
-	layer.Bursts = burstsAfterPauses(layer)
 
 	count := e.root.Need("Count")
 	most := max(count.Need("max").Int(), 0)
 	least := min(max(count.Need("min").Int(), 0), most)
-	if layer.Loop && layer.Delay > 0 {
-		if delayEachCycle(layer); least > 0 {
+	switch {
+	case !layer.Loop:
+		emitInWholeFrames(layer)
+	case layer.Delay == 0 && layer.RateOverTime == nil && layer.LifeOverTime == nil:
+		layer.Loop, layer.Duration = false, 0
+	default:
+		if lengthenCycle(layer); least > 0 && layer.Delay > 0 {
 			e.warn(WarnApproximate, count.Get("min"), "is now kept up during the delay between cycles too")
 		}
-	} else if layer.Loop && layer.RateOverTime == nil && layer.LifeOverTime == nil {
-		layer.Loop, layer.Duration = false, 0
 	}
 	// An emitter starts with one particle, which a loop cannot have only once.
 	const few = 7 // one more is a 15% difference
@@ -73,6 +75,9 @@ func (e *gdxEmitter) lifeOffset() {
 	if age.Max <= 0 {
 		return
 	}
+	// libGDX ages a newborn by all of its first frame, where ours have half of one on
+	// average. That shows when an offset leaves little life.
+	age = sum(age, particles.Fixed(toolFrame/2))
 	layer.Age = particles.Range{Min: min(age.Min, particles.MaxLife), Max: min(age.Max, particles.MaxLife)}
 	if layer.SpeedOverLife != nil || layer.DirectionTo != nil || layer.Drift.XOverLife != nil || layer.Drift.YOverLife != nil {
 		e.warn(WarnApproximate, offset.at, "moves a particle on at the velocity that it ends with; that of half-way is used")
@@ -85,6 +90,9 @@ func emitInWholeFrames(layer *particles.Layer) {
 	const few = 30
 	frames, written := framesIn(layer.Duration), layer.Duration
 	layer.Duration = wholeFrames(written)
+	for i := range layer.Bursts {
+		layer.Bursts[i].Time = min(layer.Bursts[i].Time, layer.Duration)
+	}
 	stepped := func(c particles.Curve) (steps particles.Curve) {
 		if c == nil || frames > few {
 			return c
@@ -98,51 +106,70 @@ func emitInWholeFrames(layer *particles.Layer) {
 	layer.RateOverTime, layer.LifeOverTime = stepped(layer.RateOverTime), stepped(layer.LifeOverTime)
 }
 
-// burstsAfterPauses returns the births that libGDX makes up. While its rate is 0
-// it goes on counting time, and spends all of that at the next rate that is not.
-func burstsAfterPauses(layer *particles.Layer) (bursts []particles.Burst) {
-	rates := layer.RateOverTime
-	add := func(time, paused, progress float64) {
-		if count := min(paused*layer.Duration*layer.Rate*rates.At(progress), particles.MaxCapacity); count >= 1 {
-			bursts = append(bursts, particles.Burst{Time: time, Count: int(count)})
+// burstsAfterLulls returns the births that libGDX has beyond its rate. It carries
+// over the time since the last birth, not a fraction of one, so when a low rate rises,
+// all of that time is spent at the high one. This plays its frames to find how many.
+func burstsAfterLulls(layer *particles.Layer) (bursts []particles.Burst) {
+	if layer.RateOverTime == nil {
+		return nil
+	}
+	const mostFrames = 1000 // in a cycle; those of a longer one are stretched
+	duration := layer.Duration / millisecond
+	step := max(toolFrame/millisecond, duration/mostFrames)
+	frames := int(math.Ceil(duration/step - 1e-4))
+	// excess is by frame of the cycle. The last is the frame that starts the next.
+	excess, cycles := make([]float64, frames+1), 1
+	if layer.Loop {
+		cycles = min(4*mostFrames/len(excess), 32)
+	}
+	var played, owed float64 // whole milliseconds
+	for frame, cycle := 0.0, 0; cycle < cycles; frame++ {
+		passed, index := math.Floor((frame+1)*step+1e-6)-math.Floor(frame*step+1e-6), min(int(math.Round(played/step)), frames-1)
+		if played < duration {
+			played += passed
+		} else if played, index, cycle = played-duration, frames, cycle+1; !layer.Loop {
+			break
+		}
+		owed += passed
+		if rate := layer.Rate * layer.RateOverTime.At(played/duration) * millisecond; rate > 0 {
+			excess[index] += (math.Floor(owed*rate) - passed*rate) / float64(cycles)
+			owed = math.Floor(math.Mod(owed, 1/rate))
 		}
 	}
-	// A pause is noticed to have ended half a frame late, on average.
-	late := toolFrame / 2 / layer.Duration
-	pausedSince := 0.0
-	for i, key := range rates {
-		if key.Value > 0 {
-			pausedSince = math.NaN()
-			continue
+	ahead := 0.0
+	for index, births := range excess {
+		// Rounding also loses libGDX a few births, which must not hide a later burst.
+		if ahead = max(ahead+births, -0.5); ahead >= 1 {
+			time := min(float64(index)*step*millisecond, layer.Duration)
+			if index == frames {
+				time = layer.Duration + toolFrame
+			}
+			count := min(math.Round(ahead), particles.MaxCapacity)
+			bursts, ahead = append(bursts, particles.Burst{Time: time, Count: int(count)}), ahead-count
 		}
-		if math.IsNaN(pausedSince) {
-			pausedSince = key.At
-		}
-		if i+1 < len(rates) && rates[i+1].Value > 0 {
-			add(key.At*layer.Duration, key.At-pausedSince, key.At+late)
-		}
-	}
-	if layer.Loop && len(rates) > 0 && !math.IsNaN(pausedSince) {
-		add(layer.Duration, 1-pausedSince, late)
 	}
 	return bursts
 }
 
-// delayEachCycle adds the delay to the end of the loop, since libGDX waits before
-// every cycle.
-func delayEachCycle(layer *particles.Layer) {
-	// The frame that starts a cycle emits before the wait begins.
-	cycle := layer.Duration + toolFrame + wholeFrames(layer.Delay)
-	end, rest := layer.Duration/cycle, (layer.Duration+toolFrame)/cycle
-	squeezed := func(c particles.Curve) (keys particles.Curve) {
-		for _, key := range c[:min(len(c), particles.MaxKeys-4)] {
+// lengthenCycle adds to a loop the frame that libGDX takes to start it again, and
+// then the delay, which it waits before every cycle.
+func lengthenCycle(layer *particles.Layer) {
+	cycle := layer.Duration + toolFrame
+	if layer.Delay > 0 {
+		cycle += wholeFrames(layer.Delay)
+	}
+	end, restart := layer.Duration/cycle, (layer.Duration+toolFrame)/cycle
+	squeezed := func(c particles.Curve, waiting float64) (keys particles.Curve) {
+		for _, key := range c[:min(len(c), particles.MaxKeys-2)] {
 			keys = append(keys, particles.Key{At: key.At * end, Value: key.Value})
 		}
-		return append(keys, particles.Key{At: end, Value: c.At(1)}, particles.Key{At: end, Value: c.At(0)})
+		if layer.Delay == 0 {
+			return keys
+		}
+		return append(keys, particles.Key{At: restart, Value: c.At(1)}, particles.Key{At: restart, Value: waiting})
 	}
-	layer.RateOverTime = append(squeezed(layer.RateOverTime), particles.Key{At: rest, Value: layer.RateOverTime.At(0)}, particles.Key{At: rest})
-	if layer.LifeOverTime != nil {
-		layer.LifeOverTime = squeezed(layer.LifeOverTime)
+	if layer.RateOverTime = squeezed(layer.RateOverTime, 0); layer.LifeOverTime != nil {
+		layer.LifeOverTime = squeezed(layer.LifeOverTime, layer.LifeOverTime.At(0))
 	}
 	layer.Duration = cycle
 }

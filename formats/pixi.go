@@ -231,8 +231,19 @@ func (e *pixiEmitter) blend(mode *document.Node) {
 	case "add", "addnpm":
 		e.layer.Blend = particles.BlendAdditive
 		return
-	case "screen", "screennpm", "lighten", "colordodge":
-		e.layer.Blend = particles.BlendAdditive
+	case "screen", "screennpm":
+		e.layer.Blend = particles.BlendScreen
+		return
+	case "multiply":
+		e.layer.Blend = particles.BlendMultiply
+		return
+	case "subtract":
+		e.layer.Blend = particles.BlendSubtract
+		return
+	case "lighten", "colordodge":
+		e.layer.Blend = particles.BlendScreen
+	case "darken", "colorburn":
+		e.layer.Blend = particles.BlendMultiply
 	}
 	e.warn(WarnBlend, mode, "%s is drawn as %s", document.Quote(mode.Text), e.layer.Blend)
 }

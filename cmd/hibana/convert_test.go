@@ -28,3 +28,14 @@ func TestWhatConvertWritesCanBeRead(t *testing.T) {
 	}
 	hibana(t, exitUsage, "convert -o \xff.json e.json")
 }
+
+// The search for an atlas opens every JSON file nearby, an earlier output among them.
+func TestConvertAgainBesideAnAtlas(t *testing.T) {
+	workIn(t, "e.json", `{"lifetime": {"min": 1, "max": 1}, "frequency": 0.01, "behaviors": [{"type": "textureSingle", "config": {"texture": "spark"}}]}`,
+		"sheet.json", `{"frames": {"spark": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}}, "meta": {"image": "a.png"}}`, "a.png", blankPNG(4))
+	hibana(t, exitOK, "check -strict e.json")
+	hibana(t, exitOK, "convert -o out.json e.json")
+	hibana(t, exitOK, "convert -o out.json e.json")
+	hibana(t, exitFailed, "convert -o sheet.json e.json")
+	hibana(t, exitFailed, "convert -o e.json e.json")
+}

@@ -157,6 +157,9 @@ func sameFile(a, b string) bool {
 // isEffect tells an earlier conversion, which the search for an atlas opens, from an
 // image or an atlas.
 func isEffect(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
 	_, _, err := formats.Load(os.DirFS(filepath.Dir(path)), filepath.Base(path), nil)
 	return err == nil
 }
