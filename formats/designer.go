@@ -360,7 +360,7 @@ func (d *designer) sprite() {
 	}
 	img, err := d.embeddedImage(data.Text)
 	if err != nil && !errors.Is(err, ErrLimit) && named {
-		fromFile, _ = d.nearbyImage(name.Text)
+		fromFile, _ = d.nearbyImage(name, name.Text)
 	}
 	if d.report(data, "the embedded image", img, err) == nil {
 		img = fromFile

@@ -141,7 +141,7 @@ func TestImagesInNearbyFolders(t *testing.T) {
 		files[name] = &fstest.MapFile{Data: []byte(blankPNG(i+1, 1))}
 	}
 	for written, want := range map[string]int{
-		"inside.png": 1, `D:\work\SIBLING.png`: 2, "sibling": 2, "above.png": 3, "cousin.png": 4, "/home/kim/images/named.png": 5, "named.png": 6,
+		"inside.png": 1, `D:\work\SIBLING.png`: 2, "sibling": 2, "above.png": 3, "cousin.png": 4, "/home/kim/images/named.png": 5, "named.png": 6, "images/sibling.png": 2, "smoke/sibling.png": 2,
 		"twice.png": 0, "../../../secret.png": 0, "secret.png": 0, "hidden.png": 0,
 	} {
 		files["game/a/fx/e.p"] = &fstest.MapFile{Data: []byte(fixture("jet.p", "flake.png", written))}
@@ -150,7 +150,7 @@ func TestImagesInNearbyFolders(t *testing.T) {
 		if sprite := must(effect, err).Layers[0].Sprite; sprite != nil {
 			got = sprite.Bounds().Dx()
 		}
-		if got != want || (len(warnings) == 1) != (want == 0) {
+		if got != want || (len(warnings) == 1) != (want == 0 || written == "smoke/sibling.png") {
 			t.Errorf("%s: found image %d, want %d; warnings: %v", written, got, want, warnings)
 		}
 	}

@@ -52,11 +52,13 @@ func (l *loader) imageFile(name string) (*image.NRGBA, error) {
 }
 
 // nearbyImage is imageFile that also looks in the folders round the effect file.
-func (l *loader) nearbyImage(name string) (*image.NRGBA, error) {
+func (l *loader) nearbyImage(at *document.Node, name string) (*image.NRGBA, error) {
 	found, err := l.find(name)
 	if isNotFound(err) {
 		if nearby, nearbyErr := l.findNearby(name); !isNotFound(nearbyErr) {
-			found, err = nearby, nearbyErr
+			if found, err = nearby, nearbyErr; err == nil && inOtherFolder(name, found) {
+				l.warn(WarnApproximate, at, "%s is not found; %s is used, which may be another image", document.Quote(name), document.Quote(found))
+			}
 		}
 	}
 	if err != nil {
@@ -201,7 +203,7 @@ func (l *loader) sprites(root *document.Node, names []*document.Node) (frames []
 		if name == "" || at.Err() != nil {
 			return
 		}
-		img, err := l.nearbyImage(name)
+		img, err := l.nearbyImage(at, name)
 		if l.useAtlases && isNotFound(err) {
 			if frame, frameErr := l.atlasFrame(at, name); !isNotFound(frameErr) {
 				img, err = frame, frameErr

@@ -118,6 +118,17 @@ func (l *loader) findNearby(name string) (string, error) {
 	return "", errNotFound
 }
 
+// inOtherFolder says that a name gives its image's folder, and one of another name
+// was found. A path from someone else's disk says nothing of the game's folders.
+func inOtherFolder(name, found string) bool {
+	written := cleanPath(name)
+	folder := path.Base(path.Dir(written))
+	if folder == "." || folder == ".." || path.IsAbs(written) || strings.Contains(written, ":") {
+		return false
+	}
+	return !strings.EqualFold(folder, path.Base(path.Dir(found)))
+}
+
 func (l *loader) isFile(name string) bool {
 	info, err := fs.Stat(l.fsys, name)
 	return err == nil && info.Mode().IsRegular()
