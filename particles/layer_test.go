@@ -17,7 +17,7 @@ func TestLayerFindsALayerToChange(t *testing.T) {
 
 func TestAnUnknownNameIsInvalid(t *testing.T) {
 	var blend particles.Blend
-	if err := blend.UnmarshalText([]byte("screen")); !errors.Is(err, particles.ErrInvalid) {
+	if err := blend.UnmarshalText([]byte("dissolve")); !errors.Is(err, particles.ErrInvalid) {
 		t.Errorf("got %v", err)
 	}
 }

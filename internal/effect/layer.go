@@ -260,13 +260,15 @@ func (l *Layer) compileLooks() {
 	}
 }
 
-// Additive says that the layer only ever adds light, so that order cannot matter.
+// Additive says that the layer's ink is only ever summed, so that order cannot matter.
 func (l *Layer) Additive() bool {
 	return l.Rules.Additive == 1 && l.Rules.AdditiveCurve == kernel.NoCurve
 }
 
 // Sorted says that the layer must be put in order of depth.
-func (l *Layer) Sorted() bool { return l.Order == particles.OrderDepth && !l.Additive() }
+func (l *Layer) Sorted() bool {
+	return l.Order == particles.OrderDepth && l.Operator() == Over && !l.Additive()
+}
 
 // Plain says that kernel.PaintPlain is all that the layer's pixels need.
 func (l *Layer) Plain() bool {
