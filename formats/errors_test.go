@@ -72,6 +72,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{fixture("jet.pex", `"80.00"/>`, `"80.00">`), malformed, `effect:10: the tag "speed" is never closed`},
 		{fixture("jet.pex", `Type value="0"`, `Type value="2"`), malformed, `effect:8: emitterType: is 2`},
 		{fixture("jet.plist", "<real>60.0</real>", ""), malformed, `effect:13: expected a <key> and then its value`},
+		{gdxWith("Duration", constant(1.79e308), "Emission", scaled(fixed(0), fixed(9), false, 0, 1)), invalid, `layers[0].`},
 		{gdxWith("Spawn Shape", "shape: star"), malformed, `layers[0].Spawn Shape.shape: is "star", but must be one of point, line`},
 		{fixture("jet.p", "max: 500", "max 500"), malformed, `effect:9: layers[0].Count: found "max 500"`},
 		{fixture("jet.p", "colorsCount: 3", "colorsCount: 2"), malformed, `Tint.colorsCount: is 2, but a timelineCount of 1 needs 3`},

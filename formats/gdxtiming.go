@@ -110,7 +110,7 @@ func emitInWholeFrames(layer *particles.Layer) {
 // over the time since the last birth, not a fraction of one, so when a low rate rises,
 // all of that time is spent at the high one. This plays its frames to find how many.
 func burstsAfterLulls(layer *particles.Layer) (bursts []particles.Burst) {
-	if layer.RateOverTime == nil {
+	if layer.RateOverTime == nil || layer.Duration > particles.MaxMagnitude { // which is refused later
 		return nil
 	}
 	const mostFrames = 1000 // in a cycle; those of a longer one are stretched
