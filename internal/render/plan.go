@@ -80,6 +80,10 @@ type plannedOverlay struct {
 // eight times a 1920×1080 target.
 const maxBatchTiles = 1 << 16
 
+// smallRunTiles is how much of a request small runs may fill. The rest is kept for
+// large ones, which are often drawn last, as weather is.
+const smallRunTiles = maxBatchTiles * 3 / 4
+
 // Make plans the drawing of a list, which must not change while the plan is in use.
 func (p *Plan) Make(target Target, routing Routing, entries []Entry) {
 	p.Target, p.Routing = target, routing
@@ -214,7 +218,7 @@ func (p *Plan) addQuads(order []ordered) {
 	p.Steps[len(p.Steps)-1].To = len(p.Quads)
 }
 
-// addOverlay declines a small run that would need another wait for the GPU.
+// addOverlay declines a small run that could lead to another wait for the GPU.
 func (p *Plan) addOverlay(order []ordered) bool {
 	p.tiles.reset(p.Size)
 	particles := 0
@@ -227,11 +231,11 @@ func (p *Plan) addOverlay(order []ordered) bool {
 	if len(p.overlays) > 0 {
 		overlay.batch = p.overlays[len(p.overlays)-1].batch
 	}
+	if p.batchTiles > 0 && p.batchTiles+tiles > smallRunTiles && particles <= min(maxSparePool, p.quadRoom) && !p.NoQuads {
+		p.quadRoom -= particles
+		return false
+	}
 	if p.batchTiles > 0 && p.batchTiles+tiles > maxBatchTiles {
-		if particles <= min(maxSparePool, p.quadRoom) && !p.NoQuads {
-			p.quadRoom -= particles
-			return false
-		}
 		overlay.batch, p.batchTiles = overlay.batch+1, 0
 	}
 	p.batchTiles += tiles

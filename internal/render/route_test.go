@@ -79,7 +79,7 @@ func TestOverlaysPastOneRequestBecomeQuadsOrAnotherBatch(t *testing.T) {
 		count             int
 		overlays, batches int
 	}{
-		{"small pools", Routing{}, maxSparePool, fit, 1},
+		{"small pools", Routing{}, maxSparePool, smallRunTiles / (120 * 68), 1},
 		{"large pools", Routing{}, maxSparePool + 1, fit + 2, 2},
 		{"pools that cannot be fetched", Routing{NoQuads: true}, 1, fit + 2, 2},
 	} {
