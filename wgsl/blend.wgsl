@@ -55,8 +55,10 @@ fn listRibbon(number: i32, task: Task) {
     }
     let far = ribbonEnd(task, 1);
     let origin = vec2i(originOf(task));
+    // A width is negative where the sprite is mirrored.
+    let widths = vec2f(near.size.y, far.size.y) * sign(0.5 - vec2f(near.uv.y, far.uv.y));
     quads[number] = Quad(
-        vec4f(near.edges.xy, far.edges.xy), vec4f(near.edges.zw, far.edges.zw), vec4f(near.uv.x, far.uv.x, near.size.y, far.size.y),
+        vec4f(near.edges.xy, far.edges.xy), vec4f(near.edges.zw, far.edges.zw), vec4f(near.uv.x, far.uv.x, widths),
         far.color, near.color, vec2f(near.z, far.z), origin.x | (origin.y << 16u), -1 - programOf(task));
     let low = min(near.edges, far.edges);
     let high = max(near.edges, far.edges);
@@ -112,9 +114,9 @@ fn blendRibbon(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
         let own = 1.0 - weights.x - weights.y;
         let along = clamp(weights.x + own * f32(second), 0.0, 1.0);
         // A corner is half a pixel outside the ribbon's width.
-        let outward = 0.5 + 0.5 / quad.c.zw;
+        let outward = 0.5 * sign(quad.c.zw) + 0.5 / quad.c.zw;
         let v = 0.5 + own * select(-outward.x, outward.y, second == 1) - weights.x * outward.y + weights.y * outward.x;
-        let size = vec2f(ribbonLength, mix(quad.c.z, quad.c.w, along));
+        let size = vec2f(ribbonLength, mix(abs(quad.c.z), abs(quad.c.w), along));
         let p = -1 - quad.program;
         let level = levelOf(p, vec2f(vec2i(quad.origin & 0xffff, quad.origin >> 16u)), size);
         let sprite = paintMixed(p, pixel, level, vec2f(mix(quad.c.x, quad.c.y, along), v), size, 0.0, mix(quad.z.x, quad.z.y, along));

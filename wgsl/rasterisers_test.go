@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"testing"
 
@@ -154,5 +155,31 @@ func TestATargetPastTheLimitIsRefusedAndCostsNoParticle(t *testing.T) {
 	err := gpu.fx.Render(image.NewRGBA(image.Rect(0, 0, 70_000, 100)), nil)
 	if stats := gpu.fx.Stats(); !errors.Is(err, emitters.ErrTooLarge) || stats.Live != 100 || stats.Backend != emitters.BackendWebGPU {
 		t.Errorf("got %v, and then %+v", err, stats)
+	}
+}
+
+func TestBothRasterisersDrawARibbonAndItsMirrorImage(t *testing.T) {
+	sprite := testutil.Blank(8, 8, color.White)
+	draw.Draw(sprite, image.Rect(0, 0, 8, 4), image.Black, image.Point{}, draw.Src)
+	gpu, oracle := newStage(t, emitters.BackendWebGPU), newStage(t, emitters.BackendCPU)
+	for _, scale := range []float64{1, -1} {
+		for _, s := range []*stage{gpu, oracle} {
+			s.play(particles.Layer{
+				Space: particles.SpaceLocal, Ribbon: true, Rate: 60, Life: particles.Fixed(2), Speed: particles.Fixed(70),
+				Gravity: particles.Vec3{Y: 60}, Size: particles.Fixed(40), Sprite: sprite,
+			})
+			_ = s.all.SetScale(1, scale)
+			_ = s.all.SetPosition(0, 50-50*scale)
+			for range 50 {
+				_ = s.fx.Update()
+			}
+		}
+		want := oracle.picture(false)
+		lit, _ := testutil.Difference(want, testutil.Blank(150, 100, color.Black))
+		for _, compute := range []bool{false, true} {
+			if mean, _ := testutil.Difference(want, gpu.picture(compute)); lit < 5 || mean > 0.3 {
+				t.Errorf("at a scale of %v, with compute %v, a picture of mean %.2f differs by %.2f", scale, compute, lit, mean)
+			}
+		}
 	}
 }
