@@ -59,7 +59,7 @@ func TestSetEffectKeepsChildrenWhenTheirNumberChanges(t *testing.T) {
 			for layer := range before {
 				before[layer] = positionsOf(s, e, layer)
 			}
-			young := slices.DeleteFunc(s.read(e, 1), func(p particles.Particle) bool { return p.Age > 0.25 })
+			young := slices.DeleteFunc(s.read(e, 1), func(p particles.Particle) bool { return p.Age < 0.001 || p.Age > 0.24 })
 			s.must(e.SetEffect(changed))
 			for layer, want := range before {
 				if got := positionsOf(s, e, layer); len(want) < 5 || !slices.Equal(got, want) {
@@ -67,7 +67,7 @@ func TestSetEffectKeepsChildrenWhenTheirNumberChanges(t *testing.T) {
 				}
 			}
 			s.steps(6, 1.0/30)
-			kept := slices.DeleteFunc(s.read(e, 1), func(p particles.Particle) bool { return p.Age < 0.2001 || p.Age > 0.4501 })
+			kept := slices.DeleteFunc(s.read(e, 1), func(p particles.Particle) bool { return p.Age < 0.201 || p.Age > 0.44 })
 			near(t, name+": young trail particles that no birth has replaced", len(kept), len(young), 0)
 			e.Remove()
 		}

@@ -40,6 +40,9 @@ func (r Rig) NewSystem(options *emitters.Options) (*emitters.System, error) {
 
 func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
 	request := webgpu.Request{NeedHardware: config.NeedHardware && !r.AcceptSoftware, Canvas: true}
+	faulty := &faultyDevice{breakWGSL: r.BreakWGSL, sizes: map[webgpu.Buffer]int{}}
+	// The limit starts once the device has been through its trials.
+	defer func() { faulty.memoryLimit = r.MemoryLimit }()
 	return wgsl.Open(config, func() (webgpu.Device, error) {
 		device, err := request.Open()
 		if err != nil {
@@ -49,7 +52,7 @@ func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
 			device = r.Opened(device)
 		}
 		if r.BreakWGSL || r.MemoryLimit > 0 {
-			device = &faultyDevice{Device: device, rig: r, sizes: map[webgpu.Buffer]int{}}
+			faulty.Device, device = device, faulty
 		}
 		return device, nil
 	})
@@ -57,21 +60,22 @@ func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
 
 type faultyDevice struct {
 	webgpu.Device
-	rig   Rig
-	sizes map[webgpu.Buffer]int // of particle storage, in bytes
-	bytes int
+	breakWGSL   bool
+	memoryLimit int
+	sizes       map[webgpu.Buffer]int // of particle storage, in bytes
+	bytes       int
 }
 
 func (d *faultyDevice) NewPipeline(shader webgpu.Shader) (webgpu.Pipeline, error) {
-	if d.rig.BreakWGSL {
+	if d.breakWGSL {
 		shader.Source += "this is not WGSL"
 	}
 	return d.Device.NewPipeline(shader)
 }
 
 func (d *faultyDevice) NewBuffer(label string, size int, usage webgpu.Usage) (webgpu.Buffer, error) {
-	limited := d.rig.MemoryLimit > 0 && (label == "particles" || label == "traits")
-	if limited && d.bytes+size > d.rig.MemoryLimit {
+	limited := d.memoryLimit > 0 && (label == "particles" || label == "traits")
+	if limited && d.bytes+size > d.memoryLimit {
 		return 0, fmt.Errorf("%w: %d more bytes", backend.ErrOutOfMemory, size)
 	}
 	buffer, err := d.Device.NewBuffer(label, size, usage)

@@ -26,8 +26,8 @@ func TestWebGPU(t *testing.T) {
 	s.byTransport(screen.Late, "fire and smoke", fireAndSmoke)
 	testKernels(s)
 	testTransports(s)
-	s.run("every pipeline has run", everyPipelineHasRun)
 	s.run("save and load", saveAndLoad)
+	s.run("every pipeline has run", everyPipelineHasRun)
 	s.run("losing the device", loseTheDevice)
 }
 
