@@ -2,8 +2,11 @@ package webtest
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -23,6 +26,7 @@ func testKernels(s *stage) {
 	s.run("swarm", swarm)
 	s.run("compute rasteriser", computeRasteriser)
 	s.run("compute blending", computeBlending)
+	s.run("scatter and gather", scatterAndGather)
 }
 
 func everyPipelineHasRun(s *stage) {
@@ -138,4 +142,29 @@ func computeBlending(s *stage) {
 	}), width/2, height/2)
 	s.advance(2)
 	s.expectPicture(nil)
+}
+
+// scatterAndGather moves particles as a pool that changes backend does, into a window
+// that wraps round its ring.
+func scatterAndGather(s *stage) {
+	const capacity, first, count = 100, 90, 30
+	gpu := probe.Inspect(s.fx).Engine.Backends.GPU()
+	region, err := gpu.Alloc(capacity)
+	s.must(err)
+	defer gpu.Free(region)
+	slots, traits := make([]kernel.Slot, count), make([]kernel.Traits, count)
+	for i := range slots {
+		slots[i].PositionAge.X, traits[i].Tint = float32(i+1), int32(i+1)
+	}
+	spans := []backend.Span{{Page: region.Page, Window: kernel.Window{Base: int32(region.Base), Capacity: capacity, First: first, Count: count}}}
+	s.must(gpu.Scatter(spans, slots, traits))
+
+	gotSlots, gotTraits := make([]kernel.Slot, count), make([]kernel.Traits, count)
+	s.must(gpu.Read(region.Page, region.Base, gotSlots[:1], gotTraits[:1]))
+	if gotSlots[0] != slots[capacity-first] {
+		s.t.Errorf("the ring starts with %v", gotSlots[0])
+	}
+	if s.must(gpu.Gather(spans, gotSlots, gotTraits)); !slices.Equal(gotSlots, slots) || !slices.Equal(gotTraits, traits) {
+		s.t.Errorf("the particles came back as %v and %v", gotSlots, gotTraits)
+	}
 }
