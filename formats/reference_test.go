@@ -166,7 +166,7 @@ func TestFilesPlayAsInTheirTools(t *testing.T) {
 	}
 }
 
-// With -files in the hundreds, about 3 in 100 libGDX files differ at some moment. Most
+// With -files in the hundreds, about 4 in 100 libGDX files differ at some moment. Most
 // are held at their maximum with lives all alike, so that births come in waves, whose
 // timing depends on the frame rate in libGDX too.
 func TestRandomFilesPlayAsInTheirTools(t *testing.T) {
