@@ -4,6 +4,7 @@ package mesh
 
 import (
 	"image"
+	"runtime"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
@@ -139,6 +140,10 @@ func (b *Builder) Pieces() int { return len(b.pieces) }
 
 // Start sets the workers going. Nothing else may use them until Finish.
 func (b *Builder) Start() {
+	// Which worker takes which piece is chance, so each would reach its peak at any time.
+	for i := 0; len(b.pieces) > 0 && i < min(runtime.GOMAXPROCS(0), len(b.scratch)) && b.scratch[i].sprites == nil; i++ {
+		b.scratch[i].reserve(pieceSize)
+	}
 	b.vertices = slices.Grow(b.vertices[:0], b.vertexRoom)[:b.vertexRoom]
 	b.indices = slices.Grow(b.indices[:0], b.indexRoom)[:b.indexRoom]
 	b.Workers.Start(b, len(b.pieces), streamWorkers)

@@ -26,6 +26,12 @@ type scratch struct {
 	_        [64]byte // keeps two workers off one cache line
 }
 
+// reserve makes room for a part of some particles.
+func (s *scratch) reserve(count int) {
+	s.sprites, s.outlines = make([]backend.Sprite, count), make([]outline, count)
+	s.sorter = depthSorter{make([]uint64, count), make([]uint64, count)}
+}
+
 func (s *scratch) addPart(p part) {
 	item, count, first := p.pool.Item, p.to-p.from, p.from
 	reversed := item.Layer.Rules.Flags&kernel.FlagNewestFirst != 0

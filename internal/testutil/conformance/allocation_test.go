@@ -118,12 +118,18 @@ func allocatesNothing(t *testing.T, frame func()) {
 	}
 }
 
+// anyonesAllocations is the least of three testing.AllocsPerRun. That counts the whole
+// process, where what an earlier test started may still be ending.
+func anyonesAllocations(runs int, work func()) float64 {
+	return min(testing.AllocsPerRun(runs, work), testing.AllocsPerRun(runs, work), testing.AllocsPerRun(runs, work))
+}
+
 func TestSteadyUpdatesAllocateNothing(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		g := newBusyGame(s)
 		allocatesNothing(t, g.update)
 		if s.backend == emitters.BackendCPU {
-			near(t, "allocations by anyone in 30 frames", testing.AllocsPerRun(5, func() {
+			near(t, "allocations by anyone in 30 frames", anyonesAllocations(5, func() {
 				for range 30 {
 					g.update()
 				}

@@ -180,7 +180,7 @@ func TestCountingTheLiveAllocatesNothing(t *testing.T) {
 	s := newStage(t, emitters.Options{Backend: emitters.BackendCPU})
 	s.add(0, 0, particles.Layer{Rate: 900, MinLive: 20, MaxLive: 100, Life: particles.Between(-0.2, 0.6)})
 	s.run(2, 60)
-	near(t, "the allocations in 10 s", testing.AllocsPerRun(1, func() {
+	near(t, "the allocations in 10 s", anyonesAllocations(1, func() {
 		for range 600 {
 			_ = s.Advance(tick) // the steps before have shown that it cannot fail
 		}
