@@ -31,6 +31,7 @@ func (l *loader) gdx(root *document.Node) *particles.Effect {
 		e.timing()
 		e.motion()
 		e.lifeOffset()
+		e.waves()
 		e.size()
 		e.color()
 		e.flags()

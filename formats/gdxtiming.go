@@ -24,7 +24,7 @@ func (e *gdxEmitter) timing() {
 	layer.Rate, layer.RateOverTime = normalise(mapCurve(emission.curve, func(c float64) float64 {
 		return max(middle(emission.span(c)), 0)
 	}))
-	if layer.Bursts = burstsAfterLulls(layer); layer.Loop && layer.Bursts != nil {
+	if matchBirths(layer); layer.Loop && layer.Bursts != nil {
 		e.warn(WarnApproximate, emission.at, "makes up for a lull with a burst that differs in each cycle; the average is used")
 	}
 
@@ -41,14 +41,69 @@ func (e *gdxEmitter) timing() {
 			e.warn(WarnApproximate, count.Get("min"), "is now kept up during the delay between cycles too")
 		}
 	}
-	// An emitter starts with one particle, which a loop cannot have only once.
-	const few = 7 // one more is a 15% difference
-	if !layer.Loop {
+	// An emitter starts with one particle, which a loop cannot have as a burst. Among
+	// others of its age it is not missed, so it is kept only where it is born alone.
+	const few, some = 7, 30 // one more than few is a 15% difference
+	switch company := birthsWithin(layer, 0, middle(layer.Life)/3); {
+	case !layer.Loop:
 		layer.Bursts = slices.Insert(layer.Bursts, 0, particles.Burst{Count: 1})
-	} else if least == 0 && layer.Rate*average(layer.RateOverTime)*middle(layer.Life) < few {
+	case least > 0:
+	case company < some && neverEmpties(layer):
+		least = min(1, most)
+	case company < few:
 		e.warn(WarnApproximate, e.options.Get("continuous"), "starts with one extra particle, which is left out")
 	}
 	e.limitPopulation(count, e.root.Get("Life"), layer, least, most)
+}
+
+// birthsWithin is about how many a layer's rate gives in some seconds from a time.
+func birthsWithin(layer *particles.Layer, from, seconds float64) float64 {
+	const samples = 16
+	rate := 0.0
+	for i := 0.5; i < samples; i++ {
+		rate += layer.RateOverTime.At(math.Mod((from+i/samples*seconds)/max(layer.Duration, millisecond), 1)) / samples
+	}
+	return layer.Rate * rate * seconds
+}
+
+// neverEmpties says that a loop always has a live particle, once it has had one.
+func neverEmpties(layer *particles.Layer) bool {
+	const samples, enough = 16, 2
+	for i := 0.0; i < samples; i++ {
+		life := layer.Life.Min*layer.LifeOverTime.At(i/samples) - layer.Age.Max
+		if birthsWithin(layer, i/samples*layer.Duration, life) < enough {
+			return false
+		}
+	}
+	return true
+}
+
+// waves needs the layer's Age. At a limit of the count, each death makes room for a birth,
+// so births come in waves, a life apart. libGDX keeps a dead particle's place until the
+// next frame, and without that the waves would come earlier and earlier.
+func (e *gdxEmitter) waves() {
+	layer := &e.layer
+	atMost := layer.MaxLive > 0 && layer.Rate*average(layer.RateOverTime)*middle(layer.Life) > float64(layer.MaxLive)
+	if layer.Life.Max <= 0 || layer.Life.Max > particles.MaxLife-2*toolFrame || (!atMost && layer.MinLive <= 1) {
+		return
+	}
+	if layer.Duration > 0 && !layer.Loop && layer.Duration < (layer.Life.Min-layer.Age.Max)/2 {
+		return // there is only one wave
+	}
+	// Here a frame's difference in one wave can become many in the next.
+	lulls := slices.ContainsFunc(layer.Bursts, func(b particles.Burst) bool { return b.Time > 0 })
+	if layer.LifeOverTime != nil || lulls || (atMost && layer.RateOverTime != nil) {
+		e.warn(WarnApproximate, e.root.Get("Count"), "makes births come in waves, whose timing in libGDX depends on the frame rate; later ones may differ")
+	}
+	early := 0.0 // what lifeOffset has added to the age
+	if layer.Age.Max > 0 {
+		early = toolFrame / 2
+	}
+	if varies(layer.Life) || varies(layer.Age) || layer.LifeOverTime != nil {
+		layer.Life = sum(layer.Life, particles.Fixed(early+toolFrame/2))
+	} else {
+		layer.Life = particles.Fixed(layer.Age.Max + wholeFrames(layer.Life.Max-layer.Age.Max+early))
+	}
 }
 
 func (e *gdxEmitter) life() {
@@ -106,12 +161,13 @@ func emitInWholeFrames(layer *particles.Layer) {
 	layer.RateOverTime, layer.LifeOverTime = stepped(layer.RateOverTime), stepped(layer.LifeOverTime)
 }
 
-// burstsAfterLulls returns the births that libGDX has beyond its rate. It carries
-// over the time since the last birth, not a fraction of one, so when a low rate rises,
-// all of that time is spent at the high one. This plays its frames to find how many.
-func burstsAfterLulls(layer *particles.Layer) (bursts []particles.Burst) {
+// matchBirths gives a changing rate the births that libGDX has. That carries over the
+// time since the last birth, not a fraction of one. So a falling rate loses births, and
+// when a low rate rises, all of that time is spent at the high one, in a burst. This
+// plays its frames to find how many.
+func matchBirths(layer *particles.Layer) {
 	if layer.RateOverTime == nil || layer.Duration > particles.MaxMagnitude { // which is refused later
-		return nil
+		return
 	}
 	const mostFrames = 1000 // in a cycle; those of a longer one are stretched
 	duration := layer.Duration / millisecond
@@ -136,19 +192,24 @@ func burstsAfterLulls(layer *particles.Layer) (bursts []particles.Burst) {
 			owed = math.Floor(math.Mod(owed, 1/rate))
 		}
 	}
-	ahead := 0.0
+	ahead, lost := 0.0, 0.0
 	for index, births := range excess {
 		// Rounding also loses libGDX a few births, which must not hide a later burst.
+		lost += max(-0.5-ahead-births, 0)
 		if ahead = max(ahead+births, -0.5); ahead >= 1 {
 			time := min(float64(index)*step*millisecond, layer.Duration)
 			if index == frames {
 				time = layer.Duration + toolFrame
 			}
 			count := min(math.Round(ahead), particles.MaxCapacity)
-			bursts, ahead = append(bursts, particles.Burst{Time: time, Count: int(count)}), ahead-count
+			layer.Bursts, ahead = append(layer.Bursts, particles.Burst{Time: time, Count: int(count)}), ahead-count
 		}
 	}
-	return bursts
+	// A smaller loss is not seen, and the rate stays as it was written.
+	const seen, most = 0.05, 0.5
+	if fraction := lost / birthsWithin(layer, 0, layer.Duration); fraction > seen {
+		layer.Rate *= 1 - min(fraction, most)
+	}
 }
 
 // lengthenCycle adds to a loop the frame that libGDX takes to start it again, and

@@ -23,7 +23,7 @@ import (
 
 const hertz = 60
 
-var randomFiles = flag.Int("files", 24, "how many random files of each tool to compare with its stepper")
+var randomFiles = flag.Int("files", 100, "how many random files of each tool to compare with its stepper")
 
 // A stepper plays one frame, and adds the live particles, in screen axes, to a cloud.
 type stepper func(into *cloud)
@@ -116,6 +116,7 @@ func agrees(t *testing.T, effect *particles.Effect, frames, runs int, steppers f
 // differs compares some runs with the stepper's at three frames. slack is in particles.
 func differs(runs []cloud, want [][]cloud, slack float64) string {
 	const tolerance, fewest = 0.15, 10 // particles, for a centre and a spread
+	const unseen = 2                   // pixels
 	got, before, now, after := pooled(runs, -1), pooled(want[0], -1), pooled(want[1], -1), pooled(want[2], -1)
 	ours, theirs := variances(runs), variances(want[1])
 	reach := max(math.Hypot(now[1], now[2]), now[3])
@@ -123,7 +124,7 @@ func differs(runs []cloud, want [][]cloud, slack float64) string {
 		if k > 0 && min(got[0], now[0]) < fewest {
 			break
 		}
-		allowed := max(tolerance*size, 4*math.Sqrt(ours[k]+theirs[k]), measures{slack, 1, 1, 1}[k])
+		allowed := max(tolerance*size, 4*math.Sqrt(ours[k]+theirs[k]), measures{slack, unseen, unseen, unseen}[k])
 		if got[k] < min(before[k], now[k], after[k])-allowed || got[k] > max(before[k], now[k], after[k])+allowed {
 			return fmt.Sprintf("the %s is %.1f, want %.1f ± %.1f (%.1f a frame before, %.1f after)", measureNames[k], got[k], now[k], allowed, before[k], after[k])
 		}
@@ -166,9 +167,8 @@ func TestFilesPlayAsInTheirTools(t *testing.T) {
 	}
 }
 
-// With -files in the hundreds, about 4 in 100 libGDX files differ at some moment. Most
-// are held at their maximum with lives all alike, so that births come in waves, whose
-// timing depends on the frame rate in libGDX too.
+// With -files 1000, three libGDX files are out by 18 to 20% at one moment. In each, a
+// rate falls to nothing, and libGDX loses the last few births.
 func TestRandomFilesPlayAsInTheirTools(t *testing.T) {
 	count := uint64(*randomFiles)
 	if testing.Short() {
