@@ -58,13 +58,17 @@ func (e *Engine) prewarm() {
 
 // skipForgotten skips the part of a prewarm that no live particle would remember.
 func (in *Instance) skipForgotten() {
-	remembered := 0.0
-	for _, l := range in.Effect.Layers {
-		remembered = max(remembered, min(l.Held(), particles.MaxLife))
-	}
-	if in.Prewarm > remembered {
+	if remembered := min(in.memory(), particles.MaxLife); in.Prewarm > remembered {
 		in.Clock, in.Prewarm = in.Clock+in.Prewarm-remembered, remembered
 	}
+}
+
+// memory is the most seconds for which a birth leaves any trace.
+func (in *Instance) memory() (seconds float64) {
+	for _, l := range in.Effect.Layers {
+		seconds = max(seconds, l.Held())
+	}
+	return seconds
 }
 
 // warmFraction is the part of what is left of the prewarm that each step takes, or
