@@ -115,6 +115,7 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 		Transform: geom.Affine{A: t[0], B: t[1], C: t[2], D: t[3], X: t[4], Y: t[5]}, Continuous: e.Continuous,
 		Resuming: e.Resuming, VelocityX: e.Velocity.X, VelocityY: e.Velocity.Y,
 		Strand: e.Strand, LastStep: e.LastStep, WorldTime: e.WorldTime,
+		Began: e.Began, TimeShift: e.TimeShift,
 	}}
 	for i := range pools {
 		p := &pools[i]

@@ -32,6 +32,9 @@ type Playhead struct {
 	Strand    int32   // counts the breaks in ribbons
 	LastStep  float64 // seconds of the latest tick, which a drawing can lag by
 	WorldTime float64 // the world's clock at the last step that moved it
+	// Began is the world's clock when the instance was made. TimeShift is the seconds
+	// that a seek has put the instance's turbulence ahead of that clock.
+	Began, TimeShift float64
 }
 
 // Instance is an effect that one emitter plays. A finished one may be used again.
@@ -66,7 +69,7 @@ type layer struct {
 
 // start makes the instance as new.
 func (in *Instance) start(seed uint64) {
-	in.Playhead = Playhead{Seed: seed, Intensity: 1, Transform: geom.Identity}
+	in.Playhead = Playhead{Seed: seed, Intensity: 1, Transform: geom.Identity, Began: in.engine.World.Clock}
 	for i := range in.layers {
 		l := &in.layers[i]
 		l.pool.Clear()

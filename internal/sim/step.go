@@ -30,7 +30,7 @@ const (
 func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 	moved := in.moveTo(to, dt)
 	forces := in.engine.forces
-	forces.Step, in.WorldTime = dt, worldTime
+	forces.Step, in.WorldTime = dt, worldTime+in.TimeShift
 	planned := in.planBirths(&moved, dt, phase)
 	for _, i := range in.Effect.StepOrder {
 		l, own := in.Effect.Layers[i], &moved

@@ -218,6 +218,7 @@ func (c *checker) node(n *Node) {
 
 func (c *checker) emitter(e *Emitter) {
 	c.between("clock or worldTime", -longestTime, longestTime, e.Clock, e.WorldTime)
+	c.between("began or timeShift", -longestTime, longestTime, e.Began, e.TimeShift)
 	c.between("intensity", 0, most, e.Intensity)
 	c.between("prewarm", -1, most, e.Prewarm)
 	c.between("burst", 0, 2*particles.MaxCapacity, float64(e.Burst))

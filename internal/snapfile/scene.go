@@ -176,6 +176,11 @@ type Emitter struct {
 	OneShot   bool    `json:"oneShot,omitzero"`
 	Announced bool    `json:"announced,omitzero"`
 	Active    bool    `json:"active,omitzero"`
+
+	// Began is the world's clock when the emitter was made. TimeShift is the seconds that
+	// a seek has put its turbulence ahead of that clock.
+	Began     float64 `json:"began,omitzero"`
+	TimeShift float64 `json:"timeShift,omitzero"`
 }
 
 // Pool is one layer's ring. Its window of Count slots is kept oldest first.

@@ -122,7 +122,7 @@ func (r *randomScene) meddle() {
 	case 11:
 		r.must(e.Burst(r.IntN(20)))
 	case 12:
-		pickOne(r.dice, e.Stop, e.Restart, e.Restart, e.Clear)()
+		pickOne(r.dice, e.Stop, e.Restart, e.Restart, e.Clear, func() { r.must(e.Seek(r.between(0, 0.5))) })()
 	case 13:
 		r.tilts[e] = [2]float64{r.around(4), r.around(4)}
 		r.must(e.SetTilt(r.tilts[e][0], r.tilts[e][1]))

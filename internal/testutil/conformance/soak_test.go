@@ -232,7 +232,13 @@ func (k *soak) drive() {
 		e.Restart()
 		n.restart()
 	case 3:
-		e.Clear()
+		if k.chance(0.3) {
+			k.expect("Seek", e.Seek(0), nil)
+			n.restart()
+			n.owed, n.burstOwed, n.emitted, n.dropped = 0, 0, 0, 0
+		} else {
+			e.Clear()
+		}
 		n.ages, n.staged, n.asked = nil, 0, 0
 	case 4:
 		n.intensity = pickOne(k.dice, 0, 0.5, 1, 4)
@@ -262,7 +268,7 @@ func (k *soak) blunder() {
 	e, fx := emitters.Emitter{Node: pickOne(k.dice, k.nodes...).handle}, k.fx
 	for i, err := range []error{
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
-		e.SetIntensity(bad), e.Teleport(bad, 0), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
+		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
 		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),
 	} {
