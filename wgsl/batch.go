@@ -16,6 +16,7 @@ type drawBatch struct {
 	// These say what is true of every item. oneLook is that they are of one layer,
 	// which is not a ribbon.
 	additive, plain, oneLook bool
+	anyRibbon                bool
 	// tileable says that the batch suits the tile rasteriser.
 	tileable bool
 	largest  float32 // the longest diagonal of any sprite, in pixels
@@ -52,6 +53,7 @@ func (b *device) nextDrawBatch(frame *backend.Frame, from, end int, settings arg
 		item := &frame.Items[i]
 		batch.additive, batch.plain = batch.additive && item.Layer.Additive(), batch.plain && item.Layer.Plain()
 		batch.oneLook, batch.largest = batch.oneLook && item.Layer == first.Layer, max(batch.largest, item.Largest)
+		batch.anyRibbon = batch.anyRibbon || item.Layer.Ribbon
 		batch.count += item.Count()
 		batch.fill += float64(item.Count()) * float64(item.Largest) * float64(item.Largest) / 2
 	}

@@ -33,6 +33,11 @@ func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
 	// The blended colour is written, so it cannot also be bound beside the light.
 	light := binding{layout: b.layouts.pairToRead, buffers: [3]*buffer{&b.light, &b.light}}
 
+	blendTiles := b.pipelines.blendTiles
+	if batch.anyRibbon {
+		blendTiles = b.pipelines.blendRibbonTiles
+	}
+
 	// The pools of one page at a time, and how many of their quads have been listed.
 	var settings arguments
 	var page binding
@@ -55,7 +60,7 @@ func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
 			filled, listed = filled+more, listed+more
 		}
 		settings.bins[3] = b.pending
-		b.add(dispatch, b.pipelines.blendTiles, int(settings.strips[1])*backend.StripTiles, b.set(settings), [3]binding{light, scratch(&b.blended), batch.images})
+		b.add(dispatch, blendTiles, int(settings.strips[1])*backend.StripTiles, b.set(settings), [3]binding{light, scratch(&b.blended), batch.images})
 		b.pending = pendingBlend
 	}
 	return true

@@ -1,8 +1,7 @@
 // The ordered compute rasteriser, for devices with little raster hardware. Each
 // pixel blends the quads over its tile in order. A quad's box is some columns
 // of tiles by some rows, so a bit for each quad in each column and each row is
-// enough to find them. Quads come in batches.
-
+// enough to find them. Quads come in batches. The host appends the constant drawsRibbons.
 
 // A sprite has its centre and half its sides in a, the axes that map pixels to it in
 // b, its size, frame and z in c, and its mip level in d. A ribbon's quad has the four
@@ -128,7 +127,7 @@ fn blendRibbon(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
 
 fn blendQuad(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
     let p = quads[number].program;
-    if p < 0 {
+    if drawsRibbons && p < 0 {
         return blendRibbon(number, pixel, under);
     }
     let box = quads[number].a;

@@ -101,7 +101,15 @@ func (b *device) checkRasterisers() error {
 		}
 	}
 	b.tiled, b.blends = false, true
-	b.canBlend, err = b.passed(b.checkCard("the blending rasteriser", t, t.Layers[2:]))
+	// The card has no ribbon, so each of the two pipelines takes the other's place in turn.
+	p := &b.pipelines
+	for range 2 {
+		p.blendTiles, p.blendRibbonTiles = p.blendRibbonTiles, p.blendTiles
+		if err == nil {
+			err = b.checkCard("the blending rasteriser", t, t.Layers[2:])
+		}
+	}
+	b.canBlend, err = b.passed(err)
 	return err
 }
 

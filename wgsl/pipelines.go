@@ -19,7 +19,7 @@ type pipelines struct {
 	screenedSprites                           webgpu.Pipeline
 	findTiles, startTiles, fillTiles          webgpu.Pipeline
 	sumPlainTiles, sumFullTiles               webgpu.Pipeline
-	listQuads, blendTiles                     webgpu.Pipeline
+	listQuads, blendTiles, blendRibbonTiles   webgpu.Pipeline
 	clearLight, layPending, packStrips        webgpu.Pipeline
 	copyWindows                               webgpu.Pipeline
 }
@@ -95,7 +95,11 @@ func (b *device) compile() (err error) {
 	compute(&p.sumPlainTiles, "sumPlainTiles")
 	compute(&p.sumFullTiles, "sumFullTiles")
 
-	use(module(drawing, "read", "tables", "page", "sprite", "ribbon", "order", "strips", "light", "pending", "blend"), l.pairToRead, l.scratch, l.images)
+	// The registers that ribbons need would slow a batch that has none by a quarter.
+	blend := module(drawing, "read", "tables", "page", "sprite", "ribbon", "order", "strips", "light", "pending", "blend")
+	use(blend+"const drawsRibbons = true;\n", l.pairToRead, l.scratch, l.images)
+	build(&p.blendRibbonTiles, webgpu.Shader{Label: "blendRibbonTiles", Compute: "blendTiles"})
+	use(blend+"const drawsRibbons = false;\n", l.pairToRead, l.scratch, l.images)
 	compute(&p.listQuads, "listQuads")
 	compute(&p.blendTiles, "blendTiles")
 
