@@ -40,7 +40,7 @@ func (s *System) Save() (*snapshot.Scene, error) {
 	retired := e.Retired
 	w := saver{
 		Scene: &snapfile.Scene{
-			Seed: s.seed, Serial: s.serial, World: snapfile.WorldOf(e.World), Choice: snapfile.Choice{Heavy: e.Backends.Heavy, LightFor: e.Backends.LightFor, Delay: e.Backends.Delay},
+			Seed: s.seed, Serial: s.serial, World: snapfile.WorldOf(e.World), Choice: snapfile.Choice{Heavy: e.Backends.Heavy, LightFor: e.Backends.LightFor, Called: e.Backends.Called, Delay: e.Backends.Delay},
 			Retired:      snapfile.Counts{Emitted: retired.Emitted, Dropped: retired.Dropped, Overwritten: retired.Overwritten},
 			BoundsLayout: bounds.Layout,
 		},

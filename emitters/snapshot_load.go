@@ -84,7 +84,7 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 	}()
 	world.Source, world.GridVersion = oldWorld.Source, oldWorld.GridVersion+1
 	*e.World = *world
-	e.Backends.Resume(backend.Balance{Heavy: saved.Choice.Heavy, LightFor: saved.Choice.LightFor, Delay: saved.Choice.Delay})
+	e.Backends.Resume(backend.Balance{Heavy: saved.Choice.Heavy, LightFor: saved.Choice.LightFor, Called: saved.Choice.Called, Delay: saved.Choice.Delay})
 
 	effects, pools := make([]*particles.Effect, len(saved.Effects)), saved.Pools
 	images := make([]image.Image, 1, 1+len(saved.Images)) // numbered from 1

@@ -3,7 +3,6 @@ package backend
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"time"
 
@@ -69,8 +68,9 @@ type rasterising interface {
 type Balance struct {
 	Heavy    bool    // the load calls for WebGPU
 	LightFor float64 // seconds for which the load has been low
+	Called   bool    // some load has called for a GPU backend
 	// Delay is the seconds of simulated time before pools may move to the GPU backend.
-	// It runs down once a load has called for that.
+	// It runs down once Called is set.
 	Delay float64
 }
 
@@ -163,7 +163,7 @@ func (s *Selector) Choose() {
 // Resume takes the balance of a snapshot. If the saved game had called for WebGPU, it
 // starts to open.
 func (s *Selector) Resume(balance Balance) {
-	if s.Balance = balance; s.Delay < openingSeconds {
+	if s.Balance = balance; s.Called || s.Delay == 0 {
 		s.start()
 	}
 }
@@ -285,8 +285,8 @@ func (s *Selector) Observe(load int, dt float64) {
 		s.LightFor = 0
 	}
 	s.Heavy = load >= s.heavyLoad || (s.Heavy && s.LightFor < lightSeconds)
-	if s.Heavy || s.Delay < openingSeconds {
-		s.Delay = max(s.Delay-dt, 0)
+	if s.Heavy || s.Called {
+		s.Called, s.Delay = true, max(s.Delay-dt, 0)
 		s.start()
 	}
 }
@@ -303,9 +303,7 @@ func (s *Selector) For(e *effect.Compiled) Backend {
 		if s.start(); s.Loading {
 			s.Delay = 0
 		}
-		if s.Delay == openingSeconds {
-			s.Delay = math.Nextafter(openingSeconds, 0) // it has begun to run down
-		}
+		s.Called = true
 		if s.exact && s.Delay == 0 {
 			s.Settle(true)
 		}

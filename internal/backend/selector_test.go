@@ -110,7 +110,7 @@ func TestResumingOpensWebGPUOnlyIfTheSavedGameHadCalledForIt(t *testing.T) {
 		m := &machine{}
 		onMachine(t, m, func(t *testing.T, s *Selector) {
 			s.Settle(true)
-			s.Resume(Balance{Delay: delay})
+			s.Resume(Balance{Called: delay == 1, Delay: delay})
 			if synctest.Wait(); m.opens != opens || (s.For(heavy) == s.CPU()) != (delay > 0) {
 				t.Errorf("with a delay of %v s, WebGPU was opened %d times: %s", delay, m.opens, s.Reason)
 			}

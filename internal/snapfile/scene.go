@@ -40,7 +40,8 @@ type Scene struct {
 type Choice struct {
 	Heavy    bool    `json:"heavy,omitzero"`
 	LightFor float64 `json:"lightFor,omitzero"` // seconds
-	Delay    float64 `json:"delay,omitzero"`    // seconds
+	Called   bool    `json:"called,omitzero"`
+	Delay    float64 `json:"delay,omitzero"` // seconds
 	// Device names the GPU that the rest was timed on. No other takes it.
 	Device string `json:"device,omitzero"`
 	// Tiled is the rasteriser of a backend that has two, and otherwise nil.
