@@ -28,6 +28,7 @@ type emitterState struct {
 	instance   *sim.Instance
 	pools      []*particles.Pool // those given to the game, by layer
 	onFinished func(Emitter)
+	watch      *watch // what keeps its effect current, or nil
 	yaw, pitch float64
 
 	oneShot      bool // it removes itself when it finishes
@@ -92,6 +93,7 @@ func (c Container) NewEmitter(effect *particles.Effect, options *EmitterOptions)
 	}
 	n := s.newNode(emitterKind)
 	s.own(n, instance)
+	n.watch = s.watchOf(effect)
 	n.attach(parent)
 	if options.Stopped {
 		instance.Emitting, instance.Prewarm, n.announced = false, 0, true
@@ -183,6 +185,7 @@ func (e Emitter) SetEffect(effect *particles.Effect) error {
 	if oldIndex == nil {
 		return err
 	}
+	n.watch = e.system.watchOf(effect)
 	if old := n.pools; old != nil {
 		n.pools = make([]*particles.Pool, len(oldIndex))
 		for i, before := range oldIndex {

@@ -46,7 +46,8 @@ func (s *System) beginLoading() (end func()) {
 // Release lets go of what the system holds for each effect: its storage, its
 // textures and its images. Call it when a level ends. Emitters that are playing
 // the effect go on, and it is freed after the last of them. An effect may be
-// played again, and releasing one that the system does not hold is harmless.
+// played again, and releasing one that the system does not hold is harmless. It
+// ends any [System.Watch] of the effect.
 //
 // A system reads an image's pixels once. After drawing on an image, release any
 // effect that has it: whatever is played or set from then on reads it again.
@@ -59,6 +60,7 @@ func (s *System) Release(effects ...*particles.Effect) error {
 			return effect.Validate()
 		}
 	}
+	s.unwatch(effects)
 	s.engine.Discard(effects)
 	s.trim()
 	return nil

@@ -33,6 +33,8 @@ type System struct {
 	notices    []error
 	lastNotice string
 
+	watches []*watch
+
 	depth depthMap
 	drawing
 	recomputations   int
@@ -48,6 +50,7 @@ func (s *System) Close() error {
 		return nil
 	}
 	s.closed = true
+	s.watches = nil
 	s.closeDrawing()
 	s.root.destroy()
 	s.engine.Close()

@@ -32,6 +32,7 @@ func (s *System) Advance(seconds float64) error {
 	s.updating = true
 	defer func() { s.updating = false }()
 	s.engine.Backends.Settle(false)
+	s.reloadChanged()
 	if s.deliverNotices(); s.closed {
 		return nil
 	}
