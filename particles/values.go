@@ -49,7 +49,8 @@ type Tween struct {
 
 // A Curve is a value that changes over a life or a duration, in straight lines
 // between keys, and level outside them. It has up to [MaxKeys] keys, in order
-// of At. An empty curve is 1 throughout. Particles see it at 129 even steps.
+// of At. An empty curve is 1 throughout. Particles see it at 129 even steps,
+// and a jump at the nearest of those.
 type Curve []Key
 
 // A Key is one point of a [Curve].
@@ -65,6 +66,15 @@ func Ramp(values ...float64) Curve {
 	curve := make(Curve, len(values))
 	for i, v := range values {
 		curve[i] = Key{evenly(i, len(values)), v}
+	}
+	return curve
+}
+
+// Steps returns a curve that holds each value for an equal time, and jumps between them.
+func Steps(values ...float64) Curve {
+	curve := make(Curve, 0, 2*len(values))
+	for i, v := range values {
+		curve = append(curve, Key{evenly(i, len(values)+1), v}, Key{evenly(i+1, len(values)+1), v})
 	}
 	return curve
 }
@@ -120,6 +130,15 @@ func Fade(colors ...Color) Gradient {
 	gradient := make(Gradient, len(colors))
 	for i, c := range colors {
 		gradient[i] = ColorKey{evenly(i, len(colors)), c}
+	}
+	return gradient
+}
+
+// Bands returns a gradient that holds each colour for an equal time, with none in between.
+func Bands(colors ...Color) Gradient {
+	gradient := make(Gradient, 0, 2*len(colors))
+	for i, c := range colors {
+		gradient = append(gradient, ColorKey{evenly(i, len(colors)+1), c}, ColorKey{evenly(i+1, len(colors)+1), c})
 	}
 	return gradient
 }

@@ -38,6 +38,14 @@ func MipLevels(cell, size Vec2) int32 {
 	return 16*mipLevel(int32(cell.X), size.X) + mipLevel(int32(cell.Y), size.Y)
 }
 
+// PaintLevels is MipLevels for a layer with some flags. Hard pixels are never averaged.
+func PaintLevels(flags int32, cell, size Vec2) int32 {
+	if flags&FlagNearest != 0 {
+		return 0
+	}
+	return MipLevels(cell, size)
+}
+
 // Level is the corner of a pair of mip levels, then the size of one frame there.
 // origin is the corner of the atlas in its texture.
 func Level(origin, cell Vec2, book Vec4, levels int32) Vec4 {
@@ -69,17 +77,22 @@ func PaintPlain(m *Memory, level Vec4, uv, size Vec2) Vec4 {
 	return m.frameAt(level.XY(), inFrame(level, uv)).Scale(Coverage(uv, size))
 }
 
+// onTexel moves a position in a frame to the centre of the frame's pixel there.
+func onTexel(level Vec4, uv Vec2) Vec2 {
+	return Vec2{(floor(uv.X*level.Z) + 0.5) / level.Z, (floor(uv.Y*level.W) + 0.5) / level.W}
+}
+
 // Paint is the premultiplied sprite at one pixel.
 func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, frame float32) Vec4 {
 	coverage := Coverage(uv, size)
-	if flags&FlagNearest != 0 && minf(size.X, size.Y) > 1.01 {
+	if flags&FlagNearest != 0 {
 		coverage = 0
 		// The nudge settles pixel centres that fall exactly on an edge.
 		uv = uv.Add(Vec2{0.004 / size.X, 0.004 / size.Y})
 		if minf(uv.X, uv.Y) >= 0 && maxf(uv.X, uv.Y) < 1 {
 			coverage = 1
 		}
-		uv = Vec2{(floor(uv.X*level.Z) + 0.5) / level.Z, (floor(uv.Y*level.W) + 0.5) / level.W}
+		uv = onTexel(level, uv)
 	}
 	current := clamp(floor(frame), 0, book.Z-1)
 	corner := frameCorner(level, book, current)
@@ -107,6 +120,10 @@ func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, f
 		arriving := m.frameAt(nextCorner.Add(below), at).XY().Sub(still)
 		nextUV = uv.Add(arriving.Scale(farthest * (1 - progress)))
 		uv = uv.Sub(leaving.Scale(farthest * progress))
+		if flags&FlagNearest != 0 {
+			uv = onTexel(level, uv)
+			nextUV = onTexel(level, nextUV)
+		}
 	}
 	return m.frameAt(corner, inFrame(level, uv)).Mix(m.frameAt(nextCorner, inFrame(level, nextUV)), progress).Scale(coverage)
 }
@@ -129,10 +146,33 @@ func Ink(sprite, color Vec4) Vec4 {
 	return Vec4{minf(ink.X, 1), minf(ink.Y, 1), minf(ink.Z, 1), ink.W}
 }
 
+// Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
+// hue becomes the other colour, times its own brightness. The more the two lesser channels
+// hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
+func Recolor(color, to Vec4) Vec4 {
+	if to.W == 0 {
+		return color
+	}
+	brightest := maxf(color.X, maxf(color.Y, color.Z))
+	pale := 0.5 * (color.X + color.Y + color.Z - brightest)
+	pure := brightest - pale
+	return color.Mix(Vec4{pale + pure*to.X, pale + pure*to.Y, pale + pure*to.Z, color.W}, to.W)
+}
+
+// RecoloredInk is Ink for a pool that may be recoloured.
+func RecoloredInk(sprite, color, to Vec4) Vec4 {
+	return Ink(Recolor(sprite.Mul(color), to), Vec4{1, 1, 1, 1})
+}
+
 // Refract is what shows at a pixel through heat haze. The atlas is a copy of
-// the picture behind, of the given size, and haze is the layer's own pixel.
-func Refract(m *Memory, at, size Vec2, haze Vec4, strength float32) Vec4 {
+// the picture behind, of the given size, and haze is the layer's own pixel. Unless
+// pixel is 0, the shift is in whole art pixels of that side.
+func Refract(m *Memory, at, size Vec2, haze Vec4, strength, pixel float32) Vec4 {
 	still := haze.W * (128.0 / 255)
-	source := at.Sub(Vec2{haze.X - still, haze.Y - still}.Scale(strength * (255.0 / 127)))
+	shift := Vec2{haze.X - still, haze.Y - still}.Scale(strength * (255.0 / 127))
+	if pixel != 0 {
+		shift = Vec2{floor(floor(shift.X/pixel+0.5)*pixel + 0.5), floor(floor(shift.Y/pixel+0.5)*pixel + 0.5)}
+	}
+	source := at.Sub(shift)
 	return m.atlasAt(Vec2{clamp(source.X, 0.5, size.X-0.5), clamp(source.Y, 0.5, size.Y-0.5)})
 }
