@@ -50,6 +50,8 @@ type canvas interface {
 	Fetch(plan *render.Plan, painter backend.Painter) error
 	Begin(plan *render.Plan, pools []mesh.Pool) error
 	Do(plan *render.Plan, step int, painter backend.Painter) error
+	BeginPalette(pass *render.ArtPass)
+	EndPalette(pass *render.ArtPass) error
 	End()
 	Outline(area image.Rectangle, color [4]byte)
 }
@@ -166,6 +168,7 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	}
 	failure = cmp.Or(s.list.failure, failure, s.checkGPU(gpu, s.sources.Locate(&s.plan, cpu, gpu, &s.screen.Stats)))
 	failure = cmp.Or(failure, target.Begin(&s.plan, s.sources.Pools))
+	s.beginPalette(target)
 
 	// A Drawable may close the system, or find that the GPU has failed.
 	for i := 0; i < len(s.plan.Steps) && !s.closed; i++ {
@@ -181,6 +184,7 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 			failure = cmp.Or(failure, target.Do(&s.plan, i, painter))
 		}
 	}
+	failure = cmp.Or(failure, s.endPalette(target))
 	for i := 0; i < len(s.list.outlines) && !s.closed; i++ {
 		target.Outline(s.list.outlines[i].area, s.list.outlines[i].color)
 	}

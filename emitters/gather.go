@@ -31,6 +31,8 @@ type drawList struct {
 
 	unseen bool // it holds what is out of view too
 	stack  []visit
+	// recolor is that of the node that is being visited, packed.
+	recolor int32
 }
 
 type listedSprite struct {
@@ -49,6 +51,8 @@ type visit struct {
 	node   Node
 	parent geom.Affine
 	tint   kernel.Vec4
+
+	recolor int32
 }
 
 // outlineColors are for containers, emitters and sprites.
@@ -109,7 +113,7 @@ func (s *System) gather(n *node, list *drawList, unseen bool) {
 		return
 	}
 	together := n.kind != emitterKind
-	for list.stack = append(list.stack[:0], visit{n.handle(s), n.parentTransform(), tint}); len(list.stack) > 0; {
+	for list.stack = append(list.stack[:0], visit{n.handle(s), n.parentTransform(), tint, n.inheritedRecolor()}); len(list.stack) > 0; {
 		last := len(list.stack) - 1
 		next := list.stack[last]
 		list.stack = list.stack[:last]
@@ -118,6 +122,7 @@ func (s *System) gather(n *node, list *drawList, unseen bool) {
 			if together && n.instance != nil {
 				s.lastDrawOf(n).togetherUntil = s.ticks + 2
 			}
+			list.recolor = n.recolored(next.recolor)
 			s.visit(list, n, next.parent, next.tint)
 		}
 	}
@@ -137,7 +142,7 @@ func (s *System) visit(list *drawList, n *node, parent geom.Affine, tint kernel.
 		n.refresh()
 		box := n.carried.Mapped(parent.Then(s.camera)).Union(n.fixed.Mapped(s.camera))
 		if culled || !box.IsEmpty() {
-			area = s.area(box, edgeMargin).Intersect(s.target)
+			area = s.area(box, s.marginOf(n)).Intersect(s.target)
 		}
 		if culled && area.Empty() {
 			return
@@ -156,12 +161,13 @@ func (s *System) visit(list *drawList, n *node, parent geom.Affine, tint kernel.
 		s.listPool(list, n, i, transform, tint)
 	}
 	for _, child := range slices.Backward(n.shownInOrder()) {
-		list.stack = append(list.stack, visit{child.handle(s), transform, tint})
+		list.stack = append(list.stack, visit{child.handle(s), transform, tint, list.recolor})
 	}
 }
 
 func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Affine, tint kernel.Vec4) {
-	in, toTarget := n.instance, s.camera
+	in, grid := n.instance, s.gridFor(n.instance.Effect.Source.PixelArt)
+	toTarget := grid.camera(s.camera)
 	l := in.Effect.Layers[layer]
 	// scale is about how much the target enlarges the layer's sprites, by area.
 	scale := math.Abs(transform.Area() * s.camera.Area())
@@ -173,7 +179,7 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	}
 	box := n.layerBox(layer)
 	onTarget := box.Mapped(toTarget)
-	area, haze := s.area(onTarget, edgeMargin).Intersect(s.target), float32(min(l.Distortion*toTarget.Scale(), 1024))
+	area, haze := s.area(onTarget, grid.margin()).Intersect(s.target), float32(min(l.Distortion*toTarget.Scale(), 1024))
 	if (area.Empty() && !list.unseen) || (l.Distortion > 0 && haze == 0) {
 		return
 	}
@@ -189,6 +195,12 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	*e = render.Entry{Backend: in.Backend(), Area: area, Haze: haze, Leading: layer == 0}
 	e.Largest = float32(in.Extent(layer).Diagonal * toTarget.Stretch() * s.nearness(box).High)
 	in.Item(layer, toTarget, s.options.Lag, &e.Item)
+	if grid.side != 0 {
+		s.putOnGrid(e, grid, in.Effect.Palette, transform)
+	}
+	if list.recolor != 0 && haze == 0 {
+		e.View.Recolor = kernel.UnpackColor(list.recolor)
+	}
 	if e.Backend != s.engine.Backends.CPU() {
 		e.Seen = 1
 		seen := float64(area.Dx() * area.Dy())

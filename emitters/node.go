@@ -53,6 +53,7 @@ type settings struct {
 	x, y, rotation float64
 	scaleX, scaleY float64
 	tint           particles.Color
+	recolor        particles.Color
 	timeScale      float64
 	order          int
 	hidden, paused bool

@@ -47,6 +47,7 @@ func (s *System) Save() (*snapshot.Scene, error) {
 		nodes: map[*node]int{}, unannounced: map[*node]bool{}, effects: map[*effect.Compiled]int{},
 		images: map[*atlas.Image]int{},
 	}
+	w.PixelArt = s.PixelArt()
 	w.Choice.Device, w.Choice.RouteCosts = s.deviceName(), s.routeCosts()
 	if r, known := e.Backends.Rasterisers(); known {
 		w.Choice.Tiled, w.Choice.Blended = &r.Tiled, r.Blended
@@ -110,7 +111,7 @@ func (w *saver) addNode(n *node, parent, depth int) (err error) {
 	saved := snapfile.Node{
 		Kind: kindNames[n.kind], Name: n.name, Parent: parent, Serial: n.serial, Added: n.added,
 		Position: particles.Vec2{X: n.x, Y: n.y}, Rotation: n.rotation, Scale: particles.Vec2{X: n.scaleX, Y: n.scaleY},
-		Tint: n.tint, TimeScale: n.timeScale, Order: n.order, Hidden: n.hidden, Paused: n.paused,
+		Tint: n.tint, Recolor: n.recolor, TimeScale: n.timeScale, Order: n.order, Hidden: n.hidden, Paused: n.paused,
 	}
 	if n.instance != nil {
 		if _, finished := n.instance.Status(); finished && n.oneShot && n.announced && n.system.updating && !w.unannounced[n] {
@@ -188,7 +189,7 @@ func (w *saver) addEffect(n *node) (index int, err error) {
 			}
 		}
 	}
-	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm}
+	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm, PixelArt: compiled.Source.PixelArt}
 	for i, source := range compiled.Source.Layers {
 		l := snapfile.Layer{Layer: source}
 		for path, img := range fields.Images(&l.Layer) {

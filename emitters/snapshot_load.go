@@ -49,6 +49,7 @@ func (s *System) Load(state snapshot.State) error {
 	s.seed, s.serial, s.stir = saved.Seed, saved.Serial, true
 	s.engine.Retired = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
 	s.adoptTimings(&saved.Choice)
+	s.setPixelArt(saved.PixelArt)
 	return nil
 }
 
@@ -155,7 +156,7 @@ func (s *System) replaceTree(saved *snapfile.Scene, instances []*sim.Instance) [
 		}
 		nodes[i], n.settings = n, settings{
 			name: from.Name, x: from.Position.X, y: from.Position.Y, rotation: from.Rotation, scaleX: from.Scale.X, scaleY: from.Scale.Y,
-			tint: from.Tint, timeScale: from.TimeScale, order: from.Order, hidden: from.Hidden, paused: from.Paused,
+			tint: from.Tint, recolor: from.Recolor, timeScale: from.TimeScale, order: from.Order, hidden: from.Hidden, paused: from.Paused,
 		}
 		if n.placeAgain(); n.rotation == 0 && n.scaleX == 1 && n.scaleY == 1 {
 			n.transform.B = 0 // not -0, so that it saves the same bytes as a node that was never turned

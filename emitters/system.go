@@ -36,6 +36,7 @@ type System struct {
 	watches []*watch
 
 	depth depthMap
+	systemArt
 	drawing
 	recomputations   int
 	closed, updating bool

@@ -21,6 +21,8 @@ type Effect struct {
 	// Prewarm is how many seconds the effect has already been running when it
 	// starts. One that would take seconds to compute is taken in longer steps.
 	Prewarm float64 `json:"prewarm,omitzero" group:"effect" unit:"s" min:"0"`
+	// PixelArt draws the effect as whole pixels. Nil leaves that to the system that plays it.
+	PixelArt *PixelArt `json:"pixelArt,omitzero" group:"effect"`
 	// Layers are drawn in order, so the last is on top. There are from 1 to
 	// [MaxLayers].
 	Layers []Layer `json:"layers" items:"64"`
@@ -147,7 +149,7 @@ type Layer struct {
 	// Sprite is any image or sub-image, an *ebiten.Image included, up to
 	// [MaxImageSide] pixels a side. Nil is a soft white dot.
 	Sprite image.Image `json:"-" group:"sprite"`
-	// Filter is how Sprite is enlarged.
+	// Filter is how Sprite is enlarged and shrunk.
 	Filter Filter `json:"filter,omitzero" group:"sprite"`
 	// Flipbook cuts Sprite into frames. The zero value is one frame.
 	Flipbook Flipbook `json:"flipbook,omitzero" group:"sprite"`

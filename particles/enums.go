@@ -115,7 +115,7 @@ type Filter int
 const (
 	// FilterLinear is smooth.
 	FilterLinear Filter = iota
-	// FilterNearest keeps hard pixels and edges.
+	// FilterNearest keeps hard pixels and edges, at every size.
 	FilterNearest
 )
 

@@ -16,7 +16,7 @@ type drawBatch struct {
 	// These say what is true of every item. oneLook is that they are of one layer,
 	// which is not a ribbon.
 	additive, plain, oneLook bool
-	anyRibbon                bool
+	anyRibbon, anyStyled     bool
 	// tileable says that the batch suits the tile rasteriser.
 	tileable bool
 	largest  float32 // the longest diagonal of any sprite, in pixels
@@ -27,8 +27,8 @@ type drawBatch struct {
 
 // alike says that one pipeline, with one look, paints two items.
 func (b *device) alike(first, other *backend.Item) bool {
-	return first.Page == other.Page && tileable(first) == tileable(other) && (first.Layer == other.Layer ||
-		(first.Layer.Operator() == other.Layer.Operator() && first.Layer.Plain() && other.Layer.Plain() && b.atlases.Find(first.Layer.Atlas).Page == b.atlases.Find(other.Layer.Atlas).Page))
+	return first.Page == other.Page && tileable(first) == tileable(other) && (first.PaintsLike(other) ||
+		(first.Layer.Operator() == other.Layer.Operator() && first.Plain() && other.Plain() && b.atlases.Find(first.Layer.Atlas).Page == b.atlases.Find(other.Layer.Atlas).Page))
 }
 
 // nextDrawBatch takes as many items as it can. Many particles that are alike get a
@@ -51,15 +51,16 @@ func (b *device) nextDrawBatch(frame *backend.Frame, from, end int, settings arg
 	}
 	for i := batch.items.From; i < batch.items.To; i++ {
 		item := &frame.Items[i]
-		batch.additive, batch.plain = batch.additive && item.Layer.Additive(), batch.plain && item.Layer.Plain()
-		batch.oneLook, batch.largest = batch.oneLook && item.Layer == first.Layer, max(batch.largest, item.Largest)
-		batch.anyRibbon = batch.anyRibbon || item.Layer.Ribbon
+		batch.additive, batch.plain = batch.additive && item.Layer.Additive(), batch.plain && item.Plain()
+		batch.oneLook, batch.largest = batch.oneLook && item.PaintsLike(first), max(batch.largest, item.Largest)
+		batch.anyRibbon, batch.anyStyled = batch.anyRibbon || item.Layer.Ribbon, batch.anyStyled || item.Styled()
 		batch.count += item.Count()
 		batch.fill += float64(item.Count()) * float64(item.Largest) * float64(item.Largest) / 2
 	}
 
 	p := &first.Layer.Rules
-	settings.book, settings.cell, settings.flags, settings.softness = p.Book, p.Cell, p.Flags, p.Softness
+	settings.book, settings.cell, settings.flags, settings.softness = p.Book, p.Cell, first.Flags(), p.Softness
+	settings.recolor = first.View.Recolor
 	settings.atlasPixel = kernel.Vec2{X: 1 / float32(page.Size.X), Y: 1 / float32(page.Size.Y)}
 	batch.settings, batch.images = settings, binding{layout: b.layouts.images, textures: [2]webgpu.Texture{page.Texture, b.blank}}
 	if b.depth != 0 {

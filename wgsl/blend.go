@@ -34,7 +34,7 @@ func (b *device) planBlend(frame *backend.Frame, batch *drawBatch) bool {
 	light := binding{layout: b.layouts.pairToRead, buffers: [3]*buffer{&b.light, &b.light}}
 
 	blendTiles := b.pipelines.blendTiles
-	if batch.anyRibbon {
+	if batch.anyRibbon || batch.anyStyled {
 		blendTiles = b.pipelines.blendRibbonTiles
 	}
 

@@ -16,8 +16,8 @@ struct Quad {
     // Of a ribbon: the z at each end, and the atlas's corner, with y in the high half.
     z: vec2f,
     origin: i32,
-    // The program's address, or for a ribbon, -1 minus that.
-    program: i32,
+    // The style, or for a ribbon, -1 minus that.
+    style: i32,
 }
 
 // bins.z words for each column, then for each row.
@@ -58,7 +58,7 @@ fn listRibbon(number: i32, task: Task) {
     let widths = vec2f(near.size.y, far.size.y) * sign(0.5 - vec2f(near.uv.y, far.uv.y));
     quads[number] = Quad(
         vec4f(near.edges.xy, far.edges.xy), vec4f(near.edges.zw, far.edges.zw), vec4f(near.uv.x, far.uv.x, widths),
-        far.color, near.color, vec2f(near.z, far.z), origin.x | (origin.y << 16u), -1 - programOf(task));
+        far.color, near.color, vec2f(near.z, far.z), origin.x | (origin.y << 16u), -1 - styleOf(task));
     let low = min(near.edges, far.edges);
     let high = max(near.edges, far.edges);
     mark(number, min(low.xy, low.zw), max(high.xy, high.zw));
@@ -84,7 +84,7 @@ fn listQuads(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let halfQuad = 0.5 + 0.5 / look.size;
     let extent = abs(look.across) * halfQuad.x + abs(look.down) * halfQuad.y;
     quads[number] = Quad(
-        vec4f(look.spot.xy, halfQuad), uvAxes(look), vec4f(look.size, look.frame, look.spot.z), look.level, look.color, vec2f(0.0), 0, programOf(task));
+        vec4f(look.spot.xy, halfQuad), uvAxes(look), vec4f(look.size, look.frame, look.spot.z), look.level, look.color, vec2f(0.0), 0, styleOf(task));
     mark(number, look.spot.xy - extent, look.spot.xy + extent);
 }
 
@@ -116,18 +116,17 @@ fn blendRibbon(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
         let outward = 0.5 * sign(quad.c.zw) + 0.5 / quad.c.zw;
         let v = 0.5 + own * select(-outward.x, outward.y, second == 1) - weights.x * outward.y + weights.y * outward.x;
         let size = vec2f(ribbonLength, mix(abs(quad.c.z), abs(quad.c.w), along));
-        let p = -1 - quad.program;
-        let level = levelOf(p, vec2f(vec2i(quad.origin & 0xffff, quad.origin >> 16u)), size);
-        let sprite = paintMixed(p, pixel, level, vec2f(mix(quad.c.x, quad.c.y, along), v), size, 0.0, mix(quad.z.x, quad.z.y, along));
-        let ink = Ink(sprite, mix(quad.color, quad.d, along));
+        let style = styleAt(-1 - quad.style);
+        let level = levelOf(style, vec2f(vec2i(quad.origin & 0xffff, quad.origin >> 16u)), size);
+        let ink = inkMixed(style, mix(quad.color, quad.d, along), pixel, level, vec2f(mix(quad.c.x, quad.c.y, along), v), size, 0.0, mix(quad.z.x, quad.z.y, along));
         color = ink + color * (1.0 - ink.w);
     }
     return color;
 }
 
 fn blendQuad(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
-    let p = quads[number].program;
-    if drawsRibbons && p < 0 {
+    let styleWord = quads[number].style;
+    if drawsRibbons && styleWord < 0 {
         return blendRibbon(number, pixel, under);
     }
     let box = quads[number].a;
@@ -136,7 +135,14 @@ fn blendQuad(number: i32, pixel: vec2f, under: vec4f) -> vec4f {
         return under;
     }
     let form = quads[number].c;
-    let ink = Ink(paintMixed(p, pixel, quads[number].d, fromCentre + 0.5, form.xy, form.z, form.w), quads[number].color);
+    // The shader without ribbons is the lean one, and gets no pool that its View styles either.
+    var style = Style(0, 0, vec4f(0.0));
+    if drawsRibbons {
+        style = styleAt(styleWord);
+    } else {
+        style = programStyle(styleWord);
+    }
+    let ink = inkMixed(style, quads[number].color, pixel, quads[number].d, fromCentre + 0.5, form.xy, form.z, form.w);
     return ink + under * (1.0 - ink.w);
 }
 

@@ -29,7 +29,8 @@ type arguments struct {
 	_                       float32
 	atlasPixel              kernel.Vec2
 	strips                  [2]int32
-	_                       [webgpu.ArgumentSize - 144]byte
+	recolor                 kernel.Vec4
+	_                       [webgpu.ArgumentSize - 160]byte
 }
 
 // tables is the buffers of bind group 0.

@@ -10,12 +10,12 @@ struct Varyings {
     // A sprite's mip level. A ribbon has its atlas's corner here, and zeros.
     @location(2) @interpolate(flat) level: vec4f,
     @location(3) frameAndZ: vec2f,
-    @location(4) @interpolate(flat) program: i32,
+    @location(4) @interpolate(flat) style: i32,
 }
 
 fn varyings(task: Task, at: vec2f, color: vec4f, uv: vec2f, size: vec2f, level: vec4f, frame: f32, z: f32) -> Varyings {
     let clip = at / arguments.targetSize * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return Varyings(vec4f(clip, 0.0, 1.0), color, vec4f(uv, size), level, vec2f(frame, z), programOf(task));
+    return Varyings(vec4f(clip, 0.0, 1.0), color, vec4f(uv, size), level, vec2f(frame, z), styleOf(task));
 }
 
 // hidden is off the target, and has no area.
@@ -61,16 +61,17 @@ fn plainPixel(pixel: Varyings) -> @location(0) vec4f {
 
 @fragment
 fn fullPixel(pixel: Varyings) -> @location(0) vec4f {
-    return Ink(paintFully(pixel.position.xy, pixel.level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
+    return RecoloredInk(paintFully(pixel.position.xy, pixel.level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color, arguments.recolor);
 }
 
 fn mixedInk(pixel: Varyings) -> vec4f {
+    let style = styleAt(pixel.style);
     var level = pixel.level;
     if level.z == 0.0 {
         // A ribbon's width, and so its mip level, changes along a quad.
-        level = levelOf(pixel.program, level.xy, pixel.uvAndSize.zw);
+        level = levelOf(style, level.xy, pixel.uvAndSize.zw);
     }
-    return Ink(paintMixed(pixel.program, pixel.position.xy, level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y), pixel.color);
+    return inkMixed(style, pixel.color, pixel.position.xy, level, pixel.uvAndSize.xy, pixel.uvAndSize.zw, pixel.frameAndZ.x, pixel.frameAndZ.y);
 }
 
 @fragment

@@ -55,7 +55,11 @@ fn ribbonEnd(task: Task, end: i32) -> RibbonEnd {
     let after = select(other.spot.xy, beyond, end == 1);
     let first = RibbonEdge(task.record, before, after, knot.spot, knot.form, 0);
     let second = RibbonEdge(task.record, before, after, knot.spot, knot.form, 1);
-    let tint = tintAt(SlotOf(task.record, knot.index));
-    let color = Shade(task.record, programOf(task), Key(task.record, knot.index), knot.spot.w, tint, knot.pose);
+    var shaded = knot;
+    if end == 1 && FlatRibbon(task.record, programOf(task)) {
+        shaded = other;
+    }
+    let tint = tintAt(SlotOf(task.record, shaded.index));
+    let color = Shade(task.record, programOf(task), Key(task.record, shaded.index), shaded.spot.w, tint, shaded.pose);
     return RibbonEnd(vec4f(first.at, second.at), color * first.light, first.uv, first.size, knot.spot.z, true);
 }

@@ -22,9 +22,33 @@ fn frameAt(corner: vec2f, at: vec2f) -> vec4f { return atlasAt(corner + floor(at
 // The corner of a pool's atlas in the page follows its View.
 fn originOf(task: Task) -> vec2f { return frameVec2(task.record + viewWords); }
 
-fn levelOf(p: i32, origin: vec2f, size: vec2f) -> vec4f {
-    let cell = programVec2(p + programCell);
-    return Level(origin, cell, programVec4(p + programBook), MipLevels(cell, size));
+// A style is one word that leads to all that painting a pool's pixels needs. It is the
+// address of the program or, if the View changes how they are painted, this plus the View's.
+const styledByView: i32 = 0x40000000;
+
+fn styleOf(task: Task) -> i32 {
+    if frameFloat(task.record + viewPixel) != 0.0 || frameFloat(task.record + viewRecolor + 3) != 0.0 {
+        return styledByView + task.record;
+    }
+    return programOf(task);
+}
+
+struct Style { program: i32, flags: i32, recolor: vec4f }
+
+fn programStyle(p: i32) -> Style { return Style(p, programInt(p + programFlags), vec4f(0.0)); }
+
+fn styleAt(style: i32) -> Style {
+    if style < styledByView {
+        return programStyle(style);
+    }
+    let view = style - styledByView;
+    let p = frameInt(view + windowProgram);
+    return Style(p, programInt(p + programFlags) | select(0, FlagNearest, frameFloat(view + viewPixel) != 0.0), frameVec4(view + viewRecolor));
+}
+
+fn levelOf(style: Style, origin: vec2f, size: vec2f) -> vec4f {
+    let cell = programVec2(style.program + programCell);
+    return Level(origin, cell, programVec4(style.program + programBook), PaintLevels(style.flags, cell, size));
 }
 
 struct Look {
@@ -46,10 +70,20 @@ fn lookOf(task: Task) -> Look {
     }
     let slot = SlotOf(task.record, task.index);
     let key = Key(task.record, task.index);
-    let outline = Outline(task.record, located.form);
+    let style = styleAt(styleOf(task));
+    var outline = Outline(task.record, located.form);
+    var centre = located.spot.xy;
+    if (style.flags & FlagNearest) != 0 {
+        let hard = Harden(task.record, centre, outline.across, outline.down, outline.size, outline.light);
+        centre = hard.newCentre;
+        outline.across = hard.newAcross;
+        outline.down = hard.newDown;
+        outline.size = hard.newSize;
+        outline.light = hard.newLight;
+    }
     let color = Shade(task.record, p, key, located.spot.w, tintAt(slot), poseAt(slot)) * outline.light;
-    let level = levelOf(p, originOf(task), outline.size);
-    return Look(located.spot, color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
+    let level = levelOf(style, originOf(task), outline.size);
+    return Look(vec4f(centre, located.spot.zw), color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
 }
 
 // inverted is 1/x, but finite.
@@ -73,8 +107,9 @@ fn paintFully(pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z:
     return softened(Paint(arguments.flags, arguments.cell, arguments.book, level, uv, size, frame), pixel, z, arguments.softness);
 }
 
-// paintMixed is paintFully with the look of the program at p.
-fn paintMixed(p: i32, pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
-    let sprite = Paint(programInt(p + programFlags), programVec2(p + programCell), programVec4(p + programBook), level, uv, size, frame);
-    return softened(sprite, pixel, z, programFloat(p + programSoftness));
+// inkMixed is the ink of paintFully, in any style.
+fn inkMixed(style: Style, color: vec4f, pixel: vec2f, level: vec4f, uv: vec2f, size: vec2f, frame: f32, z: f32) -> vec4f {
+    let p = style.program;
+    let sprite = Paint(style.flags, programVec2(p + programCell), programVec4(p + programBook), level, uv, size, frame);
+    return RecoloredInk(softened(sprite, pixel, z, programFloat(p + programSoftness)), color, style.recolor);
 }

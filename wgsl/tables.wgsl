@@ -22,6 +22,8 @@ struct Arguments {
     atlasPixel: vec2f,
     // The word offset and length of the surface's list of strips.
     strips: vec2i,
+    // As in View, if all the pools have one look.
+    recolor: vec4f,
 }
 
 @group(0) @binding(0) var<storage, read> programs: array<i32>;

@@ -82,12 +82,13 @@ fn splat(look: Look, corner: vec2i, plain: bool) {
             let uv = rowUV + uvPerX * (x - centre.x);
             var sprite = vec3f(0.0);
             if plain {
-                sprite = PaintPlain(look.level, uv, look.size).xyz;
+                sprite = PaintPlain(look.level, uv, look.size).xyz * color;
             } else {
-                sprite = paintFully(vec2f(corner) + vec2f(x, y) + 0.5, look.level, uv, look.size, look.frame, look.spot.z).xyz;
+                let painted = paintFully(vec2f(corner) + vec2f(x, y) + 0.5, look.level, uv, look.size, look.frame, look.spot.z);
+                sprite = Recolor(vec4f(painted.xyz * color, 0.0), arguments.recolor).xyz;
             }
             // Adding 2^23 leaves the rounded integer in the low bits, at a quarter of a conversion's cost.
-            let ink = bitcast<vec3u>(min(sprite * color, vec3f(fullLight)) + 8388608.0) & vec3u(0xfffffu);
+            let ink = bitcast<vec3u>(min(sprite, vec3f(fullLight)) + 8388608.0) & vec3u(0xfffffu);
             atomicAdd(&sums[at], ink.x);
             atomicAdd(&sums[at + patchArea], ink.y);
             atomicAdd(&sums[at + 2 * patchArea], ink.z);

@@ -16,6 +16,8 @@ import (
 type Cache struct {
 	Programs Table
 	Images   atlas.Library
+	// Coarsest is the pixel art with the greatest Size of any effect so far, or nil.
+	Coarsest *particles.PixelArt
 
 	all      []*Compiled // in the order of Programs
 	bySource map[clone.Fingerprint]*Compiled
@@ -47,6 +49,9 @@ func (c *Cache) Get(source *particles.Effect) (compiled *Compiled, fresh bool, e
 			c.Sweep(func(*Compiled) bool { return true })
 		}
 		return nil, false, err
+	}
+	if art := compiled.Source.PixelArt; art != nil && (c.Coarsest == nil || art.Size > c.Coarsest.Size) {
+		c.Coarsest = art
 	}
 	c.bySource[key] = compiled
 	c.add(compiled)

@@ -30,6 +30,8 @@ type Compiled struct {
 	Slots int
 	// Load is about what an instance costs to step and draw, in plain particles.
 	Load int
+	// Palette is that of Source's pixel art, or nil.
+	Palette *Palette
 	// These say what some layer has.
 	Collides, Turbulent, HasSwarm bool
 
@@ -81,7 +83,7 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library, 
 	if err := source.Validate(); err != nil {
 		return nil, err
 	}
-	e := &Compiled{Source: clone.Of(source)}
+	e := &Compiled{Source: clone.Of(source), Palette: PaletteOf(source.PixelArt)}
 	e.Original = e
 	for i, layer := range e.Source.Layers {
 		layer.Capacity = e.Source.Capacity(i)

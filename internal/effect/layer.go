@@ -48,15 +48,13 @@ func (l *Layer) words(values ...float64) int32 {
 	return int32(start)
 }
 
-func (l *Layer) curve(c particles.Curve) int32 {
+func (l *Layer) curve(c particles.Curve) int32 { return l.curveWith(c, curveJumps(c)) }
+
+func (l *Layer) curveWith(c particles.Curve, jumps []float64) int32 {
 	if len(c) == 0 {
 		return kernel.NoCurve
 	}
-	start := l.words()
-	for i := range kernel.CurveSteps + 1 {
-		l.words(c.At(float64(i) / float64(kernel.CurveSteps)))
-	}
-	return start
+	return l.sample(jumps, func(t float64) { l.words(c.At(t)) })
 }
 
 func (l *Layer) followsVelocity() bool { return l.Align == particles.AlignVelocity || l.Stretch > 0 }
@@ -65,7 +63,7 @@ func (l *Layer) followsVelocity() bool { return l.Align == particles.AlignVeloci
 // velocity, its zeros become a minute fraction of the value before them, or at the
 // start, of the value after. That moves nothing, but keeps the direction.
 func (l *Layer) speedCurve(c particles.Curve) int32 {
-	start := l.curve(c)
+	start := l.curveWith(c, nil) // bounds take it to be straight between samples
 	if start == kernel.NoCurve || !l.followsVelocity() {
 		return start
 	}
@@ -98,13 +96,10 @@ func (l *Layer) tween(t *particles.Tween) (to kernel.Vec2, ease int32) {
 }
 
 func (l *Layer) gradient(g particles.Gradient) int32 {
-	start := l.words()
-	for i := range kernel.CurveSteps + 1 {
-		t := float64(i) / float64(kernel.CurveSteps)
+	return l.sample(append(gradientJumps(g), curveJumps(l.AlphaOverLife)...), func(t float64) {
 		c := g.At(t)
 		l.words(c.R, c.G, c.B, c.A*l.AlphaOverLife.At(t))
-	}
-	return start
+	})
 }
 
 func (l *Layer) compileBirth() {

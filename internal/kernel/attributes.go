@@ -2,14 +2,19 @@ package kernel
 
 // What a layer's Program makes of a particle's age, random key and traits.
 
+// sampleAt is where a step of a curve starts in the tail, if a sample has some words.
+func sampleAt(curve, step, words int32) int32 {
+	return (curve & (CurveJumps - 1)) + words*(step<<(curve>>30))
+}
+
 // curveAt reads a curve at t, from 0 to 1.
 func curveAt(p *Program, curve int32, t float32) float32 {
 	if curve == NoCurve {
 		return 1
 	}
 	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
-	sample := int32(at)
-	return mix(p.word(curve+sample), p.word(curve+sample+1), at-float32(sample))
+	sample := sampleAt(curve, int32(at), 1)
+	return mix(p.word(sample), p.word(sample+1), at-float32(int32(at)))
 }
 
 func colorWord(p *Program, at int32) Vec4 {
@@ -18,8 +23,8 @@ func colorWord(p *Program, at int32) Vec4 {
 
 func gradientAt(p *Program, gradient int32, t float32) Vec4 {
 	at := clamp(t, 0, 0.9999999) * float32(CurveSteps)
-	sample := int32(at)
-	return colorWord(p, gradient+4*sample).Mix(colorWord(p, gradient+4*sample+4), at-float32(sample))
+	sample := sampleAt(gradient, int32(at), 4)
+	return colorWord(p, sample).Mix(colorWord(p, sample+4), at-float32(int32(at)))
 }
 
 // clampJitter is the part of a jitter that leaves a colour from 0 to 1.

@@ -20,12 +20,14 @@ type Memory struct {
 	CellStarts []int32
 
 	Atlas, Depth *image.RGBA
+	Palette      []Vec4
 }
 
 func (m *Memory) positionAgeAt(slot int32) Vec4     { return m.Slots[slot].PositionAge }
 func (m *Memory) velocityLifeAt(slot int32) Vec4    { return m.Slots[slot].VelocityLife }
 func (m *Memory) tintAt(slot int32) int32           { return m.Traits[slot].Tint }
 func (m *Memory) poseAt(slot int32) int32           { return m.Traits[slot].Pose }
+func (m *Memory) paletteAt(index int32) Vec4        { return m.Palette[index] }
 func (m *Memory) stagedAt(index int32) *Staged      { return &m.Staged[index] }
 func (m *Memory) parentProgram(_ int32) *Program    { return m.Parent }
 func (m *Memory) member(_ *Step, index int32) Vec4  { return m.Members[index] }

@@ -13,6 +13,10 @@ const (
 	NoCurve       int32 = -1
 )
 
+// CurveJumps is set in the index of a curve that jumps. Each of its steps then has two
+// samples of its own, for its start and its end.
+const CurveJumps int32 = 1 << 30
+
 // NoGround is the ground's z when there is none, and Forever a swarm's life.
 const (
 	NoGround float32 = -1e30
@@ -226,6 +230,10 @@ type View struct {
 	Offset Vec2
 	Tint   Vec4
 	Lag    float32 // seconds to draw before the present
+
+	Recolor   Vec4    // as Recolor takes it
+	Pixel     float32 // the side of an art pixel on the target, or 0 unless this is pixel art
+	GridPhase Vec2    // where Offset is, from the corner of an art pixel
 
 	Focus       Vec2
 	Perspective float32 // 1 over the camera's z, or 0

@@ -108,7 +108,8 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 		}
 	}
 
-	centre := Transform(v.Axes, at.XY()).Add(v.Offset)
+	fromOrigin := Transform(v.Axes, at.XY())
+	centre := fromOrigin.Add(v.Offset)
 	if v.Perspective != 0 {
 		distance := 1 - at.Z*v.Perspective
 		if distance < NearestView {
@@ -117,6 +118,10 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 		centre = v.Focus.Mix(centre, 1/distance)
 		width /= distance
 		height /= distance
+		fromOrigin = centre.Sub(v.Offset)
+	}
+	if v.Pixel != 0 && p.Flags&FlagRibbon == 0 {
+		centre = onHalfPixel(v, fromOrigin).Add(v.Offset)
 	}
 	return Vec4{centre.X, centre.Y, at.Z, t}, Vec4{width, height, facing + angle, age}
 }
@@ -215,8 +220,15 @@ func RibbonEdge(v *View, before, after Vec2, spot, form Vec4, side int32) (at, u
 	area := v.Axes.X*v.Axes.W - v.Axes.Y*v.Axes.Z
 	width := form.X * abs(area) / maxf(Vec2{v.Axes.XY().Length(), v.Axes.ZW().Length()}.Length()*0.70710678, tiny)
 	size = Vec2{ribbonLength, maxf(width, 1)}
+	at = spot.XY()
+	if v.Pixel != 0 && width > 0 {
+		// The nudge puts a line along the edge between two pixels on the later one, as a sprite is.
+		at = at.Add(Vec2{0.015, 0.015})
+		size.Y = pixelRibbon(v, across, width)
+		width = 1
+	}
 	outward := (float32(side) - 0.5) * (size.Y + 1)
-	at = spot.XY().Add(across.Scale(outward))
+	at = at.Add(across.Scale(outward))
 	// Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
 	if form.Y*area < 0 {
 		outward = -outward

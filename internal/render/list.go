@@ -31,6 +31,8 @@ type Entry struct {
 	// Haze is the most pixels by which the pool shifts what is behind it. It is zero
 	// unless the pool is a heat haze.
 	Haze float32
+	// Art is set if the pool is pixel art.
+	Art Art
 	// Leading says that the pool is the first layer of its effect.
 	Leading bool
 	// Follows says that the quads drawn before this pool's are of the entry before it in

@@ -36,6 +36,8 @@ type Step struct {
 type Haze struct {
 	Area     image.Rectangle
 	Strength float32
+	// Pixel is the side of the art pixels that it is shifted by whole, or 0.
+	Pixel float32
 }
 
 // Plan is the steps of one drawing. It keeps its memory from one to the next.
@@ -45,6 +47,8 @@ type Plan struct {
 	Steps []Step
 	Quads []*Entry
 	Hazes []Haze
+
+	ArtPasses []ArtPass
 
 	// overlays are this drawing's, and then those of drawings that are expected.
 	overlays    []plannedOverlay
@@ -91,6 +95,7 @@ func (p *Plan) Make(target Target, routing Routing, entries []Entry) {
 	p.Steps, p.Quads, p.Hazes = p.Steps[:0], p.Quads[:0], p.Hazes[:0]
 	p.overlays, p.items, p.strips, p.batchTiles = p.overlays[:0], p.items[:0], p.strips[:0], 0
 	p.wanted, p.spare, p.quadRoom = p.wanted[:0], p.spare[:0], maxFetched
+	p.ArtPasses = p.ArtPasses[:0]
 	p.weighCosts(entries)
 	p.add(entries)
 	p.ownOverlays = len(p.overlays)
@@ -150,7 +155,7 @@ func (p *Plan) add(entries []Entry) {
 		case hazePhase:
 			p.addHazes(order[:count])
 		case particlePhase:
-			p.addPools(order[:count])
+			p.addInPalettes(order[:count])
 		default:
 			for _, o := range order[:count] {
 				p.Steps = append(p.Steps, Step{DrawSprite, backend.Range{From: entries[o.index()].Sprite}})
@@ -176,7 +181,7 @@ func (p *Plan) addPools(order []ordered) {
 		for count < len(order) && p.entries[order[count].index()].Layer.Operator() == operator {
 			count++
 		}
-		p.addRun(order[:count])
+		p.addOnGrids(order[:count])
 		order = order[count:]
 	}
 }
@@ -282,7 +287,7 @@ func (p *Plan) addHazes(order []ordered) {
 		}
 		for _, strip := range p.hazeStrips {
 			for strip.Tiles != 0 {
-				p.Hazes = append(p.Hazes, Haze{NextSpan(&strip, backend.StripTiles).Intersect(p.bounds()), strength(order[from])})
+				p.Hazes = append(p.Hazes, Haze{NextSpan(&strip, backend.StripTiles).Intersect(p.bounds()), strength(order[from]), p.entries[order[from].index()].View.Pixel})
 			}
 		}
 	}

@@ -100,6 +100,9 @@ func (c *checker) system() {
 	c.between("choice.routeCosts", -math.MaxFloat64, math.MaxFloat64, c.Choice.RouteCosts...)
 	c.between("events.lost", 0, math.MaxInt64, float64(c.Events.Lost))
 	c.counts(c.Retired)
+	if err := (&particles.Effect{PixelArt: c.PixelArt, Layers: make([]particles.Layer, 1)}).Validate(); err != nil {
+		c.fail(ErrHeader, "%w", err)
+	}
 	if _, err := c.World.Build(); err != nil {
 		c.fail(ErrHeader, "world: %w", err)
 	}
@@ -202,6 +205,7 @@ func (c *checker) node(n *Node) {
 	c.between("added", 0, float64(c.Serial), float64(n.Added))
 	c.between("position, rotation or scale", -most, most, n.Position.X, n.Position.Y, n.Rotation, n.Scale.X, n.Scale.Y)
 	c.between("tint or timeScale", 0, most, n.Tint.R, n.Tint.G, n.Tint.B, n.Tint.A, n.TimeScale)
+	c.between("recolor", 0, 1, n.Recolor.R, n.Recolor.G, n.Recolor.B, n.Recolor.A)
 	switch {
 	case n.Kind != KindContainer && n.Kind != KindEmitter && n.Kind != KindSprite:
 		if unknown := fmt.Errorf("the kind %.40q is unknown", n.Kind); c.v2Header != nil || n.Kind == "" {

@@ -22,6 +22,8 @@ type Scene struct {
 	Retired Counts      `json:"retired,omitzero"`
 	Images  List[Image] `json:"images,omitempty"`
 	Effects effectList  `json:"effects,omitempty"`
+	// PixelArt is the system's, or nil.
+	PixelArt *particles.PixelArt `json:"pixelArt,omitzero"`
 	// Nodes starts with the root, and has parents before their children.
 	Nodes List[Node] `json:"nodes"`
 	// Pools has one for each layer of each emitter, in the order of Nodes.
@@ -102,6 +104,8 @@ type Effect struct {
 	Name    string      `json:"name,omitzero"`
 	Prewarm float64     `json:"prewarm,omitzero"`
 	Layers  List[Layer] `json:"layers"`
+
+	PixelArt *particles.PixelArt `json:"pixelArt,omitzero"`
 }
 
 // Layer numbers its images from 1. Zero is none.
@@ -145,6 +149,7 @@ type Node struct {
 	Rotation  float64         `json:"rotation,omitzero"`
 	Scale     particles.Vec2  `json:"scale"`
 	Tint      particles.Color `json:"tint"`
+	Recolor   particles.Color `json:"recolor,omitzero"`
 	TimeScale float64         `json:"timeScale"`
 	Order     int             `json:"order,omitzero"`
 	Hidden    bool            `json:"hidden,omitzero"`
@@ -242,7 +247,7 @@ func (s *Scene) image(number int) image.Image {
 // Playable returns an effect whose images are those that numbered gives.
 func (s *Scene) Playable(effect int, numbered func(number int) image.Image) *particles.Effect {
 	saved := &s.Effects[effect]
-	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm}
+	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm, PixelArt: saved.PixelArt}
 	for _, l := range saved.Layers {
 		for path, img := range fields.Images(&l.Layer) {
 			*img = numbered(*l.ImageNumber(path))

@@ -21,8 +21,11 @@ var (
 	Painting = []string{"layout", "paint"}
 	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "contact", "birth", "step"}
 	Swarming = []string{"layout", "tables", "basics", "attributes", "swarm"}
-	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "look"}
+	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "pixels", "look"}
 )
+
+// Quantising is the files of the passes of pixel art.
+var Quantising = []string{"palette"}
 
 // WGSL is All.WGSL.
 func WGSL(names []string, own ...string) string { return All.WGSL(names, own...) }

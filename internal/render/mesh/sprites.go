@@ -47,6 +47,12 @@ func (s *scratch) addPart(p part) {
 		o := &s.outlines[i]
 		o.across, o.down, o.size, o.light = kernel.Outline(&item.View, s.sprites[i].Form)
 	}
+	for i, hard := 0, item.Flags()&(kernel.FlagNearest|kernel.FlagRibbon) == kernel.FlagNearest; hard && i < count; i++ {
+		o, spot := &s.outlines[i], &s.sprites[i].Spot
+		var centre kernel.Vec2
+		centre, o.across, o.down, o.size, o.light = kernel.Harden(&item.View, spot.XY(), o.across, o.down, o.size, o.light)
+		spot.X, spot.Y = centre.X, centre.Y
+	}
 	var order []uint64
 	if item.Layer.Sorted() {
 		order = s.sorter.sort(s.sprites)
@@ -97,7 +103,7 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	}
 	centre = centre.Add(pool.Corner)
 	levels, frame, z, size := int32(0), float32(0), sprite.Spot.Z, o.size
-	if pool.Encoding != Exact {
+	if pool.Encoding != Exact && pool.Item.Flags()&kernel.FlagNearest == 0 {
 		levels = mipLevels(p.Cell, size)
 	}
 	if pool.Encoding == Plain {
@@ -178,10 +184,13 @@ func (s *scratch) addRibbonQuad(pool *Pool, index int32) {
 		return
 	}
 	vertices, first := s.grow(4)
+	var color kernel.Vec4
 	for end, at := range [2]int32{index, next} {
 		sprite := &s.sprites[at]
 		before, after := s.sprites[along(at, -1)].Spot.XY(), s.sprites[along(at, 1)].Spot.XY()
-		color := kernel.Shade(view, p, kernel.Key(&view.Window, at), sprite.Spot.W, sprite.Tint, sprite.Pose)
+		if end == 0 || !kernel.FlatRibbon(view, p) {
+			color = kernel.Shade(view, p, kernel.Key(&view.Window, at), sprite.Spot.W, sprite.Tint, sprite.Pose)
+		}
 		for side := range 2 {
 			position, uv, size, light := kernel.RibbonEdge(view, before, after, sprite.Spot, sprite.Form, int32(side))
 			v := Vertex{position.Add(pool.Corner), uv, color.Scale(light), size, 0, sprite.Spot.Z}

@@ -101,7 +101,7 @@ func (f *frameHulls) addMotion(row []byte) {
 // trims says whether some of the pool's sprites may be trimmed. Hard pixels are
 // left alone, since moving a vertex could move an edge to the next pixel.
 func (p *Pool) trims() bool {
-	return p.Hulls != nil && p.Item.Layer.Rules.Flags&(kernel.FlagNearest|kernel.FlagRibbon) == 0 &&
+	return p.Hulls != nil && p.Item.Flags()&(kernel.FlagNearest|kernel.FlagRibbon) == 0 &&
 		p.Item.Largest*p.Item.Largest >= 2*minTrimmedArea
 }
 
@@ -156,7 +156,7 @@ func (s *scratch) addTrimmed(pool *Pool, o *outline, centre kernel.Vec2, color k
 	// Well inside a plain sprite there is no edge to smooth or clamp to.
 	inset := greater(greater(edge.X, edge.Y), greater(texel.X, texel.Y)/2)
 	toUV := kernel.Vec2{X: 1, Y: 1}
-	if pool.Encoding == Mixed && greater(greater(-left, -top), greater(right, bottom)-1) <= -inset && pool.Item.Layer.Plain() {
+	if pool.Encoding == Mixed && greater(greater(-left, -top), greater(right, bottom)-1) <= -inset && pool.Item.Plain() {
 		toUV, size, frame, z = level.ZW(), kernel.Vec2{}, level.X, level.Y
 	} else {
 		color.W += lookStep * float32(pool.Look)

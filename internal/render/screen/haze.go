@@ -44,6 +44,7 @@ func (c *Canvas) endHaze(size image.Point, hazes []render.Haze) error {
 		vertices := r.add(h.Area.Add(corner), h.Area.Min)
 		for i := range vertices {
 			vertices[i].Custom0, vertices[i].Custom1, vertices[i].Custom2 = float32(size.X), float32(size.Y), h.Strength
+			vertices[i].Custom3 = h.Pixel
 		}
 	}
 	options := ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Images: [4]*ebiten.Image{c.copied, c.shifts}}

@@ -325,7 +325,7 @@ func (c *Canvas) compositeMoved(p *picture, o render.Overlay, by geom.Affine) {
 		vertices[i].DstX, vertices[i].DstY = float32(x+float64(corner.X)), float32(y+float64(corner.Y))
 	}
 	c.Target.DrawTriangles32(vertices, c.rectangles.indices, part, &ebiten.DrawTrianglesOptions{
-		Blend: blends[p.request.Operator(o)], Filter: ebiten.FilterLinear, Address: ebiten.AddressClampToZero, DisableMipmaps: true,
+		Blend: c.blend(p.request.Operator(o)), Filter: ebiten.FilterLinear, Address: ebiten.AddressClampToZero, DisableMipmaps: true,
 	})
 	c.Stats.DrawCalls += 2
 }

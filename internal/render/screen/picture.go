@@ -34,7 +34,7 @@ func (c *Canvas) upload(p *picture, result *backend.Painted) {
 // composite lays one of a picture's overlays on an image, whose corner is that of
 // the target which it was painted for.
 func (c *Canvas) composite(dst *ebiten.Image, p *picture, o render.Overlay) {
-	c.drawTiles(dst, p, o, blends[p.request.Operator(o)])
+	c.drawTiles(dst, p, o, c.blend(p.request.Operator(o)))
 }
 
 // drawTiles is composite with any blend.

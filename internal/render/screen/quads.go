@@ -34,7 +34,8 @@ type look struct {
 	origin, cell    kernel.Vec2
 	book            kernel.Vec4
 	flags, softness float32
-	_               [2]float32
+	// The 24 bits of red, green and blue that it is recoloured to, and by how much.
+	recolor, recolored float32
 }
 
 // paintFlags are those that a look keeps. Layers that differ only in others share one.
@@ -111,7 +112,7 @@ func (c *Canvas) Begin(plan *render.Plan, pools []mesh.Pool) (err error) {
 	}
 	clear(c.batches)
 	c.batches, c.stepBatches, c.looks = c.batches[:0], c.stepBatches[:0], c.looks[:0]
-	corner := c.Target.Bounds().Min
+	corner, underGrid := c.Target.Bounds().Min, image.Point{}
 	for _, step := range plan.Steps {
 		first := len(c.batches)
 		switch step.Kind {
@@ -121,6 +122,10 @@ func (c *Canvas) Begin(plan *render.Plan, pools []mesh.Pool) (err error) {
 			corner = image.Point{}
 		case render.EndHaze:
 			corner = c.Target.Bounds().Min
+		case render.BeginGrid:
+			corner, underGrid = image.Point{}, corner
+		case render.EndGrid:
+			corner = underGrid
 		default:
 		}
 		c.stepBatches = append(c.stepBatches, backend.Range{From: first, To: len(c.batches)})
@@ -136,7 +141,7 @@ func (c *Canvas) Begin(plan *render.Plan, pools []mesh.Pool) (err error) {
 // and their particles.
 func plainStreak(pools []mesh.Pool) (count, particles int) {
 	first := pools[0].Item.Layer
-	for ; count < len(pools) && pools[count].Item.Layer.Atlas == first.Atlas && pools[count].Item.Layer.Plain(); count++ {
+	for ; count < len(pools) && pools[count].Item.Layer.Atlas == first.Atlas && pools[count].Item.Plain(); count++ {
 		particles += pools[count].Item.Count()
 	}
 	return count, particles
@@ -166,7 +171,10 @@ func (c *Canvas) addPool(open *batch, pool *mesh.Pool, plain bool) *batch {
 	l := pool.Item.Layer
 	location := c.pages.Find(l.Atlas)
 	pool.Origin, pool.Hulls = kernel.Vec2{X: float32(location.Origin.X), Y: float32(location.Origin.Y)}, c.hulls[l.Atlas]
-	own := look{origin: pool.Origin, cell: l.Rules.Cell, book: l.Rules.Book, flags: float32(l.Rules.Flags & paintFlags), softness: l.Rules.Softness}
+	own := look{origin: pool.Origin, cell: l.Rules.Cell, book: l.Rules.Book, flags: float32(pool.Item.Flags() & paintFlags), softness: l.Rules.Softness}
+	if to := pool.Item.View.Recolor; to.W != 0 {
+		own.recolor, own.recolored = float32(kernel.PackColor(to)&0xffffff), to.W
+	}
 	index := -1
 	if open != nil && open.page == location.Page {
 		if index = slices.Index(render.Part(c.looks, open.looks), own); plain {
@@ -196,7 +204,7 @@ func (c *Canvas) addPool(open *batch, pool *mesh.Pool, plain bool) *batch {
 func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
 	operator := plan.Operator(plan.Steps[step].Range)
 	plain, mixed := quadShaders(operator)
-	c.plainOptions.Blend, c.mixedOptions.Blend = blends[operator], blends[operator]
+	c.plainOptions.Blend, c.mixedOptions.Blend = c.blend(operator), c.blend(operator)
 	for i := c.stepBatches[step].From; i < c.stepBatches[step].To; i++ {
 		b, u := &c.batches[i], &c.uniforms
 		compiled, options := mixed, &c.mixedOptions

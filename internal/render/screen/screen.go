@@ -22,6 +22,7 @@ type Canvas struct {
 
 	quads
 	haze
+	pixelArt
 	overlays
 	rectangles rectangles
 	copies     []render.Copy
@@ -42,6 +43,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 		c.beginHaze(plan.Size, render.Part(plan.Hazes, step.Range))
 	case render.EndHaze:
 		return c.endHaze(plan.Size, render.Part(plan.Hazes, step.Range))
+	case render.BeginGrid, render.EndGrid, render.BeginPalette, render.EndPalette:
+		return c.doArt(plan, step)
 	case render.DrawSprite:
 	}
 	return nil
@@ -51,6 +54,7 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 func (c *Canvas) End() {
 	c.builder.Finish()
 	c.behind = nil
+	c.underGrid, c.openPalettes = nil, 0
 }
 
 // Outline draws the edges of an area.
@@ -85,7 +89,7 @@ func (c *Canvas) Close() {
 
 // eachImage visits all but the pages of atlases.
 func (c *Canvas) eachImage(visit func(*ebiten.Image)) {
-	for _, img := range append(c.overlayImages(), c.depth, c.shifts, c.copied) {
+	for _, img := range append(c.overlayImages(), c.depth, c.shifts, c.copied, c.drawn, c.before[0], c.before[1]) {
 		if img != nil {
 			visit(img)
 		}

@@ -24,8 +24,13 @@ var (
 )
 
 func compile(source string) func() (*ebiten.Shader, error) {
+	return compileWith(generated.Painting, sampleSource, source)
+}
+
+// compileWith joins some of the kernel's files and this package's sources, when first called for.
+func compileWith(kernelFiles []string, sources ...string) func() (*ebiten.Shader, error) {
 	return sync.OnceValues(func() (*ebiten.Shader, error) {
-		shader, err := ebiten.NewShader(generated.Kage(generated.Painting, sampleSource, source))
+		shader, err := ebiten.NewShader(generated.Kage(kernelFiles, sources...))
 		if err != nil {
 			return nil, fmt.Errorf("compiling a drawing shader: %w", err)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/render"
 )
 
 // screened adds a particle's ink to what has gathered at a pixel, for an operator
@@ -19,6 +20,9 @@ func screened(operator effect.Operator, gathered, ink kernel.Vec4) kernel.Vec4 {
 // composite lays gathered pixels on an area of the target, from rows that are a stride
 // of bytes apart. It saturates, where image/draw overflows on light with no alpha.
 func (c *Canvas) composite(operator effect.Operator, area image.Rectangle, pixels []byte, stride int) {
+	if c.underGrid != nil {
+		operator = render.Gathering(operator)
+	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row, source := c.row(area, y), pixels[(y-area.Min.Y)*stride:]
 		// Only Over's source has alpha, so the others leave the target's as it is.

@@ -30,6 +30,7 @@ type Canvas struct {
 
 	behind         *image.RGBA // the real target, while a haze is being drawn
 	shifts, copied image.RGBA
+	pixelArt
 }
 
 // Holds says whether a plan's overlays can be drawn with no Fetch.
@@ -54,6 +55,7 @@ func (c *Canvas) Begin(_ *render.Plan, pools []mesh.Pool) error {
 func (c *Canvas) End() {
 	c.pools, c.behind, c.result = nil, nil, backend.Painted{Placements: c.result.Placements}
 	c.request.Reset()
+	c.underGrid, c.openPalettes = nil, 0
 }
 
 // Do takes a step of a plan, other than a sprite. painter is the GPU backend, if that paints.
@@ -71,6 +73,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 	case render.EndHaze:
 		c.Target, c.behind = c.behind, nil
 		c.refract(plan.Size, render.Part(plan.Hazes, step.Range))
+	case render.BeginGrid, render.EndGrid, render.BeginPalette, render.EndPalette:
+		return c.doArt(plan, step)
 	case render.DrawSprite:
 	}
 	return nil
@@ -168,7 +172,7 @@ func (c *Canvas) refract(size image.Point, hazes []render.Haze) {
 				if p := c.shifts.RGBAAt(x, y); p.A != 0 {
 					shift := kernel.Vec4{X: float32(p.R), Y: float32(p.G), W: float32(p.A)}.Scale(1.0 / 255)
 					at := kernel.Vec2{X: float32(x) + 0.5, Y: float32(y) + 0.5}
-					appendColor(row[4*(x-h.Area.Min.X):][:0], kernel.Refract(&memory, at, limit, shift, h.Strength))
+					appendColor(row[4*(x-h.Area.Min.X):][:0], kernel.Refract(&memory, at, limit, shift, h.Strength, h.Pixel))
 				}
 			}
 		}

@@ -85,8 +85,8 @@ func (f *filler) fillTriangle(band image.Rectangle, memory *kernel.Memory, item 
 		return
 	}
 	p, view, crop := &item.Layer.Rules, &item.View, f.crop
-	here, operator := *v0, item.Layer.Operator()
-	level := kernel.Level(kernel.Vec2{}, p.Cell, p.Book, kernel.MipLevels(p.Cell, here.Size))
+	here, operator, flags := *v0, item.Layer.Operator(), item.Flags()
+	level := kernel.Level(kernel.Vec2{}, p.Cell, p.Book, kernel.PaintLevels(flags, p.Cell, here.Size))
 	for y := top; y < bottom; y++ {
 		left, right := math.Inf(1), math.Inf(-1)
 		for _, edge := range [3][2]*mesh.Vertex{{v0, v1}, {v1, v2}, {v2, v0}} {
@@ -104,14 +104,14 @@ func (f *filler) fillTriangle(band image.Rectangle, memory *kernel.Memory, item 
 				here.Color = v0.Color.Mix(v1.Color, w1).Add(v2.Color.Add(v0.Color.Scale(-1)).Scale(w2))
 				here.Size = v0.Size.Mix(v1.Size, w1).Add(v2.Size.Sub(v0.Size).Scale(w2))
 				here.Z = v0.Z + (v1.Z-v0.Z)*w1 + (v2.Z-v0.Z)*w2
-				level = kernel.Level(kernel.Vec2{}, p.Cell, p.Book, kernel.MipLevels(p.Cell, here.Size))
+				level = kernel.Level(kernel.Vec2{}, p.Cell, p.Book, kernel.PaintLevels(flags, p.Cell, here.Size))
 			}
-			sprite := kernel.Paint(memory, p.Flags, p.Cell, p.Book, level, here.UV, here.Size, here.Frame)
+			sprite := kernel.Paint(memory, flags, p.Cell, p.Book, level, here.UV, here.Size, here.Frame)
 			if p.Softness > 0 {
 				inDepth := kernel.Transform(view.DepthAxes, at).Add(view.DepthOffset)
 				sprite = sprite.Scale(kernel.Clearance(memory, view.Surface, inDepth, here.Z, p.Softness))
 			}
-			ink, sum := kernel.Ink(sprite, here.Color), &row[x-crop.Min.X]
+			ink, sum := kernel.RecoloredInk(sprite, here.Color, view.Recolor), &row[x-crop.Min.X]
 			if operator.Screened() {
 				*sum = screened(operator, *sum, ink)
 			} else {

@@ -1,13 +1,18 @@
 // Code generated from internal/kernel/attributes.go by go generate. DO NOT EDIT.
 
+// sampleAt is where a step of a curve starts in the tail, if a sample has some words.
+fn sampleAt(curve: i32, step_: i32, words: i32) -> i32 {
+    return (curve & 1073741823) + words * (step_ << u32(curve >> 30u));
+}
+
 // curveAt reads a curve at t, from 0 to 1.
 fn curveAt(p: i32, curve: i32, t: f32) -> f32 {
     if curve == NoCurve {
         return 1.0;
     }
     let at = clamp(t, 0.0, 0.9999999) * 128.0;
-    let sample_ = i32(at);
-    return mix(word(p, curve + sample_), word(p, curve + sample_ + 1), at - f32(sample_));
+    let sample_ = sampleAt(curve, i32(at), 1);
+    return mix(word(p, sample_), word(p, sample_ + 1), at - f32(i32(at)));
 }
 
 fn colorWord(p: i32, at: i32) -> vec4f {
@@ -16,8 +21,8 @@ fn colorWord(p: i32, at: i32) -> vec4f {
 
 fn gradientAt(p: i32, gradient: i32, t: f32) -> vec4f {
     let at = clamp(t, 0.0, 0.9999999) * 128.0;
-    let sample_ = i32(at);
-    return mix(colorWord(p, gradient + 4 * sample_), colorWord(p, gradient + 4 * sample_ + 4), at - f32(sample_));
+    let sample_ = sampleAt(gradient, i32(at), 4);
+    return mix(colorWord(p, sample_), colorWord(p, sample_ + 4), at - f32(i32(at)));
 }
 
 // clampJitter is the part of a jitter that leaves a colour from 0 to 1.

@@ -7,6 +7,10 @@ const MaxAttractors: i32 = 16;
 const CurveSteps: i32 = 128;
 const NoCurve: i32 = -1;
 
+// CurveJumps is set in the index of a curve that jumps. Each of its steps then has two
+// samples of its own, for its start and its end.
+const CurveJumps: i32 = 1073741824;
+
 // NoGround is the ground's z when there is none, and Forever a swarm's life.
 const NoGround: f32 = -1e+30;
 const Forever: f32 = 1e+30;
@@ -221,16 +225,19 @@ const viewAxes: i32 = 17;
 const viewOffset: i32 = 21;
 const viewTint: i32 = 23;
 const viewLag: i32 = 27;
-const viewFocus: i32 = 28;
-const viewPerspective: i32 = 30;
-const viewTilted: i32 = 31;
-const viewTiltX: i32 = 32;
-const viewTiltY: i32 = 35;
-const viewTiltZ: i32 = 38;
-const viewDepthAxes: i32 = 41;
-const viewDepthOffset: i32 = 45;
-const viewSurface: i32 = 47;
-const viewWords: i32 = 50;
+const viewRecolor: i32 = 28;
+const viewPixel: i32 = 32;
+const viewGridPhase: i32 = 33;
+const viewFocus: i32 = 35;
+const viewPerspective: i32 = 37;
+const viewTilted: i32 = 38;
+const viewTiltX: i32 = 39;
+const viewTiltY: i32 = 42;
+const viewTiltZ: i32 = 45;
+const viewDepthAxes: i32 = 48;
+const viewDepthOffset: i32 = 52;
+const viewSurface: i32 = 54;
+const viewWords: i32 = 57;
 
 // ForceField is a wind zone or an attractor. Its centre is whole world pixels and a remainder.
 const forcefieldX: i32 = 0;

@@ -117,7 +117,8 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
             angle = 0.0;
         }
     }
-    var centre = Transform(frameVec4(v + viewAxes), at.xy) + frameVec2(v + viewOffset);
+    var fromOrigin = Transform(frameVec4(v + viewAxes), at.xy);
+    var centre = fromOrigin + frameVec2(v + viewOffset);
     if frameFloat(v + viewPerspective) != 0.0 {
         let distance_ = 1.0 - at.z * frameFloat(v + viewPerspective);
         if distance_ < NearestView {
@@ -126,6 +127,10 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
         centre = mix(frameVec2(v + viewFocus), centre, 1.0 / distance_);
         width = width / distance_;
         height = height / distance_;
+        fromOrigin = centre - frameVec2(v + viewOffset);
+    }
+    if frameFloat(v + viewPixel) != 0.0 && (programInt(p + programFlags) & FlagRibbon) == 0 {
+        centre = onHalfPixel(v, fromOrigin) + frameVec2(v + viewOffset);
     }
     return LocateResult(vec4f(centre.x, centre.y, at.z, t), vec4f(width, height, facing + angle, age));
 }
@@ -233,10 +238,17 @@ fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, sid
     let across = clockwise(unitOf(before - after));
     // Under uneven axes this keeps the ribbon within the narrower one's bounds.
     let area = frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) - frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2);
-    let width = form.x * abs(area) / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
+    var width = form.x * abs(area) / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
     size = vec2f(ribbonLength, max(width, 1.0));
+    at = spot.xy;
+    if frameFloat(v + viewPixel) != 0.0 && width > 0.0 {
+        // The nudge puts a line along the edge between two pixels on the later one, as a sprite is.
+        at = at + vec2f(0.015, 0.015);
+        size.y = pixelRibbon(v, across, width);
+        width = 1.0;
+    }
     var outward = (f32(side) - 0.5) * (size.y + 1.0);
-    at = spot.xy + across * outward;
+    at = at + across * outward;
     // Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
     if form.y * area < 0.0 {
         outward = -outward;

@@ -34,6 +34,14 @@ fn MipLevels(cell: vec2f, size: vec2f) -> i32 {
     return 16 * mipLevel(i32(cell.x), size.x) + mipLevel(i32(cell.y), size.y);
 }
 
+// PaintLevels is MipLevels for a layer with some flags. Hard pixels are never averaged.
+fn PaintLevels(flags: i32, cell: vec2f, size: vec2f) -> i32 {
+    if (flags & FlagNearest) != 0 {
+        return 0;
+    }
+    return MipLevels(cell, size);
+}
+
 // Level is the corner of a pair of mip levels, then the size of one frame there.
 // origin is the corner of the atlas in its texture.
 fn Level(origin: vec2f, cell: vec2f, book: vec4f, levels: i32) -> vec4f {
@@ -65,18 +73,23 @@ fn PaintPlain(level: vec4f, uv: vec2f, size: vec2f) -> vec4f {
     return frameAt(level.xy, inFrame(level, uv)) * Coverage(uv, size);
 }
 
+// onTexel moves a position in a frame to the centre of the frame's pixel there.
+fn onTexel(level: vec4f, uv: vec2f) -> vec2f {
+    return vec2f((floor(uv.x * level.z) + 0.5) / level.z, (floor(uv.y * level.w) + 0.5) / level.w);
+}
+
 // Paint is the premultiplied sprite at one pixel.
 fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: vec2f, frame: f32) -> vec4f {
     var uv = uvIn;
     var coverage = Coverage(uv, size);
-    if (flags & FlagNearest) != 0 && min(size.x, size.y) > 1.01 {
+    if (flags & FlagNearest) != 0 {
         coverage = 0.0;
         // The nudge settles pixel centres that fall exactly on an edge.
         uv = uv + vec2f(0.004 / size.x, 0.004 / size.y);
         if min(uv.x, uv.y) >= 0.0 && max(uv.x, uv.y) < 1.0 {
             coverage = 1.0;
         }
-        uv = vec2f((floor(uv.x * level.z) + 0.5) / level.z, (floor(uv.y * level.w) + 0.5) / level.w);
+        uv = onTexel(level, uv);
     }
     let current = clamp(floor(frame), 0.0, book.z - 1.0);
     let corner = frameCorner(level, book, current);
@@ -103,6 +116,10 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
         let arriving = frameAt(nextCorner + below, at).xy - still;
         nextUV = uv + arriving * (farthest * (1.0 - progress));
         uv = uv - leaving * (farthest * progress);
+        if (flags & FlagNearest) != 0 {
+            uv = onTexel(level, uv);
+            nextUV = onTexel(level, nextUV);
+        }
     }
     return mix(frameAt(corner, inFrame(level, uv)), frameAt(nextCorner, inFrame(level, nextUV)), progress) * coverage;
 }
@@ -125,10 +142,33 @@ fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
     return vec4f(min(ink.x, 1.0), min(ink.y, 1.0), min(ink.z, 1.0), ink.w);
 }
 
+// Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
+// hue becomes the other colour, times its own brightness. The more the two lesser channels
+// hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
+fn Recolor(color: vec4f, to: vec4f) -> vec4f {
+    if to.w == 0.0 {
+        return color;
+    }
+    let brightest = max(color.x, max(color.y, color.z));
+    let pale = 0.5 * (color.x + color.y + color.z - brightest);
+    let pure = brightest - pale;
+    return mix(color, vec4f(pale + pure * to.x, pale + pure * to.y, pale + pure * to.z, color.w), to.w);
+}
+
+// RecoloredInk is Ink for a pool that may be recoloured.
+fn RecoloredInk(sprite: vec4f, color: vec4f, to: vec4f) -> vec4f {
+    return Ink(Recolor(sprite * color, to), vec4f(1.0, 1.0, 1.0, 1.0));
+}
+
 // Refract is what shows at a pixel through heat haze. The atlas is a copy of
-// the picture behind, of the given size, and haze is the layer's own pixel.
-fn Refract(at: vec2f, size: vec2f, haze: vec4f, strength: f32) -> vec4f {
+// the picture behind, of the given size, and haze is the layer's own pixel. Unless
+// pixel is 0, the shift is in whole art pixels of that side.
+fn Refract(at: vec2f, size: vec2f, haze: vec4f, strength: f32, pixel: f32) -> vec4f {
     let still = haze.w * 0.5019608;
-    let source = at - vec2f(haze.x - still, haze.y - still) * (strength * 2.007874);
+    var shift = vec2f(haze.x - still, haze.y - still) * (strength * 2.007874);
+    if pixel != 0.0 {
+        shift = vec2f(floor(floor(shift.x / pixel + 0.5) * pixel + 0.5), floor(floor(shift.y / pixel + 0.5) * pixel + 0.5));
+    }
+    let source = at - shift;
     return atlasAt(vec2f(clamp(source.x, 0.5, size.x - 0.5), clamp(source.y, 0.5, size.y - 0.5)));
 }
