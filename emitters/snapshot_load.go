@@ -111,7 +111,7 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 
 func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint32) *sim.State {
 	t := e.Transform
-	state := &sim.State{Playhead: sim.Playhead{
+	state := &sim.State{Path: e.Path, Playhead: sim.Playhead{
 		Seed: e.Seed, Clock: e.Clock, Emitting: e.Emitting, Intensity: e.Intensity, Burst: e.Burst, Prewarm: e.Prewarm,
 		Transform: geom.Affine{A: t[0], B: t[1], C: t[2], D: t[3], X: t[4], Y: t[5]}, Continuous: e.Continuous,
 		Resuming: e.Resuming, VelocityX: e.Velocity.X, VelocityY: e.Velocity.Y,

@@ -55,6 +55,7 @@ func (e *Effect) capacity(l *Layer) float64 {
 	for _, burst := range l.Bursts {
 		need += float64(burst.Count) * cycles
 	}
+	need *= birthsPerCount(l)
 	if l.MinLive > 0 || l.MaxLive > 0 {
 		// A slot outlasts a short life, so each of the live needs several.
 		const mostTurnover = 64 // the pool grows if that is too few
@@ -64,7 +65,7 @@ func (e *Effect) capacity(l *Layer) float64 {
 		}
 	}
 	if need == 0 {
-		return 1024 // only the game emits into it
+		return max(1024, birthsPerCount(l)) // only the game emits into it
 	}
 	// Small pools get room for retriggers and raised intensity.
 	const spareSlots = 16384

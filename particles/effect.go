@@ -245,12 +245,13 @@ type Shape struct {
 	// Offset moves the shape's centre from the emitter, in pixels.
 	Offset Vec2 `json:"offset,omitzero" unit:"px"`
 	// Scatter is the most that each birth is moved at random from its place in the
-	// shape, either way along each of the emitter's axes, in pixels.
+	// shape, either way along each of the emitter's axes, in pixels. On a path, X is
+	// along it and Y across, and an Even ribbon is bent like lightning between its ends.
 	Scatter Vec2 `json:"scatter,omitzero" unit:"px" min:"0"`
 	// Rotation turns the shape about its centre, in radians.
 	Rotation float64 `json:"rotation,omitzero" unit:"rad"`
 	// Width is a line's length, or a rectangle's or image's width, in pixels.
-	// For an image, zero is its own.
+	// For an image, zero is its own. It is also the length of a path that is not set.
 	Width float64 `json:"width,omitzero" unit:"px" min:"0"`
 	// Height is a rectangle's or image's height, in pixels. For an image, zero
 	// keeps its proportions.
@@ -264,21 +265,29 @@ type Shape struct {
 	// Arc is the whole angle that a disc, ring or cone covers, centred on its x
 	// axis, in radians. Zero is a full turn, or π/3 for a cone.
 	Arc float64 `json:"arc,omitzero" unit:"rad" min:"0" max:"6.2832" default:"6.283185307179586"`
-	// Divisions cuts the Arc of a disc, ring or cone, or the Width of a line or
-	// rectangle, into equal parts, and puts births in the middle of each in turn.
-	// A burst of that many on an Outward ring is an even star, and a rate makes a
-	// spiral. Zero places births at random.
+	// Even spreads each burst evenly over the whole shape, whatever its count, so that
+	// one on an Outward ring is a star with no gaps. So are a parent's children, and the
+	// births that make up MinLive. A rate covers the shape evenly over time. On a
+	// ribbon, each burst is a ribbon of its own, from one end of the shape to the other.
+	Even bool `json:"even,omitzero"`
+	// Divisions cuts the Arc of a disc, ring or cone, the Width of a line or rectangle,
+	// or a path into equal parts, and puts births in the middle of each in turn. A rate
+	// on an Outward ring then makes a spiral. Zero does not.
 	Divisions int `json:"divisions,omitzero"`
 	// Clustered spreads births evenly by radius, not by area, which crowds the
 	// centre of a disc or cone.
 	Clustered bool `json:"clustered,omitzero"`
 	// Outward measures Direction from the line out of the shape's centre, so
-	// that 0 is straight out. A cone always does.
+	// that 0 is straight out. A cone always does. On a path, 0 is to its left.
 	Outward bool `json:"outward,omitzero"`
 	// Image gives [ShapeImage] its pixels, up to [MaxImageSide] a side.
 	Image image.Image `json:"-"`
 	// Tinted gives each particle the colour of the pixel it is born on.
 	Tinted bool `json:"tinted,omitzero"`
+	// EachPixel counts the layer's rates and bursts in whole images, so that a burst
+	// of 1 is one particle in the middle of every pixel. A rate takes them row by
+	// row. The image has up to [MaxShapePixels] that are at least half opaque.
+	EachPixel bool `json:"eachPixel,omitzero"`
 }
 
 // A Flipbook plays a sheet of equal frames, read row by row.

@@ -45,9 +45,12 @@ const (
 	ShapeCone
 	// ShapeImage is the pixels of an image that are at least half opaque.
 	ShapeImage
+	// ShapePath is the path that the game gives the emitter, and may move at every
+	// tick. Until then, and for a sub-emitter, it runs from the centre along the x axis.
+	ShapePath
 )
 
-var shapeKindNames = names{"point", "line", "rectangle", "disc", "ring", "cone", "image"}
+var shapeKindNames = names{"point", "line", "rectangle", "disc", "ring", "cone", "image", "path"}
 
 // String returns the name used in effect files.
 func (s ShapeKind) String() string { return shapeKindNames.of(int(s)) }

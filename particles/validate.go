@@ -124,7 +124,7 @@ func checkShape(l *Layer) error {
 	if l.Shape.Kind == ShapeImage && l.Shape.Image == nil {
 		return invalid("shape.image", "is missing, and the shape's kind is image")
 	}
-	return nil
+	return checkOrderedShape(l)
 }
 
 func checkTiming(l *Layer) error {

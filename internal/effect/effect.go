@@ -123,10 +123,11 @@ func (l *Layer) copyPoints(from *Compiled) {
 	const wordsInPoint = 3
 	for _, o := range from.Layers {
 		if l.Waiting() && o.Rules.PointCount > 0 && o.Images["shape.image"] == l.Images["shape.image"] &&
-			o.Shape.Width == l.Shape.Width && o.Shape.Height == l.Shape.Height && o.Shape.Tinted == l.Shape.Tinted {
+			o.Shape.Width == l.Shape.Width && o.Shape.Height == l.Shape.Height && o.Shape.Tinted == l.Shape.Tinted && o.eachPixel() == l.eachPixel() {
 			p := &l.Rules
 			p.Shape, p.ShapeSize, p.Points, p.PointCount = o.Rules.Shape, o.Rules.ShapeSize, int32(len(p.Tail)), o.Rules.PointCount
 			p.Tail = append(p.Tail, o.Rules.Tail[o.Rules.Points:][:wordsInPoint*p.PointCount]...)
+			l.countInPixels()
 		}
 	}
 }

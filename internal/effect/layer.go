@@ -112,7 +112,8 @@ func (l *Layer) compileBirth() {
 	}
 	p.ShapeOffset = vec2(shape.Offset.X, shape.Offset.Y)
 	p.Scatter, p.Divisions = vec2(shape.Scatter.X, shape.Scatter.Y), int32(shape.Divisions)
-	l.flag(kernel.FlagScatter, shape.Scatter != particles.Vec2{})
+	l.flag(kernel.FlagScatter, shape.Scatter != particles.Vec2{} && shape.Kind != particles.ShapePath)
+	l.flag(kernel.FlagEven, shape.Even)
 	p.ShapeAxis = vec2(math.Cos(shape.Rotation), math.Sin(shape.Rotation))
 	switch shape.Kind {
 	case particles.ShapeLine:
@@ -127,6 +128,8 @@ func (l *Layer) compileBirth() {
 		}
 	case particles.ShapeImage:
 		l.Tinted = l.Tinted || shape.Tinted
+	case particles.ShapePath:
+		p.Shape, p.ShapeSize = kernel.ShapePath, vec2(shape.Width, 0)
 	case particles.ShapePoint:
 	}
 	l.flag(kernel.FlagOutward, shape.Outward)
@@ -141,7 +144,7 @@ func (l *Layer) compileBirth() {
 }
 
 func (l *Layer) pointsRead() bool {
-	return l.Shape.Kind != particles.ShapeImage || l.Rules.Shape == kernel.ShapeImage
+	return l.Shape.Kind != particles.ShapeImage || l.Rules.Shape != kernel.ShapeBox
 }
 
 // Waiting says that the layer cannot give birth until Ready succeeds.
@@ -171,6 +174,9 @@ func (l *Layer) Ready() error {
 	p, size := &l.Rules, pixels.Rect.Size()
 	p.Shape, p.Points = kernel.ShapeImage, l.words()
 	p.ShapeSize = vec2(l.Shape.Width/float64(size.X), l.Shape.Height/float64(size.Y))
+	if err := l.checkPixels(opaque); err != nil {
+		return err
+	}
 	seen := 0
 	for i := range size.X * size.Y {
 		if pixels.Pix[4*i+3] < 128 {
@@ -179,13 +185,14 @@ func (l *Layer) Ready() error {
 		// The golden ratio thins the points evenly, with no stripes.
 		seen++
 		turns := float64(float64(seen) * math.Phi) // the conversion keeps it from being fused with the subtraction
-		if opaque <= maxPoints || (turns-math.Floor(turns))*float64(opaque) < maxPoints {
+		if opaque <= maxPoints || l.eachPixel() || (turns-math.Floor(turns))*float64(opaque) < maxPoints {
 			l.addPoint(pixels, i%size.X, i/size.X)
 		}
 	}
 	if p.PointCount == 0 {
 		return errors.New("has no pixel that is at least half opaque")
 	}
+	l.countInPixels()
 	return nil
 }
 

@@ -1,34 +1,5 @@
 package kernel
 
-// shapePoint is where a particle is born in its shape, the direction out of
-// the shape's centre there, and the colour of an image's pixel. birth is its number.
-func shapePoint(p *Program, key, birth int32) (at, outward Vec2, tint int32) {
-	tint = untinted
-	u := random(key, randomShapeU)
-	if p.Divisions > 0 {
-		u = (float32((birth&0x7fffffff)%p.Divisions) + 0.5) / float32(p.Divisions)
-	}
-	v := random(key, randomShapeV)
-	at = Vec2{u - 0.5, v - 0.5}.Mul(p.ShapeSize)
-	if p.Shape == ShapeRound {
-		radius := mix(p.ShapeHole, 1, v)
-		if p.Flags&FlagClustered == 0 {
-			radius = sqrt(mix(p.ShapeHole*p.ShapeHole, 1, v))
-		}
-		outward = heading((u - 0.5) * p.ShapeArc)
-		return outward.Mul(p.ShapeSize).Scale(radius), outward, tint
-	}
-	if p.Shape == ShapeImage {
-		entry := p.Points + 3*((randomBits(key, randomPoint)&0x7fffffff)%p.PointCount)
-		at = at.Add(Vec2{p.word(entry), p.word(entry + 1)})
-		tint = int32(p.word(entry+2)) | -0x1000000
-	}
-	if at.Dot(at) < tiny {
-		return at, Vec2{1, 0}, tint
-	}
-	return at, unitOf(at), tint
-}
-
 // LifeOf is the life of the particle with a key, in seconds. scale is its run's.
 func LifeOf(p *Program, key int32, scale float32) float32 {
 	life := maxf(pick(p.Life, key, randomLife), 0)
@@ -43,10 +14,9 @@ func AgeAtBirth(p *Program, key int32) float32 {
 	return maxf(pick(p.Age, key, randomAge), 0)
 }
 
-// spawn makes a new particle. Its source, the emitter or a parent particle, has
-// the given position, axes and velocity.
-func spawn(p *Program, key, birth int32, life float32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, tint, pose int32) {
-	inShape, outward, color := shapePoint(p, key, birth)
+// spawn makes a new particle from what shapePoint gave. Its source, the emitter or a
+// parent particle, has the given position, axes and velocity.
+func spawn(p *Program, key int32, inShape, outward Vec2, life float32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, pose int32) {
 	offset := rotate(inShape, p.ShapeAxis).Add(p.ShapeOffset)
 	if p.Flags&FlagScatter != 0 {
 		offset = offset.Add(Vec2{2*random(key, randomScatterX) - 1, 2*random(key, randomScatterY) - 1}.Mul(p.Scatter))
@@ -81,7 +51,7 @@ func spawn(p *Program, key, birth int32, life float32, source Vec3, axes Vec4, s
 	}
 	at := source.Add(withZ(Transform(axes, offset), pick(p.Z, key, randomZ)*scale))
 	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, randomZSpeed)*scale).Add(sourceVelocity.Scale(p.Inherit))
-	return withW(at, 0), withW(velocity, life), color, pose
+	return withW(at, 0), withW(velocity, life), pose
 }
 
 // ShortestApproach is the least time, in seconds, allowed for reaching an end

@@ -26,6 +26,7 @@ const (
 // Bits of Program.Flags.
 const (
 	FlagOutward         int32 = 1 << 0
+	FlagEven            int32 = 1 << 27
 	FlagClustered       int32 = 1 << 1
 	FlagEndRadius       int32 = 1 << 2
 	FlagAlignDirection  int32 = 1 << 3
@@ -56,6 +57,9 @@ const (
 	ShapeBox   int32 = 0
 	ShapeRound int32 = 1
 	ShapeImage int32 = 2
+	// ShapePixels is an image whose points are each taken in turn.
+	ShapePixels int32 = 3
+	ShapePath   int32 = 4
 )
 
 // Values of Program.Trigger.
@@ -218,6 +222,11 @@ type Step struct {
 	Parent Window // a sub-emitter's parent's, in this step
 
 	CellsX, CellsY, CellsZ int32 // a swarm's grid
+
+	// The segments of a ShapePath are among the staged records, from Path on. A PositionAge
+	// is a segment's start, the fraction of the path before it, and the whole path's
+	// length. A VelocityLife starts with its direction.
+	Path, PathCount int32
 
 	RunCount int32
 	Runs     [MaxRuns]Run

@@ -115,6 +115,9 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		axes := Vec4{1, 0, 0, 1}
 		sourceVelocity := withZ(s.Velocity, 0)
 		color := Vec4{1, 1, 1, 1}
+		// It is the nth of a burst of count, or count is 0.
+		nth := int32(0)
+		count := int32(0)
 		if p.Trigger == FromEmitter {
 			number, within := runOf(s, index-s.Newborn)
 			run := &s.Runs[number]
@@ -126,6 +129,10 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 				pose = staged.Pose
 			} else {
 				spawns = true
+				if run.Spacing == 0 {
+					nth = within
+					count = run.End - (index - s.Newborn - within)
+				}
 				remaining = maxf(run.Age-run.Spacing*float32(within), 0)
 				source, axes = emitterAt(s, run, remaining)
 				lifeScale = run.LifeScale
@@ -136,6 +143,10 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 			if positionAge.W < velocityLife.W {
 				age = positionAge.W
 			}
+			if p.Flags&FlagEven != 0 && p.Trigger != OnTrail {
+				nth = index % p.ChildrenPerParent
+				count = p.ChildrenPerParent
+			}
 			left := float32(0)
 			left, source, axes, sourceVelocity, color = parentBirth(m, s, p, index, age)
 			if left >= 0 {
@@ -145,12 +156,14 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		}
 		if spawns {
 			born = true
-			positionAge, velocityLife, tint, pose = spawn(p, key, s.Window.Birth+index, LifeOf(p, key, lifeScale), source, axes, sourceVelocity)
+			inShape, outward, pixel := shapePoint(m, s, p, key, s.Window.Birth+index, nth, count)
+			tint = pixel
+			positionAge, velocityLife, pose = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale), source, axes, sourceVelocity)
 			if p.Flags&FlagInheritColor != 0 {
 				tint = PackColor(UnpackColor(tint).Mul(color))
 			}
 			if p.Flags&FlagRibbon != 0 {
-				pose = pose&(-1-PoseLabel) | s.Strand&PoseStrand
+				pose = pose&(-1-PoseLabel) | strandOf(s, p, s.Window.Birth+index, nth, count)
 				if pose < 0 && axes.X < 0 {
 					pose |= poseHalfTurn
 				}

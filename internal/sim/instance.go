@@ -56,6 +56,8 @@ type Instance struct {
 	woken    bool // it is in the engine's list of those woken
 	revision uint64
 	measured uint64 // the revision that the layers' extents are from
+
+	pathShape pathShape
 }
 
 type layer struct {
@@ -65,6 +67,8 @@ type layer struct {
 	fraction float64 // the part of a birth that its rate owes
 	Carry
 	step int // index in the current batch, or -1
+
+	pathModel *bounds.Model // see followPath
 }
 
 // start makes the instance as new.
@@ -77,6 +81,7 @@ func (in *Instance) start(seed uint64) {
 		l.track.Reset()
 		l.Carry = Carry{}
 	}
+	in.SetPath(nil)
 	in.seedPools()
 	in.Restart()
 	in.touch()

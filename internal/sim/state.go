@@ -14,6 +14,7 @@ import (
 // State is all of an instance but its effect.
 type State struct {
 	Playhead
+	Path  []particles.Vec2
 	Pools []PoolState
 }
 
@@ -42,6 +43,7 @@ type PoolState struct {
 // Save reads the instance back, and does not disturb it.
 func (in *Instance) Save() (state State, err error) {
 	state = State{Playhead: in.Playhead, Pools: make([]PoolState, len(in.layers))}
+	state.Path = append(state.Path, in.Path()...)
 	for i := range in.layers {
 		l, p, saved := &in.layers[i], in.layers[i].pool, &state.Pools[i]
 		*saved = PoolState{
@@ -119,6 +121,7 @@ func (in *Instance) restore(state *State) error {
 		in.free()
 	}
 	in.Playhead = state.Playhead
+	in.SetPath(state.Path)
 	in.seedPools()
 	all, occupied, empty := make([]contents, len(in.layers)), make([]geom.Box, len(in.layers)), true
 	for _, i := range in.Effect.StepOrder {

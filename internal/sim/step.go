@@ -63,10 +63,11 @@ func (in *Instance) planBirths(moved *path, dt float64, phase phase) []births {
 		if l.Parent != nil {
 			continue
 		}
+		in.readCountedShape(i)
 		own.pool.Advance(dt)
 		planned.count = 0
 		if in.Burst > 0 && phase == finalStep {
-			planned.runs[0], planned.count = run{count: in.Burst, age: dt, where: kernel.AtPathEnd}, 1
+			planned.runs[0], planned.count = run{count: in.askedBirths(i), age: dt, where: kernel.AtPathEnd}, 1
 		}
 		if in.Emitting {
 			planned.schedule(l, &in.Playhead, own, dt, distance)
@@ -125,6 +126,7 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 		s.Shift = p.Recentre(m.to.X, m.to.Y)
 		from := m.from
 		from.X, from.Y = m.startX, m.startY
+		in.followPath(layer, s, b)
 		track.Emitted(from, m.to, m.turn)
 	} else if staging {
 		s.Shift = p.Recentre(p.OriginX+float64(p.Staged[0].PositionAge.X), p.OriginY+float64(p.Staged[0].PositionAge.Y))

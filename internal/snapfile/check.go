@@ -223,6 +223,10 @@ func (c *checker) node(n *Node) {
 func (c *checker) emitter(e *Emitter) {
 	c.between("clock or worldTime", -longestTime, longestTime, e.Clock, e.WorldTime)
 	c.between("began or timeShift", -longestTime, longestTime, e.Began, e.TimeShift)
+	c.between("the number of points in a path", 0, particles.MaxPathPoints, float64(len(e.Path)))
+	for _, at := range e.Path {
+		c.between("path", -most, most, at.X, at.Y)
+	}
 	c.between("intensity", 0, most, e.Intensity)
 	c.between("prewarm", -1, most, e.Prewarm)
 	c.between("burst", 0, 2*particles.MaxCapacity, float64(e.Burst))

@@ -187,6 +187,8 @@ type Emitter struct {
 	// a seek has put its turbulence ahead of that clock.
 	Began     float64 `json:"began,omitzero"`
 	TimeShift float64 `json:"timeShift,omitzero"`
+	// Path is what the game has set for shapes that are paths.
+	Path []particles.Vec2 `json:"path,omitzero"`
 }
 
 // Pool is one layer's ring. Its window of Count slots is kept oldest first.

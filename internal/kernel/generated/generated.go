@@ -19,7 +19,7 @@ var files embed.FS
 // The files that each job needs, besides a backend's own.
 var (
 	Painting = []string{"layout", "paint"}
-	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "contact", "birth", "step"}
+	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "contact", "shape", "birth", "step"}
 	Swarming = []string{"layout", "tables", "basics", "attributes", "swarm"}
 	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "pixels", "look"}
 )

@@ -16,7 +16,7 @@ import (
 )
 
 // kernelFiles are translated one for one. Each uses only those before it.
-var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "sweep", "contact", "birth", "step", "swarm", "pixels", "palette", "look"}
+var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "sweep", "contact", "shape", "birth", "step", "swarm", "pixels", "palette", "look"}
 
 // source is the kernel, parsed and type-checked.
 type source struct {

@@ -141,6 +141,9 @@ func (m *Model) measureBirths() {
 		m.away = shape.Radius * max(shape.Aspect, 1)
 	}
 	m.away = min(m.away+geom.Length(shape.Offset.X, shape.Offset.Y)+geom.Length(shape.Scatter.X, shape.Scatter.Y), m.shape.Radius())
+	if shape.Kind == particles.ShapePath {
+		m.measurePath(StraightPath(shape.Width))
+	}
 
 	middle, spread := (l.Direction.Min+l.Direction.Max)/2, (l.Direction.Max-l.Direction.Min)/2
 	m.speed = span(l.Speed)

@@ -120,6 +120,7 @@ func (r *randomScene) meddle() {
 	case 10:
 		node.SetVisible(r.chance(0.7))
 	case 11:
+		r.must(e.SetPath(r.path()...))
 		r.must(e.Burst(r.IntN(20)))
 	case 12:
 		pickOne(r.dice, e.Stop, e.Restart, e.Restart, e.Clear, func() { r.must(e.Seek(r.between(0, 0.5))) })()

@@ -75,19 +75,21 @@ func (d *dice) birth(l *particles.Layer) {
 	l.Shape = particles.Shape{
 		Offset: maybe(d, d.vec(30)), Rotation: maybe(d, d.around(7)), Width: d.between(0, 60), Height: d.between(0, 60),
 		Radius: radius, InnerRadius: maybe(d, d.between(0, radius)), Aspect: maybe(d, d.between(0.2, 3)), Arc: maybe(d, d.between(0, 6.28)),
-		Clustered: d.sometimes(), Outward: d.sometimes(), Tinted: d.sometimes(),
+		Clustered: d.sometimes(), Outward: d.sometimes(), Tinted: d.sometimes(), Even: d.sometimes(),
 		Scatter: maybe(d, particles.Vec2{X: d.between(0, 50), Y: d.between(0, 50)}), Divisions: maybe(d, 1+d.IntN(9)),
 	}
 	if d.chance(0.6) {
-		l.Shape.Kind = particles.ShapeKind(d.IntN(7))
+		l.Shape.Kind = particles.ShapeKind(d.IntN(8))
 	}
 	if l.Shape.Kind == particles.ShapeImage {
-		l.Shape.Image = wideSheet
+		l.Shape.Image, l.Shape.EachPixel = wideSheet, l.Parent == nil && l.Space == particles.SpaceWorld && d.chance(0.5)
 	}
 	l.Life, l.Speed, l.Direction = d.span(0.02, 1.2), pickOne(d, d.span(-50, 300), d.span(0, 20), particles.Range{}), d.span(-4, 4)
 	l.Z, l.ZSpeed, l.InheritVelocity = maybe(d, d.span(-20, 80)), maybe(d, d.span(-200, 200)), maybe(d, d.around(1.5))
 	ending := d.span(-20, 80)
-	l.EndRadius = maybe(d, &ending)
+	if l.Shape.Kind != particles.ShapePath {
+		l.EndRadius = maybe(d, &ending)
+	}
 }
 
 func (d *dice) forces(l *particles.Layer) {

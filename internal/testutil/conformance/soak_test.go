@@ -223,6 +223,7 @@ func (k *soak) drive() {
 	switch k.IntN(7) {
 	case 0:
 		count := pickOne(k.dice, 0, 1, 7, 100)
+		k.expect("SetPath", e.SetPath(k.path()...), nil)
 		k.expect("Burst", e.Burst(count), nil)
 		n.asked, n.announced = n.asked+count, n.announced && count == 0
 	case 1:
@@ -268,7 +269,7 @@ func (k *soak) blunder() {
 	e, fx := emitters.Emitter{Node: pickOne(k.dice, k.nodes...).handle}, k.fx
 	for i, err := range []error{
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
-		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
+		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
 		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),
 	} {

@@ -1,38 +1,5 @@
 // Code generated from internal/kernel/birth.go by go generate. DO NOT EDIT.
 
-// shapePoint is where a particle is born in its shape, the direction out of
-// the shape's centre there, and the colour of an image's pixel. birth is its number.
-struct shapePointResult { at: vec2f, outward: vec2f, tint: i32 }
-fn shapePoint(p: i32, key: i32, birth: i32) -> shapePointResult {
-    var at: vec2f = vec2f();
-    var outward: vec2f = vec2f();
-    var tint: i32 = i32();
-    tint = untinted;
-    var u = random(key, randomShapeU);
-    if programInt(p + programDivisions) > 0 {
-        u = (f32((birth & 2147483647) % programInt(p + programDivisions)) + 0.5) / f32(programInt(p + programDivisions));
-    }
-    let v = random(key, randomShapeV);
-    at = vec2f(u - 0.5, v - 0.5) * programVec2(p + programShapeSize);
-    if programInt(p + programShape) == ShapeRound {
-        var radius = mix(programFloat(p + programShapeHole), 1.0, v);
-        if (programInt(p + programFlags) & FlagClustered) == 0 {
-            radius = sqrt(mix(programFloat(p + programShapeHole) * programFloat(p + programShapeHole), 1.0, v));
-        }
-        outward = heading((u - 0.5) * programFloat(p + programShapeArc));
-        return shapePointResult(outward * programVec2(p + programShapeSize) * radius, outward, tint);
-    }
-    if programInt(p + programShape) == ShapeImage {
-        let entry = programInt(p + programPoints) + 3 * ((randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount));
-        at = at + vec2f(word(p, entry), word(p, entry + 1));
-        tint = i32(word(p, entry + 2)) | -16777216;
-    }
-    if dot(at, at) < tiny {
-        return shapePointResult(at, vec2f(1.0, 0.0), tint);
-    }
-    return shapePointResult(at, unitOf(at), tint);
-}
-
 // LifeOf is the life of the particle with a key, in seconds. scale is its run's.
 fn LifeOf(p: i32, key: i32, scale: f32) -> f32 {
     var life = max(pick(programVec2(p + programLife), key, randomLife), 0.0);
@@ -47,15 +14,11 @@ fn AgeAtBirth(p: i32, key: i32) -> f32 {
     return max(pick(programVec2(p + programAge), key, randomAge), 0.0);
 }
 
-// spawn makes a new particle. Its source, the emitter or a parent particle, has
-// the given position, axes and velocity.
-struct spawnResult { positionAge: vec4f, velocityLife: vec4f, tint: i32, pose: i32 }
-fn spawn(p: i32, key: i32, birth: i32, life: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
+// spawn makes a new particle from what shapePoint gave. Its source, the emitter or a
+// parent particle, has the given position, axes and velocity.
+struct spawnResult { positionAge: vec4f, velocityLife: vec4f, pose: i32 }
+fn spawn(p: i32, key: i32, inShape: vec2f, outward: vec2f, life: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
     var pose: i32 = i32();
-    let result1 = shapePoint(p, key, birth);
-    let inShape = result1.at;
-    let outward = result1.outward;
-    let color = result1.tint;
     var offset = rotate(inShape, programVec2(p + programShapeAxis)) + programVec2(p + programShapeOffset);
     if (programInt(p + programFlags) & FlagScatter) != 0 {
         offset = offset + vec2f(2.0 * random(key, randomScatterX) - 1.0, 2.0 * random(key, randomScatterY) - 1.0) * programVec2(p + programScatter);
@@ -89,7 +52,7 @@ fn spawn(p: i32, key: i32, birth: i32, life: f32, source: vec3f, axes: vec4f, so
     }
     let at = source + withZ(Transform(axes, offset), pick(programVec2(p + programZ), key, randomZ) * scale);
     let velocity = withZ(direction * speed, pick(programVec2(p + programZSpeed), key, randomZSpeed) * scale) + sourceVelocity * programFloat(p + programInherit);
-    return spawnResult(withW(at, 0.0), withW(velocity, life), color, pose);
+    return spawnResult(withW(at, 0.0), withW(velocity, life), pose);
 }
 
 // ShortestApproach is the least time, in seconds, allowed for reaching an end

@@ -17,6 +17,7 @@ const Forever: f32 = 1e+30;
 
 // Bits of Program.Flags.
 const FlagOutward: i32 = 1;
+const FlagEven: i32 = 134217728;
 const FlagClustered: i32 = 2;
 const FlagEndRadius: i32 = 4;
 const FlagAlignDirection: i32 = 8;
@@ -45,6 +46,8 @@ const FlagScatter: i32 = 8388608;
 const ShapeBox: i32 = 0;
 const ShapeRound: i32 = 1;
 const ShapeImage: i32 = 2;
+const ShapePixels: i32 = 3;
+const ShapePath: i32 = 4;
 
 // Values of Program.Trigger.
 const FromEmitter: i32 = 0;
@@ -215,9 +218,11 @@ const stepParent: i32 = 36;
 const stepCellsX: i32 = 53;
 const stepCellsY: i32 = 54;
 const stepCellsZ: i32 = 55;
-const stepRunCount: i32 = 56;
-const stepRuns: i32 = 57;
-const stepWords: i32 = 97;
+const stepPath: i32 = 56;
+const stepPathCount: i32 = 57;
+const stepRunCount: i32 = 58;
+const stepRuns: i32 = 59;
+const stepWords: i32 = 99;
 
 // View draws one pool.
 const viewWindow: i32 = 0;

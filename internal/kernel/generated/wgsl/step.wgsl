@@ -158,6 +158,11 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         var sourceVelocity = withZ(frameVec2(s + stepVelocity), 0.0);
 //when SubEmitter
         var color = vec4f(1.0, 1.0, 1.0, 1.0);
+//when always
+        // It is the nth of a burst of count, or count is 0.
+        var nth = 0;
+        var count = 0;
+//when SubEmitter
         if programInt(p + programTrigger) == FromEmitter {
 //when !SubEmitter
         {
@@ -174,6 +179,10 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
                 pose = frameInt(staged + stagedTraits + traitsPose);
             } else {
                 spawns = true;
+                if frameFloat(run + runSpacing) == 0.0 {
+                    nth = within;
+                    count = frameInt(run + runEnd) - (index - frameInt(s + stepNewborn) - within);
+                }
                 remaining = max(frameFloat(run + runAge) - frameFloat(run + runSpacing) * f32(within), 0.0);
                 let result2 = emitterAt(s, run, remaining);
                 source = result2.source;
@@ -190,6 +199,10 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             if positionAge.w < velocityLife.w {
                 age = positionAge.w;
             }
+            if (programInt(p + programFlags) & FlagEven) != 0 && programInt(p + programTrigger) != OnTrail {
+                nth = index % programInt(p + programChildrenPerParent);
+                count = programInt(p + programChildrenPerParent);
+            }
             var left = 0.0;
             let result3 = parentBirth(s, p, index, age);
             left = result3.remaining;
@@ -205,18 +218,22 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
 //when always
         if spawns {
             born = true;
-            let result4 = spawn(p, key, frameInt(s + stepWindow + windowBirth) + index, LifeOf(p, key, lifeScale), source, axes, sourceVelocity);
-            positionAge = result4.positionAge;
-            velocityLife = result4.velocityLife;
-            tint = result4.tint;
-            pose = result4.pose;
+            let result4 = shapePoint(s, p, key, frameInt(s + stepWindow + windowBirth) + index, nth, count);
+            let inShape = result4.at;
+            let outward = result4.outward;
+            let pixel = result4.tint;
+            tint = pixel;
+            let result5 = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale), source, axes, sourceVelocity);
+            positionAge = result5.positionAge;
+            velocityLife = result5.velocityLife;
+            pose = result5.pose;
 //when SubEmitter
             if (programInt(p + programFlags) & FlagInheritColor) != 0 {
                 tint = PackColor(UnpackColor(tint) * color);
             }
 //when always
             if (programInt(p + programFlags) & FlagRibbon) != 0 {
-                pose = (pose & -65536) | (frameInt(s + stepStrand) & PoseStrand);
+                pose = (pose & -65536) | strandOf(s, p, frameInt(s + stepWindow + windowBirth) + index, nth, count);
                 if pose < 0 && axes.x < 0.0 {
                     pose = pose | poseHalfTurn;
                 }
@@ -227,11 +244,11 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         }
     }
     if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 {
-        let result5 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
-        positionAge = result5.newPositionAge;
-        velocityLife = result5.newVelocityLife;
-        waypoint = result5.waypoint;
-        event = result5.event;
+        let result6 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
+        positionAge = result6.newPositionAge;
+        velocityLife = result6.newVelocityLife;
+        waypoint = result6.waypoint;
+        event = result6.event;
     }
     return StepParticleResult(positionAge, velocityLife, waypoint, event, tint, pose, born);
 }
