@@ -1,0 +1,107 @@
+package screen
+
+import (
+	_ "embed"
+	"image"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/internal/effect"
+	"github.com/hibana-go/hibana/internal/render"
+)
+
+var (
+	//go:embed levels.kage
+	levelsSource string
+	//go:embed shrink.kage
+	shrinkSource string
+	//go:embed enlarge.kage
+	enlargeSource string
+	//go:embed source.kage
+	roundingSource string
+
+	shrinkShader, enlargeShader          = compile(levelsSource + shrinkSource), compile(levelsSource + enlargeSource)
+	sourcePlainShader, sourceMixedShader = compile(rounding(plainSource)), compile(rounding(mixedSource))
+)
+
+// rounding makes a quad shader suit a source.
+func rounding(source string) string {
+	return roundingSource + strings.ReplaceAll(source, "Ink(", "roundedInk(uv, ")
+}
+
+// pyramid is the images that make the maps. The emissions use them in turn, and only
+// the part that a spread's size gives means anything.
+type pyramid struct {
+	sources [render.Grades]*ebiten.Image
+	// These are by level, from 1. shrunk has the source blurred, and summed has that and all
+	// coarser levels.
+	shrunk, summed [render.MaxLevels + 1]*ebiten.Image
+	maps           [effect.Emissions]*ebiten.Image
+	// filled says which maps hold anything.
+	filled [effect.Emissions]bool
+}
+
+// beginSource sends drawing to a clear source.
+func (c *Canvas) beginSource(s *render.Spread, grade int) {
+	c.sources[grade] = atLeast(c.sources[grade], s.Size)
+	c.sources[grade].Clear()
+	c.outer, c.Target, c.inSource = c.Target, c.sources[grade], true
+}
+
+// blur makes an emission's map from its sources.
+func (c *Canvas) blur(s *render.Spread, kind effect.Emission) error {
+	if c.filled[kind] = false; len(s.Areas) == 0 {
+		return nil
+	}
+	shrink, err := shrinkShader()
+	if err != nil {
+		return err
+	}
+	enlarge, err := enlargeShader()
+	if err != nil {
+		return err
+	}
+	from, factors := [2]*ebiten.Image(c.sources), [2]float32(s.Ranges)
+	if factors[0] == 0 {
+		from, factors = [2]*ebiten.Image{from[1]}, [2]float32{factors[1]}
+	}
+	for level := 1; level <= s.Levels; level++ {
+		c.drawLevel(&c.shrunk[level], s, level, shrink, from, factors)
+		from, factors = [2]*ebiten.Image{c.shrunk[level]}, [2]float32{}
+	}
+	weight := s.Weights[s.Levels-1]
+	for level := s.Levels - 1; level > 0; level-- {
+		c.drawLevel(&c.summed[level], s, level, enlarge, [2]*ebiten.Image{from[0], c.shrunk[level]}, [2]float32{weight, s.Weights[level-1]})
+		from[0], weight = c.summed[level], 1
+	}
+	c.drawLevel(&c.maps[kind], s, 0, enlarge, from, [2]float32{weight})
+	c.filled[kind] = true
+	return nil
+}
+
+// drawLevel clears a level's image, and paints the spread's areas of it, in one call.
+func (c *Canvas) drawLevel(dst **ebiten.Image, s *render.Spread, level int, shader *ebiten.Shader, from [2]*ebiten.Image, factors [2]float32) {
+	r, whole := &c.rectangles, render.AtLevel(image.Rectangle{Max: s.Size}, level)
+	r.reset()
+	for i := range r.add(whole, whole.Min) {
+		r.vertices[i].ColorA = 0
+	}
+	for _, cells := range s.Areas {
+		area := render.AtLevel(cells, level)
+		vertices := r.add(area, area.Min)
+		for i := range vertices {
+			vertices[i].Custom0, vertices[i].Custom1 = factors[0], factors[1]
+		}
+	}
+	*dst = atLeast(*dst, whole.Max)
+	c.shade(*dst, shader, ebiten.BlendCopy, from)
+}
+
+// shade draws the rectangles that have been added with a shader.
+func (c *Canvas) shade(dst *ebiten.Image, shader *ebiten.Shader, blend ebiten.Blend, from [2]*ebiten.Image) {
+	if r := &c.rectangles; len(r.indices) > 0 {
+		dst.DrawTrianglesShader32(r.vertices, r.indices, shader, &ebiten.DrawTrianglesShaderOptions{Blend: blend, Images: [4]*ebiten.Image{from[0], from[1]}})
+		c.Stats.DrawCalls++
+	}
+}
