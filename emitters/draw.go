@@ -40,6 +40,13 @@ type DrawOptions struct {
 	// DisableCulling draws what the bounds say cannot be seen. The pixels are
 	// the same, only slower.
 	DisableCulling bool
+	// Lighting has particles light the scene. Nil is no lighting, and the layers'
+	// Light and Lit then do nothing.
+	Lighting *Lighting
+	// GlowRadius is how far glow spreads, in pixels of the world. Zero means 192.
+	GlowRadius float64
+	// DisableGlow leaves out every layer's Glow.
+	DisableGlow bool
 }
 
 // canvas carries out a plan on a target, in coordinates whose zero is its corner.
@@ -67,6 +74,7 @@ type drawing struct {
 	list     drawList
 	measurer sim.Measurer
 	lookahead
+	lights
 	routes
 	// drawnFrom is the GPU backend that the kept overlays and the costs are of.
 	drawnFrom backend.Backend
@@ -128,7 +136,7 @@ func (o *DrawOptions) clamped() (DrawOptions, error) {
 	case !(o.Perspective >= 0):
 		return clamped, &particles.FieldError{Field: "perspective", Reason: fmt.Sprintf("is %g, but must be 0 or more", o.Perspective)}
 	}
-	return clamped, nil
+	return clamped, o.checkLights()
 }
 
 // draw plans the drawing of a node, fetches what that needs from the GPU, and then
@@ -150,14 +158,15 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	if n == s.root {
 		s.measureActive()
 	}
-	if s.gather(n, &s.list, clamped.DisableCulling); s.closed {
+	sourceSize := s.gatherWithLights(n, alone)
+	if s.closed {
 		return nil
 	}
 
 	cpu, gpu := s.engine.Backends.CPU(), s.engine.Backends.GPU()
 	painter, _ := gpu.(backend.Painter)
-	s.plan.Make(render.Target{Size: bounds.Size(), Depth: s.depth.pixels, Unculled: clamped.DisableCulling}, s.routing(), s.list.entries)
-	if err := s.fetch(n, alone, gpu); err != nil {
+	s.plan.Make(render.Target{Size: bounds.Size(), Depth: s.depth.pixels, Unculled: clamped.DisableCulling, SourceSize: sourceSize}, s.routing(), s.list.entries)
+	if err := s.fetchWithLights(n, alone, gpu); err != nil {
 		failure, painter = cmp.Or(failure, s.checkGPU(gpu, err)), nil
 	}
 	if s.closed {
@@ -168,7 +177,10 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	}
 	failure = cmp.Or(s.list.failure, failure, s.checkGPU(gpu, s.sources.Locate(&s.plan, cpu, gpu, &s.screen.Stats)))
 	failure = cmp.Or(failure, target.Begin(&s.plan, s.sources.Pools))
-	s.beginPalette(target)
+	paletted := !s.onlyLight
+	if paletted {
+		s.beginPalette(target)
+	}
 
 	// A Drawable may close the system, or find that the GPU has failed.
 	for i := 0; i < len(s.plan.Steps) && !s.closed; i++ {
@@ -184,7 +196,9 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 			failure = cmp.Or(failure, target.Do(&s.plan, i, painter))
 		}
 	}
-	failure = cmp.Or(failure, s.endPalette(target))
+	if paletted {
+		failure = cmp.Or(failure, s.endPalette(target))
+	}
 	for i := 0; i < len(s.list.outlines) && !s.closed; i++ {
 		target.Outline(s.list.outlines[i].area, s.list.outlines[i].color)
 	}
@@ -220,7 +234,7 @@ func (s *System) fetch(n *node, alone bool, gpu backend.Backend) error {
 		if s.lookAhead(n, gpu); s.closed || gpu != s.engine.Backends.GPU() {
 			return nil
 		}
-	} else if alone && s.sources.Mirrors(s.list.entries, gpu) {
+	} else if alone && s.sources.Mirrors(s.list.entries, gpu) && s.sources.MirrorsSources(&s.plan, gpu) {
 		// The camera is not the one expected, but the particles themselves are here.
 		s.plan.Make(s.plan.Target, render.Routing{QuadsOnly: true}, s.list.entries)
 		return nil
@@ -236,7 +250,8 @@ func (s *System) drawSprite(sprite *listedSprite) {
 		var tint ebiten.ColorScale
 		t := sprite.tint
 		tint.Scale(t.X*t.W, t.Y*t.W, t.Z*t.W, t.W)
-		n.drawable.Draw(s.screen.Target, geoMOf(sprite.transform.Then(geom.Affine{A: 1, D: 1, X: s.corner.X, Y: s.corner.Y})), tint)
+		corner := s.screen.Target.Bounds().Min // a lit sprite may be drawn on an image of its own
+		n.drawable.Draw(s.screen.Target, geoMOf(sprite.transform.Then(geom.Affine{A: 1, D: 1, X: float64(corner.X), Y: float64(corner.Y)})), tint)
 	}
 }
 

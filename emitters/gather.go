@@ -30,6 +30,7 @@ type drawList struct {
 	failure error
 
 	unseen bool // it holds what is out of view too
+	only   emissionFilter
 	stack  []visit
 	// recolor is that of the node that is being visited, packed.
 	recolor int32
@@ -112,7 +113,7 @@ func (s *System) gather(n *node, list *drawList, unseen bool) {
 	if n.hidden {
 		return
 	}
-	together := n.kind != emitterKind
+	together := n.kind != emitterKind && !list.only.set
 	for list.stack = append(list.stack[:0], visit{n.handle(s), n.parentTransform(), tint, n.inheritedRecolor()}); len(list.stack) > 0; {
 		last := len(list.stack) - 1
 		next := list.stack[last]
@@ -153,12 +154,14 @@ func (s *System) visit(list *drawList, n *node, parent geom.Affine, tint kernel.
 	}
 	transform := n.transform.Then(parent)
 	tint = n.tinted(tint)
-	if n.drawable != nil {
-		list.entries = append(list.entries, render.Entry{Sprite: len(list.sprites), Area: area})
+	if n.drawable != nil && !list.only.set {
+		list.entries = append(list.entries, render.Entry{Sprite: len(list.sprites), Area: area, Lit: s.options.Lighting != nil})
 		list.sprites = append(list.sprites, listedSprite{n.handle(s), transform.Then(s.camera), tint})
 	}
 	for i := 0; n.instance != nil && i < len(n.instance.Effect.Layers); i++ {
-		s.listPool(list, n, i, transform, tint)
+		if list.only.passes(n.instance.Effect.Layers[i]) {
+			s.listPool(list, n, i, transform, tint)
+		}
 	}
 	for _, child := range slices.Backward(n.shownInOrder()) {
 		list.stack = append(list.stack, visit{child.handle(s), transform, tint, list.recolor})
@@ -167,6 +170,9 @@ func (s *System) visit(list *drawList, n *node, parent geom.Affine, tint kernel.
 
 func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Affine, tint kernel.Vec4) {
 	in, grid := n.instance, s.gridFor(n.instance.Effect.Source.PixelArt)
+	if list.only.set {
+		grid = artGrid{} // sources of glow and light are smooth
+	}
 	toTarget := grid.camera(s.camera)
 	l := in.Effect.Layers[layer]
 	// scale is about how much the target enlarges the layer's sprites, by area.
@@ -192,7 +198,7 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 
 	list.entries = slices.Grow(list.entries, 1)[:len(list.entries)+1]
 	e := &list.entries[len(list.entries)-1]
-	*e = render.Entry{Backend: in.Backend(), Area: area, Haze: haze, Leading: layer == 0}
+	*e = render.Entry{Backend: in.Backend(), Area: area, Haze: haze, Leading: layer == 0, Lit: l.Lit && s.options.Lighting != nil}
 	e.Largest = float32(in.Extent(layer).Diagonal * toTarget.Stretch() * s.nearness(box).High)
 	in.Item(layer, toTarget, s.options.Lag, &e.Item)
 	if grid.side != 0 {

@@ -77,5 +77,6 @@ func (s *System) lookAhead(drawn *node, gpu backend.Backend) {
 		}
 		s.gather(n, &s.others, true)
 		s.plan.Expect(gpu, s.others.entries)
+		s.expectGlow(n, gpu)
 	}
 }

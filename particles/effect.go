@@ -213,6 +213,18 @@ type Layer struct {
 	Softness float64 `json:"softness,omitzero" group:"drawing" unit:"px" min:"0"`
 	// Order is which particles of the layer are drawn on top.
 	Order Order `json:"order,omitzero" group:"drawing"`
+
+	// Glow is how much the layer blooms: its particles' colours are summed, blurred and
+	// laid over the drawing, times this. Flames want about 0.3, and a lone spark,
+	// which has little area, about 20.
+	Glow float64 `json:"glow,omitzero" group:"light" min:"0" max:"100"`
+	// Light is how strongly the layer lights the scene, in a drawing that has lighting.
+	// The light has the particles' colours, and grows with their area, so a campfire
+	// wants about 0.3 and a candle about 10.
+	Light float64 `json:"light,omitzero" group:"light" min:"0" max:"100"`
+	// Lit multiplies the layer's colours by the light that falls on it, in a drawing
+	// that has lighting. Other layers shine by themselves.
+	Lit bool `json:"lit,omitzero" group:"light"`
 }
 
 // A Burst is a number of births at one moment.

@@ -104,10 +104,6 @@ func (b *device) recordFrame(frame *backend.Frame) error {
 		origin := b.atlases.Find(item.Layer.Atlas).Origin
 		put(&b.plan, unsafe.Slice(&item.View, 1))
 		put(&b.plan, []float32{float32(origin.X), float32(origin.Y)})
-		if item.Layer.Softness > 0 {
-			// These depend only on the camera.
-			settings.depthAxes, settings.depthOffset, settings.surface = item.View.DepthAxes, item.View.DepthOffset, item.View.Surface
-		}
 	}
 	firstStrip := b.putStrips(frame)
 	b.planWindows(frame.Spans, outOfPages)
@@ -120,6 +116,12 @@ func (b *device) recordFrame(frame *backend.Frame) error {
 		b.erase(&b.placements, placementBytes)
 	}
 	for _, b.surface = range frame.Surfaces {
+		for i := b.surface.Items.From; i < b.surface.Items.To; i++ {
+			if item := &frame.Items[i]; item.Layer.Softness > 0 {
+				// These depend only on the camera, and a surface has one.
+				settings.depthAxes, settings.depthOffset, settings.surface = item.View.DepthAxes, item.View.DepthOffset, item.View.Surface
+			}
+		}
 		crop, strips := b.surface.Crop, b.surface.Strips
 		settings.crop = [4]int32{int32(crop.Min.X), int32(crop.Min.Y), int32(crop.Dx()), int32(crop.Dy())}
 		settings.strips = [2]int32{firstStrip + 4*int32(strips.From), int32(strips.To - strips.From)}

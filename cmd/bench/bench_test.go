@@ -54,6 +54,7 @@ func TestEveryGameSceneRunsWithItsLoad(t *testing.T) {
 	fewest := map[string]int{
 		"campfires": 9000, "calm-campfires": 8000, "battle": 199_000, "sandwich": 99_000, "no-sandwich": 99_000, "own-graph": 99_000,
 		"storm": 199_000, "corners": 199_000, "neighbours": 199_000, "side-scroller": 70_000, "crowd": 60_000,
+		"glowing-campfires": 9000, "lit-campfires": 8000,
 	}
 	for _, sc := range gameScenes {
 		t.Run(sc.name, func(t *testing.T) {

@@ -61,6 +61,7 @@ type Layer struct {
 	Descent float64
 	// Tinted says that particles can have a tint without the game emitting them.
 	Tinted bool
+	lighting
 }
 
 // Atlases shares one atlas among the layers with the same pixels.
@@ -162,6 +163,7 @@ func (e *Compiled) layOut() {
 		e.Slots += l.Slots()
 	}
 	e.estimateLoad()
+	e.compileEmissions()
 }
 
 // Slots is the storage that the layer's particles and event records take.

@@ -35,6 +35,8 @@ type Entry struct {
 	Art Art
 	// Leading says that the pool is the first layer of its effect.
 	Leading bool
+	// Lit says that the light falls on the entry.
+	Lit bool
 	// Follows says that the quads drawn before this pool's are of the entry before it in
 	// the list. The plan sets it.
 	Follows bool
@@ -46,6 +48,8 @@ type Target struct {
 	Depth *image.RGBA // or nil
 	// Unculled says that entries may draw outside their areas.
 	Unculled bool
+	// SourceSize holds any source of glow or light that a drawing through this camera has.
+	SourceSize image.Point
 }
 
 func (t *Target) bounds() image.Rectangle { return image.Rectangle{Max: t.Size} }

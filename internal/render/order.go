@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-// A drawing goes in rounds of three phases. Each entry is put in the earliest round
+// A drawing goes in rounds of four phases. Each entry is put in the earliest round
 // that leaves it on top of every earlier entry that it overlaps. Entries that do
 // not overlap can be drawn in any order, so the picture is that of the list.
 type phase int32
 
 const (
 	hazePhase phase = iota
+	litPhase
 	particlePhase
 	spritePhase
 	phases
@@ -23,6 +24,8 @@ func phaseOf(e *Entry) phase {
 		return spritePhase
 	case e.Haze > 0:
 		return hazePhase
+	case e.Lit:
+		return litPhase
 	}
 	return particlePhase
 }
@@ -49,7 +52,7 @@ func (s *scheduler) sort(order []ordered, entries []Entry, target *Target) []ord
 	oneRound := true
 	for i := range entries {
 		e := &entries[i]
-		oneRound = oneRound && e.Backend != nil && (e.Haze == 0 || e.Leading)
+		oneRound = oneRound && e.Backend != nil && (e.Haze == 0 || e.Leading) && (!e.Lit || underlies(e))
 	}
 	if !oneRound {
 		s.columns = (target.Size.X + cellSide - 1) / cellSide
@@ -88,6 +91,8 @@ func turnAbove(e *Entry, below int32) int32 {
 		below -= int32(particlePhase)
 	case e.Haze > 0:
 		below++
+	case underlies(e):
+		below -= int32(particlePhase - litPhase)
 	}
 	rounds := (max(below-own, 0) + int32(phases) - 1) / int32(phases)
 	return rounds*int32(phases) + own

@@ -44,6 +44,7 @@ type Haze struct {
 type Plan struct {
 	Target
 	Routing
+	Lights
 	Steps []Step
 	Quads []*Entry
 	Hazes []Haze
@@ -78,6 +79,9 @@ type plannedOverlay struct {
 	// are too large for one.
 	batch   int
 	surface int
+	// source says that it is part of a source of glow or light. Its particles may then
+	// stray beyond its tiles, so it shares no surface.
+	source bool
 }
 
 // maxBatchTiles bounds the memory of one request to the GPU: 64 MB of pixels, or
@@ -97,7 +101,7 @@ func (p *Plan) Make(target Target, routing Routing, entries []Entry) {
 	p.wanted, p.spare, p.quadRoom = p.wanted[:0], p.spare[:0], maxFetched
 	p.ArtPasses = p.ArtPasses[:0]
 	p.weighCosts(entries)
-	p.add(entries)
+	p.addWithLights(entries)
 	p.ownOverlays = len(p.overlays)
 	for _, e := range p.Quads {
 		if paints(e) {
@@ -151,17 +155,20 @@ func (p *Plan) add(entries []Entry) {
 		for count < len(order) && order[count].turn() == turn {
 			count++
 		}
+		end, lit := p.beginTurn(order[:count])
 		switch phase(turn) % phases {
 		case hazePhase:
 			p.addHazes(order[:count])
-		case particlePhase:
+		case litPhase, particlePhase:
 			p.addInPalettes(order[:count])
 		default:
 			for _, o := range order[:count] {
 				p.Steps = append(p.Steps, Step{DrawSprite, backend.Range{From: entries[o.index()].Sprite}})
 			}
 		}
-		order = order[count:]
+		if order = order[count:]; lit {
+			p.Steps = append(p.Steps, end)
+		}
 	}
 	p.entries = nil
 }
@@ -232,7 +239,7 @@ func (p *Plan) addOverlay(order []ordered) bool {
 		p.tiles.addArea(p.Drawn(e.Area))
 		particles += e.Count()
 	}
-	overlay, tiles := plannedOverlay{}, p.tiles.count()
+	overlay, tiles := plannedOverlay{source: p.inSource}, p.tiles.count()
 	if len(p.overlays) > 0 {
 		overlay.batch = p.overlays[len(p.overlays)-1].batch
 	}

@@ -15,7 +15,7 @@ type Request struct {
 	backend.Frame
 	Overlays []Overlay
 
-	byFirstPool map[poolState]int
+	byFirstPool map[drawnPool]int
 }
 
 // Overlay is ranges of its request's items and strips.
@@ -38,6 +38,12 @@ func (r *Request) Operator(o Overlay) effect.Operator {
 type poolState struct {
 	revision   uint64
 	page, base int32
+}
+
+// drawnPool tells a pool's own picture from its sources of glow and light.
+type drawnPool struct {
+	poolState
+	layer *effect.Layer
 }
 
 func stateOf(item *backend.Item) poolState {
@@ -73,16 +79,19 @@ func (p *Plan) Request(batch int, r *Request) {
 				if surfaces++; surfaces > len(p.surfaces) {
 					p.surfaces = append(p.surfaces, tileSet{})
 				}
-				p.surfaces[o.surface].reset(p.Size)
+				if p.surfaces[o.surface].reset(p.Room()); o.source {
+					p.surfaces[o.surface].addArea(image.Rectangle{Max: p.Room()})
+					break
+				}
 			}
-			if p.surfaces[o.surface].addUnlessOverlapping(Part(p.strips, o.strips)) {
+			if !o.source && p.surfaces[o.surface].addUnlessOverlapping(Part(p.strips, o.strips)) {
 				break
 			}
 		}
 	}
 
 	r.Reset()
-	r.Size, r.Depth = p.Size, p.Depth
+	r.Size, r.Depth = p.Room(), p.Depth
 	for number := range surfaces {
 		surface := backend.Surface{Items: backend.Range{From: len(r.Items)}, Strips: backend.Range{From: len(r.Strips)}}
 		for i := range p.overlays {
@@ -91,7 +100,7 @@ func (p *Plan) Request(batch int, r *Request) {
 			}
 		}
 		surface.Items.To, surface.Strips.To = len(r.Items), len(r.Strips)
-		surface.Crop = BoxOf(Part(r.Strips, surface.Strips)).Intersect(p.bounds())
+		surface.Crop = BoxOf(Part(r.Strips, surface.Strips)).Intersect(image.Rectangle{Max: r.Size})
 		r.Surfaces = append(r.Surfaces, surface)
 	}
 }
@@ -115,9 +124,9 @@ func (r *Request) Reset() {
 
 func (r *Request) add(items []backend.Item, strips []backend.Strip, turn int) {
 	if r.byFirstPool == nil {
-		r.byFirstPool = map[poolState]int{}
+		r.byFirstPool = map[drawnPool]int{}
 	}
-	r.byFirstPool[stateOf(&items[0])] = len(r.Overlays)
+	r.byFirstPool[drawnPool{stateOf(&items[0]), items[0].Layer}] = len(r.Overlays)
 	r.Overlays = append(r.Overlays, Overlay{
 		backend.Range{From: len(r.Items), To: len(r.Items) + len(items)},
 		backend.Range{From: len(r.Strips), To: len(r.Strips) + len(strips)},
@@ -138,8 +147,8 @@ func (r *Request) Set(other *Request) {
 // Find returns the request's overlay that has the very pixels of a plan's.
 func (r *Request) Find(p *Plan, overlay int) (_ Overlay, found bool) {
 	items := p.Items(overlay)
-	number, found := r.byFirstPool[stateOf(&items[0])]
-	if !found || r.Size != p.Size || r.Depth != p.Depth {
+	number, found := r.byFirstPool[drawnPool{stateOf(&items[0]), items[0].Layer}]
+	if !found || r.Size != p.Room() || r.Depth != p.Depth {
 		return Overlay{}, false
 	}
 	o := r.Overlays[number]

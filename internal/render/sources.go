@@ -162,10 +162,10 @@ func (s *Sources) Locate(p *Plan, cpu, gpu backend.Backend, stats *Stats) (err e
 	for i := range s.items {
 		s.items[i] = s.items[i][:counts[i]]
 	}
-	_ = cpu.(backend.Locator).Locate(s.items[onCPU], p.Size) // it never fails
+	_ = cpu.(backend.Locator).Locate(s.items[onCPU], p.Room()) // it never fails
 	if s.Shared = counts[onGPU] > 0; s.Shared {
 		before := gpu.Stats().ReadBacks
-		err = locator.Locate(s.items[onGPU], p.Size)
+		err = locator.Locate(s.items[onGPU], p.Room())
 		stats.Waits += gpu.Stats().ReadBacks - before
 	}
 	for i := 0; err != nil && i < len(s.Pools); i++ {

@@ -216,7 +216,7 @@ func (c *Canvas) likeness(p *keptPicture, plan *render.Plan) int {
 		return 0
 	}
 	likeness := 1
-	if p.asked.Size == plan.Size {
+	if p.asked.Size == plan.Room() {
 		likeness++
 	}
 	if p.target == c.Target {

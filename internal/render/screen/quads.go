@@ -101,7 +101,7 @@ func (c *Canvas) load(l *effect.Layer) error {
 // when their steps come. pools has one for each of the plan's Quads.
 func (c *Canvas) Begin(plan *render.Plan, pools []mesh.Pool) (err error) {
 	c.builder.Workers = c.Sources.Workers
-	c.builder.Reset(plan.Size)
+	c.builder.Reset(plan.Room())
 	for i := range pools {
 		if i > 0 && pools[i].Item.Layer == pools[i-1].Item.Layer && err == nil {
 			continue
@@ -118,9 +118,9 @@ func (c *Canvas) Begin(plan *render.Plan, pools []mesh.Pool) (err error) {
 		switch step.Kind {
 		case render.DrawQuads:
 			c.addBatches(render.Part(pools, step.Range), corner)
-		case render.BeginHaze:
+		case render.BeginHaze, render.BeginSource, render.BeginLit:
 			corner = image.Point{}
-		case render.EndHaze:
+		case render.EndHaze, render.EndSource, render.EndLit:
 			corner = c.Target.Bounds().Min
 		case render.BeginGrid:
 			corner, underGrid = image.Point{}, corner
@@ -204,6 +204,9 @@ func (c *Canvas) addPool(open *batch, pool *mesh.Pool, plain bool) *batch {
 func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
 	operator := plan.Operator(plan.Steps[step].Range)
 	plain, mixed := quadShaders(operator)
+	if c.inSource {
+		plain, mixed = sourcePlainShader, sourceMixedShader
+	}
 	c.plainOptions.Blend, c.mixedOptions.Blend = c.blend(operator), c.blend(operator)
 	for i := c.stepBatches[step].From; i < c.stepBatches[step].To; i++ {
 		b, u := &c.batches[i], &c.uniforms
@@ -261,6 +264,7 @@ func (c *Canvas) Preload(l *effect.Layer) error {
 	if l.Distortion == 0 {
 		shaders = shaders[:2]
 	}
+	shaders = append(shaders, lightShaders(l)...)
 	c.rectangles.reset()
 	c.rectangles.add(pixel, image.Point{})
 	texture := c.pages.Find(l.Atlas).Page.Texture

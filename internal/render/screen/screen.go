@@ -23,6 +23,7 @@ type Canvas struct {
 	quads
 	haze
 	pixelArt
+	lights
 	overlays
 	rectangles rectangles
 	copies     []render.Copy
@@ -46,6 +47,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 	case render.BeginGrid, render.EndGrid, render.BeginPalette, render.EndPalette:
 		return c.doArt(plan, step)
 	case render.DrawSprite:
+	default:
+		return c.doLight(plan, step)
 	}
 	return nil
 }
@@ -53,7 +56,7 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 // End follows a drawing, however that ended.
 func (c *Canvas) End() {
 	c.builder.Finish()
-	c.behind = nil
+	c.behind, c.outer, c.inSource = nil, nil, false
 	c.underGrid, c.openPalettes = nil, 0
 }
 
@@ -89,7 +92,7 @@ func (c *Canvas) Close() {
 
 // eachImage visits all but the pages of atlases.
 func (c *Canvas) eachImage(visit func(*ebiten.Image)) {
-	for _, img := range append(c.overlayImages(), c.depth, c.shifts, c.copied, c.drawn, c.before[0], c.before[1]) {
+	for _, img := range append(c.appendLightImages(c.overlayImages()), c.depth, c.shifts, c.copied, c.drawn, c.before[0], c.before[1]) {
 		if img != nil {
 			visit(img)
 		}

@@ -31,6 +31,7 @@ type Canvas struct {
 	behind         *image.RGBA // the real target, while a haze is being drawn
 	shifts, copied image.RGBA
 	pixelArt
+	lights
 }
 
 // Holds says whether a plan's overlays can be drawn with no Fetch.
@@ -55,7 +56,7 @@ func (c *Canvas) Begin(_ *render.Plan, pools []mesh.Pool) error {
 func (c *Canvas) End() {
 	c.pools, c.behind, c.result = nil, nil, backend.Painted{Placements: c.result.Placements}
 	c.request.Reset()
-	c.underGrid, c.openPalettes = nil, 0
+	c.outer, c.underGrid, c.openPalettes = nil, nil, 0
 }
 
 // Do takes a step of a plan, other than a sprite. painter is the GPU backend, if that paints.
@@ -76,6 +77,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 	case render.BeginGrid, render.EndGrid, render.BeginPalette, render.EndPalette:
 		return c.doArt(plan, step)
 	case render.DrawSprite:
+	default:
+		c.doLight(plan, step)
 	}
 	return nil
 }
@@ -98,11 +101,11 @@ func (c *Canvas) drawQuads(plan *render.Plan, quads backend.Range) error {
 // drawGroup sums some pools in float32, and then lays them on the target.
 func (c *Canvas) drawGroup(plan *render.Plan, quads backend.Range) error {
 	var crop image.Rectangle
-	c.builder.Reset(plan.Size)
+	c.builder.Reset(c.Target.Rect.Size())
 	for i := quads.From; i < quads.To; i++ {
 		c.builder.Add(&c.pools[i])
 		c.builder.Cut()
-		crop = crop.Union(plan.Drawn(plan.Quads[i].Area))
+		crop = crop.Union(c.cropOf(plan, plan.Quads[i].Area))
 	}
 	c.builder.Start()
 	c.builder.Finish()
@@ -135,7 +138,7 @@ func (c *Canvas) drawOverlay(plan *render.Plan, number int, painter backend.Pain
 		return nil
 	}
 	columns := c.request.TileGrid().X
-	c.copies = render.AppendCopies(c.copies[:0], render.Part(c.request.Strips, o.Strips), render.Part(c.result.Placements, o.Strips), columns, plan.Size)
+	c.copies = render.AppendCopies(c.copies[:0], render.Part(c.request.Strips, o.Strips), render.Part(c.result.Placements, o.Strips), columns, c.Target.Rect.Size())
 	stride := 4 * columns * backend.TileSide
 	for _, part := range c.copies {
 		c.composite(c.request.Operator(o), part.To, c.result.Pixels[part.From.Y*stride+4*part.From.X:], stride)
