@@ -108,6 +108,10 @@ func (w *writer) expression(e ast.Expr) code {
 			return code{w.read(e, table, offset), primary}
 		}
 		return w.swizzle(e.X, e.Sel.Name)
+	case *ast.IndexExpr:
+		if table, offset := w.address(e); table != "" {
+			return code{w.read(e, table, offset), primary}
+		}
 	case *ast.CompositeLit:
 		if len(e.Elts) != words(w.info.TypeOf(e)) {
 			refuse(e, "a vector without all its components")
@@ -151,11 +155,15 @@ func (w *writer) binary(x ast.Expr, operator token.Token, y ast.Expr) code {
 	return code{left + " " + operator.String() + " " + right, level}
 }
 
-// call leaves out Memory, which the shaders have as globals.
+// leavesOut is true of Memory, where the shaders have it as globals.
+func (w *writer) leavesOut(t types.Type) bool {
+	return bareName(t) == "Memory" && (w.language != &kage || !w.rules.kageMemory)
+}
+
 func (w *writer) call(name string, arguments []ast.Expr) code {
 	var texts []string
 	for _, argument := range arguments {
-		if bareName(w.info.TypeOf(argument)) != "Memory" {
+		if !w.leavesOut(w.info.TypeOf(argument)) {
 			texts = append(texts, w.expression(argument).text)
 		}
 	}
@@ -172,8 +180,11 @@ func (w *writer) callOf(e *ast.CallExpr) code {
 	if !ok {
 		name := w.expression(e.Fun).text
 		w.noteCall(w.info.Uses[e.Fun.(*ast.Ident)], e.Args)
-		if name == "minf" || name == "maxf" {
+		switch name {
+		case "minf", "maxf":
 			name = name[:3]
+		case "vec2", "vec3", "vec4":
+			name = w.typeName(e, w.info.TypeOf(e))
 		}
 		return w.call(name, e.Args)
 	}

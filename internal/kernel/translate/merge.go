@@ -22,8 +22,6 @@ type line struct {
 // variants has bit f set if it includes the shader with the features f.
 type variants uint64
 
-const allVariants variants = 1<<(generated.All+1) - 1
-
 // merge writes a file's specialisations, which are indexed by their features, as
 // one text from which generated.Features.Select gives each back.
 func merge(specialised [][]line) string {
@@ -34,13 +32,18 @@ func merge(specialised [][]line) string {
 		}
 	}
 	var text strings.Builder
-	current := allVariants
+	all := variants(1)<<len(specialised) - 1
+	current := all
 	for _, l := range slices.SortedFunc(maps.Keys(users), func(a, b line) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.nth, b.nth), cmp.Compare(users[b], users[a]))
 	}) {
 		if users[l] != current {
 			current = users[l]
-			text.WriteString(generated.Directive + current.condition() + "\n")
+			condition := generated.Always
+			if current != all {
+				condition = current.condition()
+			}
+			text.WriteString(generated.Directive + condition + "\n")
 		}
 		text.WriteString(l.text + "\n")
 	}
@@ -50,9 +53,6 @@ func merge(specialised [][]line) string {
 // condition spells a set of variants with few terms. It takes, shortest first,
 // each conjunction that adds to what is covered and stays within the set.
 func (set variants) condition() string {
-	if set == allVariants {
-		return generated.Always
-	}
 	var alternatives []string
 	var covered variants
 	for length := 1; covered != set; length++ {

@@ -72,7 +72,7 @@ func (w *writer) fixedOffset(e ast.Expr) (offset int, fixed bool) {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
 		pointer, ok := w.info.TypeOf(e).(*types.Pointer)
-		return 0, ok && uniforms[bareName(pointer)] != "" && !w.varying[w.info.Uses[e]]
+		return 0, ok && w.rules.uniforms[bareName(pointer)] != "" && !w.varying[w.info.Uses[e]]
 	case *ast.CallExpr:
 		return 0, bareName(w.info.TypeOf(e)) == "World" // there is only one
 	case *ast.UnaryExpr:

@@ -98,7 +98,7 @@ func (w *writer) draftFunction(d *ast.FuncDecl) {
 	}
 	var parameters, results, fields, locals []string
 	for p := range signature.Params().Variables() {
-		if bareName(p.Type()) == "Memory" {
+		if w.leavesOut(p.Type()) {
 			continue
 		}
 		name := identifier(p.Name())

@@ -5,30 +5,16 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 )
 
-// tables says which table each record is in. A backend defines, for each table,
-// the readers <table>Float and <table>Int, which take a word offset.
-var tables = map[string]string{
-	"Program": "program",
-	"Window":  "frame", "Run": "frame", "Step": "frame", "View": "frame", "Staged": "frame", "Slot": "frame", "Traits": "frame",
-	"World": "world", "ForceField": "world", "Edge": "world",
-}
-
-// kageTables takes out of those the records that Kage keeps in images. It has
-// the rest in uniforms, and a reader that served both would be slow.
-var kageTables = map[string]string{"Staged": "staged", "Slot": "staged", "Traits": "staged", "ForceField": "scenery", "Edge": "scenery"}
-
-// uniforms names the pair of Kage's uniforms, such as ProgramFloats and
-// ProgramInts, that holds each kind of fixed record.
-var uniforms = map[string]string{"Program": "Program", "Step": "Frame", "View": "Frame", "Window": "Frame", "World": "World"}
-
 func (w *writer) tableOf(record types.Type) string {
-	if table := kageTables[bareName(record)]; table != "" && w.language == &kage {
+	if table := w.rules.kageTables[bareName(record)]; table != "" && w.language == &kage {
 		return table
 	}
-	return tables[bareName(record)]
+	return w.rules.tables[bareName(record)]
 }
 
 // words is a type's size. A slice is the variable part of a table, and has none.
@@ -47,7 +33,10 @@ func words(t types.Type) (size int) {
 }
 
 // offsetName is the constant for a record's field, or for its size.
-func offsetName(record types.Type, field string) string {
+func (w *writer) offsetName(record types.Type, field string) string {
+	if w.rules.prefix != "" {
+		return w.rules.prefix + bareName(record) + strings.ToUpper(field[:1]) + field[1:]
+	}
 	return strings.ToLower(bareName(record)) + field
 }
 
@@ -55,20 +44,21 @@ func (w *writer) offsets(record types.Type) {
 	offset := 0
 	for field := range record.Underlying().(*types.Struct).Fields() {
 		if size := words(field.Type()); size > 0 {
-			w.constant(offsetName(record, field.Name()), w.types["int32"], fmt.Sprint(offset))
+			w.constant(w.offsetName(record, field.Name()), w.types["int32"], fmt.Sprint(offset))
 			offset += size
 		}
 	}
-	w.constant(offsetName(record, "Words"), w.types["int32"], fmt.Sprint(offset))
+	w.constant(w.offsetName(record, "Words"), w.types["int32"], fmt.Sprint(offset))
 }
 
 // tableReaders writes the vector readers in terms of a backend's scalar ones.
 func (w *writer) tableReaders() {
-	names := []string{"program", "frame", "world"}
+	names := slices.Collect(maps.Values(w.rules.tables))
 	if w.language == &kage {
-		names = append(names, "staged", "scenery")
+		names = slices.AppendSeq(names, maps.Values(w.rules.kageTables))
 	}
-	for _, table := range names {
+	slices.Sort(names)
+	for _, table := range slices.Compact(names) {
 		components := table + "Float(at)"
 		for size := 2; size <= 4; size++ {
 			components += fmt.Sprintf(", %sFloat(at + %d)", table, size-1)
@@ -89,14 +79,18 @@ func (w *writer) address(e ast.Expr) (table, offset string) {
 	switch e := e.(type) {
 	case *ast.IndexExpr:
 		if table, offset = w.address(e.X); table != "" {
-			offset += " + " + w.expression(e.Index).within(product, false) + " * " + offsetName(w.info.TypeOf(e), "Words")
-			table = w.tableOf(w.info.TypeOf(e))
+			element := w.info.TypeOf(e)
+			size := fmt.Sprint(words(element))
+			if w.tableOf(element) != "" {
+				table, size = w.tableOf(element), w.offsetName(element, "Words")
+			}
+			offset += " + " + w.expression(e.Index).within(product, false) + " * " + size
 		}
 	case *ast.SelectorExpr:
 		table, offset = w.address(e.X)
 		for record, index := range w.fieldPath(e) {
-			if tables[bareName(record)] != "" {
-				offset += " + " + offsetName(record, record.Underlying().(*types.Struct).Field(index).Name())
+			if w.rules.tables[bareName(record)] != "" {
+				offset += " + " + w.offsetName(record, record.Underlying().(*types.Struct).Field(index).Name())
 			} else if index > 0 {
 				offset += fmt.Sprint(" + ", index) // a vector's component
 			}
@@ -153,7 +147,7 @@ func (w *writer) uniform(e *ast.SelectorExpr, offset int) string {
 		return record == nil
 	})
 	word := func(kind string, at int) string {
-		return fmt.Sprintf("%s%ss[%d].%c", uniforms[bareName(w.info.TypeOf(record))], kind, at/4, "xyzw"[at%4])
+		return fmt.Sprintf("%s%ss[%d].%c", w.rules.uniforms[bareName(w.info.TypeOf(record))], kind, at/4, "xyzw"[at%4])
 	}
 	kind := w.valueKind(e)
 	if kind == "Float" || kind == "Int" {

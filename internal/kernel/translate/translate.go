@@ -9,44 +9,83 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/hibana-go/hibana/internal/kernel/generated"
 )
 
-// kernelFiles are translated one for one. Each uses only those before it.
-var kernelFiles = []string{"layout", "paint", "basics", "attributes", "flow", "forces", "sweep", "contact", "shape", "birth", "step", "swarm", "pixels", "palette", "look"}
+// rules describes a package that is translated.
+type rules struct {
+	// files are translated one for one. Each uses only those before it.
+	files []string
+	// tables says which table each record is in. A backend defines, for each table,
+	// the readers <table>Float and <table>Int, which take a word offset.
+	tables map[string]string
+	// kageTables takes out of those the records that Kage keeps in images. It has
+	// the rest in uniforms, and a reader that served both would be slow.
+	kageTables map[string]string
+	// uniforms names the pair of Kage's uniforms, such as ProgramFloats and
+	// ProgramInts, that holds each kind of fixed record.
+	uniforms map[string]string
+	// prefix starts the names of its offsets, so that one shader can have two packages'.
+	prefix string
+	// kageMemory says that Kage is passed an int in place of Memory, which is otherwise
+	// left out. Kage has no global variables to tell the readers anything by.
+	kageMemory bool
+}
 
-// source is the kernel, parsed and type-checked.
+var particleRules = rules{
+	files: []string{"layout", "paint", "basics", "attributes", "flow", "forces", "sweep", "tiles", "contact", "shape", "birth", "weather", "step", "swarm", "pixels", "palette", "look", "gasink"},
+	tables: map[string]string{
+		"Program": "program",
+		"Window":  "frame", "Run": "frame", "Step": "frame", "View": "frame", "Staged": "frame", "Slot": "frame", "Traits": "frame",
+		"World": "world", "ForceField": "world", "Edge": "world",
+	},
+	kageTables: map[string]string{"Staged": "staged", "Slot": "staged", "Traits": "staged", "ForceField": "scenery", "Edge": "scenery"},
+	uniforms:   map[string]string{"Program": "Program", "Step": "Frame", "View": "Frame", "Window": "Frame", "World": "World"},
+}
+
+var gasRules = rules{
+	files:      []string{"layout", "basics", "react", "advect", "forces", "pressure", "ride", "shade"},
+	tables:     map[string]string{"Grid": "frame", "Step": "frame", "Source": "frame", "Look": "frame", "Ride": "frame", "Pass": "pass", "Level": "pass"},
+	uniforms:   map[string]string{"Step": "Frame", "Look": "Frame", "Ride": "Frame", "Pass": "Pass"},
+	prefix:     "gas",
+	kageMemory: true,
+}
+
+// source is a package, parsed and type-checked.
 type source struct {
+	rules     *rules
 	positions *token.FileSet
 	info      *types.Info
 	files     map[string]*ast.File // by name, without ".go"
-	functions []*ast.FuncDecl      // of kernelFiles
+	functions []*ast.FuncDecl      // of the files that are translated
 }
 
-func load(dir string) (*source, error) {
+func load(r *rules, dir string) (*source, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
 	if err != nil {
 		return nil, err
 	}
-	k := &source{positions: token.NewFileSet(), files: map[string]*ast.File{}, info: &types.Info{
+	k := &source{rules: r, positions: token.NewFileSet(), files: map[string]*ast.File{}, info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
 		Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}}
 	var all []*ast.File
-	for _, path := range paths {
-		if strings.HasSuffix(path, "_test.go") {
+	for _, name := range paths {
+		if strings.HasSuffix(name, "_test.go") {
 			continue
 		}
-		file, err := parser.ParseFile(k.positions, path, nil, parser.ParseComments)
+		file, err := parser.ParseFile(k.positions, name, nil, parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
-		k.files[strings.TrimSuffix(filepath.Base(path), ".go")], all = file, append(all, file)
+		k.files[strings.TrimSuffix(filepath.Base(name), ".go")], all = file, append(all, file)
 	}
-	for _, name := range kernelFiles {
+	for _, name := range r.files {
 		for i := 0; k.files[name] != nil && i < len(k.files[name].Decls); i++ {
 			if function, ok := k.files[name].Decls[i].(*ast.FuncDecl); ok {
 				k.functions = append(k.functions, function)
@@ -58,10 +97,34 @@ func load(dir string) (*source, error) {
 	return k, err
 }
 
-// Kernel translates the package in a folder. It returns the sources by path
-// within internal/kernel/generated.
-func Kernel(dir string) (shaders map[string]string, err error) {
-	k, err := load(dir)
+// All translates package kernel, which is in a folder, and package gas within it. It
+// returns the sources by path within internal/kernel/generated.
+func All(dir string) (map[string]string, error) {
+	shaders, err := Kernel(dir)
+	if err != nil {
+		return nil, err
+	}
+	more, err := Gas(filepath.Join(dir, "gas"))
+	maps.Copy(shaders, more)
+	return shaders, err
+}
+
+// Kernel translates package kernel, for every set of features.
+func Kernel(dir string) (map[string]string, error) {
+	var sets []generated.Features
+	for features := range generated.All + 1 {
+		sets = append(sets, features)
+	}
+	return particleRules.translate(dir, sets)
+}
+
+// Gas translates package gas, which has no optional features.
+func Gas(dir string) (map[string]string, error) {
+	return gasRules.translate(dir, []generated.Features{generated.All})
+}
+
+func (r *rules) translate(dir string, sets []generated.Features) (shaders map[string]string, err error) {
+	k, err := load(r, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +138,7 @@ func Kernel(dir string) (shaders map[string]string, err error) {
 		}
 	}()
 	var specialisations []*specialisation
-	for features := range generated.All + 1 {
+	for _, features := range sets {
 		specialisations = append(specialisations, k.specialise(features))
 	}
 	shaders = map[string]string{}
@@ -84,13 +147,16 @@ func Kernel(dir string) (shaders map[string]string, err error) {
 			var specialised [][]line
 			for _, s := range specialisations {
 				w := k.writer(language, s)
-				w.line("// Code generated from internal/kernel/%s.go by go generate. DO NOT EDIT.", from)
+				w.line("// Code generated from %s.go by go generate. DO NOT EDIT.", path.Join("internal/kernel", r.prefix, from))
 				write(w)
 				specialised = append(specialised, w.lines)
 			}
+			if r.prefix != "" {
+				name = r.prefix + "_" + name
+			}
 			shaders[language.name+"/"+name+"."+language.name] = merge(specialised)
 		}
-		for _, name := range kernelFiles {
+		for _, name := range r.files {
 			if file := k.files[name]; file != nil {
 				output(name, name, func(w *writer) { w.file(file) })
 			}
@@ -133,6 +199,7 @@ var reserved = strings.Fields(`active attribute common cross discard distance do
 type writer struct {
 	*language
 	*specialisation
+	rules    *rules
 	info     *types.Info
 	lines    []line
 	next     line // its text is not yet set
@@ -145,7 +212,7 @@ type writer struct {
 }
 
 func (k *source) writer(l *language, s *specialisation) *writer {
-	return &writer{language: l, specialisation: s, info: k.info}
+	return &writer{language: l, specialisation: s, rules: k.rules, info: k.info}
 }
 
 // from says where in the Go the next lines come from.
@@ -200,6 +267,10 @@ func (w *writer) file(file *ast.File) {
 
 func (w *writer) declare(kind token.Token, spec ast.Spec) {
 	switch s := spec.(type) {
+	case *ast.ImportSpec:
+		if w.rules.prefix == "" || !strings.HasSuffix(s.Path.Value, `/internal/kernel"`) {
+			refuse(s, "an import")
+		}
 	case *ast.TypeSpec:
 		w.offsets(w.info.Defs[s.Name].Type())
 	case *ast.ValueSpec:
@@ -210,8 +281,6 @@ func (w *writer) declare(kind token.Token, spec ast.Spec) {
 			c := w.info.Defs[name].(*types.Const)
 			w.constant(identifier(name.Name), w.typeName(s, c.Type()), literal(c.Val(), c.Type()))
 		}
-	default:
-		refuse(spec, "an import")
 	}
 }
 
@@ -228,7 +297,7 @@ func bareName(t types.Type) string {
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
-	switch t := t.(type) {
+	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		return t.Obj().Name()
 	case *types.Basic:
@@ -239,8 +308,8 @@ func bareName(t types.Type) string {
 
 func (w *writer) typeName(at ast.Node, t types.Type) string {
 	name := bareName(types.Default(t))
-	if _, pointer := t.(*types.Pointer); pointer && tables[name] != "" {
-		name = "int32" // the record's word offset in its table
+	if _, pointer := t.(*types.Pointer); pointer && (w.rules.tables[name] != "" || name == "Memory") {
+		name = "int32" // a record's word offset in its table
 	}
 	if w.types[name] == "" {
 		refuse(at, "the type "+name)

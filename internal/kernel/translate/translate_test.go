@@ -8,7 +8,7 @@ import (
 )
 
 func TestCommittedShadersAreCurrent(t *testing.T) {
-	shaders, err := Kernel("..")
+	shaders, err := All("..")
 	if err != nil {
 		t.Fatal(err)
 	}

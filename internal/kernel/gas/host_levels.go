@@ -1,0 +1,224 @@
+package gas
+
+import (
+	"image"
+	"math/bits"
+)
+
+// Plain multigrid gives each coarse cell the 2×2 cells that it covers. That joins the two
+// sides of a thin wall, and then converges no faster than smoothing alone. Here a coarse
+// cell keeps only the largest connected part of its four, and the others go to the
+// neighbours that they are open to. So walls move to the coarse faces, and are not lost.
+
+const parentBits = parentAcross | parentDown | parentNone
+
+// faceSteps goes to the neighbour through each face, in the order of their bits.
+var faceSteps = [4]image.Point{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}}
+
+func (l Level) bounds() image.Rectangle { return image.Rect(0, 0, int(l.Columns), int(l.Rows)) }
+
+// levelWords is one level's part of the table.
+type levelWords struct {
+	words  []int32
+	width  int
+	bounds image.Rectangle
+}
+
+func (s *Solids) level(number int) levelWords {
+	l := s.levels[number]
+	return levelWords{s.words[l.Y*s.width+l.X:], int(s.width), l.bounds()}
+}
+
+func (l *levelWords) at(p image.Point) *int32 { return &l.words[p.Y*l.width+p.X] }
+
+// word is that of a closed cell with no parent, beyond the level.
+func (l *levelWords) word(p image.Point) int32 {
+	if !p.In(l.bounds) {
+		return parentNone
+	}
+	return *l.at(p)
+}
+
+// rebuild remakes the words that depend on a box of cells.
+func (s *Solids) rebuild(box image.Rectangle) {
+	s.version++
+	box = box.Inset(-1).Intersect(s.levels[0].bounds())
+	s.findFaces(box)
+	s.changed[1] = Rows{s.grid.Rows, int32(len(s.words)) / s.width}
+	for number := range len(s.levels) - 1 {
+		fine, coarse := s.level(number), s.level(number+1)
+		// A cell's parent depends on the coarse cells next to its own, and a coarse cell's
+		// faces on the parents of its children's neighbours.
+		box = image.Rect(box.Min.X/2, box.Min.Y/2, (box.Max.X+1)/2, (box.Max.Y+1)/2).Inset(-1).Intersect(coarse.bounds)
+		children := image.Rectangle{box.Min.Mul(2), box.Max.Mul(2)}.Intersect(fine.bounds)
+		if number == 0 {
+			s.changed[0] = Rows{int32(children.Min.Y), int32(children.Max.Y)}
+		}
+		fine.findParents(box)
+		box = box.Inset(-2).Intersect(coarse.bounds)
+		for y := box.Min.Y; y < box.Max.Y; y++ {
+			for x := box.Min.X; x < box.Max.X; x++ {
+				word := coarse.at(image.Pt(x, y))
+				*word = *word&parentBits | fine.coarseWord(image.Pt(x, y), coarse.bounds)
+			}
+		}
+	}
+}
+
+func (s *Solids) findFaces(box image.Rectangle) {
+	columns, rows := int(s.grid.Columns), int(s.grid.Rows)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		row, words := s.committed[y*columns:][:columns], s.words[y*int(s.width):]
+		// The air is open, and so is a cell that stands in for it here.
+		above, below := s.committed[max(y-1, 0)*columns:], s.committed[min(y+1, rows-1)*columns:]
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if row[x] != 0 {
+				words[x] = row[x]&^0xff | solidBit
+				continue
+			}
+			closed := row[max(x-1, 0)]>>7&1 | row[min(x+1, columns-1)]>>6&2 | above[x]>>5&4 | below[x]>>4&8
+			words[x] = openAll &^ closed
+		}
+	}
+}
+
+// core has a bit for each of a coarse cell's four that it keeps, in rows from the top left.
+func (l *levelWords) core(coarse image.Point) (kept int) {
+	var words [4]int32
+	for i := range words {
+		words[i] = l.word(image.Pt(2*coarse.X+i&1, 2*coarse.Y+i>>1))
+	}
+	for first, word := range words {
+		if word&openAll == 0 {
+			continue
+		}
+		part := 1 << first
+		for range 3 {
+			for i, word := range words {
+				// The faces within the four are right or left, and bottom or top.
+				if part>>i&1 != 0 && word&(openRight>>(i&1)) != 0 && words[i^1]&openAll != 0 {
+					part |= 1 << (i ^ 1)
+				}
+				if part>>i&1 != 0 && word&(openBottom>>(i>>1)) != 0 && words[i^2]&openAll != 0 {
+					part |= 1 << (i ^ 2)
+				}
+			}
+		}
+		if bits.OnesCount(uint(part)) > bits.OnesCount(uint(kept)) {
+			kept = part
+		}
+	}
+	return kept
+}
+
+func (l *levelWords) inCore(p image.Point) bool {
+	return l.core(image.Pt(p.X>>1, p.Y>>1))>>(p.X&1+2*(p.Y&1))&1 != 0
+}
+
+// findParents chooses for the cells that lie in a box of coarse ones.
+func (l *levelWords) findParents(box image.Rectangle) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if 2*x+1 < l.bounds.Max.X && 2*y+1 < l.bounds.Max.Y {
+				upper, lower := l.words[2*y*l.width+2*x:][:2], l.words[(2*y+1)*l.width+2*x:][:2]
+				all, some := upper[0]&upper[1]&lower[0]&lower[1], upper[0]|upper[1]|lower[0]|lower[1]
+				if all&openAll == openAll || some&openAll == 0 {
+					parent := parentNone &^ (all << 6) // none if they are closed
+					upper[0], upper[1] = upper[0]&^parentBits|parent, upper[1]&^parentBits|parent
+					lower[0], lower[1] = lower[0]&^parentBits|parent, lower[1]&^parentBits|parent
+					continue
+				}
+			}
+			kept := l.core(image.Pt(x, y))
+			for i := range 4 {
+				if p := image.Pt(2*x+i&1, 2*y+i>>1); p.In(l.bounds) {
+					word := l.at(p)
+					if *word &^= parentBits; kept>>i&1 == 0 {
+						*word |= l.adoptiveParent(p)
+					}
+				}
+			}
+		}
+	}
+}
+
+// adoptiveParent is the parent bits of a cell that is not in a core.
+func (l *levelWords) adoptiveParent(p image.Point) int32 {
+	word := l.word(p)
+	if word&openAll == 0 {
+		return parentNone
+	}
+	acrossFace, downFace := p.X&1, 2+p.Y&1
+	across, down := p.Add(faceSteps[acrossFace]), p.Add(faceSteps[downFace])
+	opensAcross, opensDown := word>>acrossFace&1 != 0, word>>downFace&1 != 0
+	switch {
+	case opensAcross && l.inCore(across):
+		return parentAcross
+	case opensDown && l.inCore(down):
+		return parentDown
+	case (opensAcross && l.word(across)>>downFace&1 != 0) || (opensDown && l.word(down)>>acrossFace&1 != 0):
+		if l.inCore(image.Pt(across.X, down.Y)) {
+			return parentAcross | parentDown
+		}
+	}
+	for face, step := range faceSteps {
+		if word>>face&1 != 0 && !p.Add(step).In(l.bounds) {
+			return parentNone // the air keeps its pressure near 0
+		}
+	}
+	// Staying joins it to cells that it is not open to. That slows convergence there, but
+	// leaving it out could overshoot.
+	return 0
+}
+
+// parent is a cell's, if it has one.
+func (l *levelWords) parent(p image.Point) (parent image.Point, ok bool) {
+	word := l.word(p)
+	return image.Pt(p.X>>1+(2*(p.X&1)-1)*int(word>>4&1), p.Y>>1+(2*(p.Y&1)-1)*int(word>>5&1)), word&parentNone == 0
+}
+
+// coarseWord is the children and the open faces of a coarse cell.
+func (l *levelWords) coarseWord(coarse image.Point, coarseBounds image.Rectangle) (word int32) {
+	corner := coarse.Mul(2).Sub(image.Pt(1, 1))
+	if corner.In(l.bounds) && corner.Add(image.Pt(3, 3)).In(l.bounds) {
+		all, some := openAll, int32(0)
+		for y := range 4 {
+			row := l.words[(corner.Y+y)*l.width+corner.X:][:4]
+			all, some = all&row[0]&row[1]&row[2]&row[3], some|row[0]|row[1]|row[2]|row[3]
+		}
+		if all == openAll && some&parentBits == 0 {
+			return openAll | ownChildren<<childShift
+		}
+		if some&openAll == 0 {
+			return 0
+		}
+	}
+	for i := range 16 {
+		child := corner.Add(image.Pt(i&3, i>>2))
+		if parent, ok := l.parent(child); !ok || parent != coarse {
+			continue
+		}
+		word |= 1 << (childShift + int32(i))
+		for face, step := range faceSteps {
+			if *l.at(child)>>face&1 == 0 {
+				continue
+			}
+			if other, ok := l.parent(child.Add(step)); ok {
+				word |= faceToward(other.Sub(coarse))
+			} else if !coarse.Add(step).In(coarseBounds) {
+				word |= 1 << face
+			}
+		}
+	}
+	return word
+}
+
+// faceToward is the bit of the face that a step goes through, or 0.
+func faceToward(step image.Point) int32 {
+	for face := range faceSteps {
+		if faceSteps[face] == step {
+			return 1 << face
+		}
+	}
+	return 0
+}

@@ -1,0 +1,280 @@
+package gas
+
+import (
+	"image"
+	"unsafe"
+)
+
+// Plane is one of a field's arrays. The first StatePlanes last from step to step.
+type Plane int32
+
+// The planes. Each level of the multigrid adds more.
+const (
+	Amounts Plane = iota
+	Velocity
+	Pressure
+	reacted
+	predicted
+	velocityA
+	velocityB
+	// scalar holds the curl during a step, and the shadow during shading.
+	scalar
+	firstLevelPlane
+
+	StatePlanes = 3
+	// Picture stands for the output of Shade, and Unused for an input that is not read.
+	Picture Plane = -1
+	Unused  Plane = -2
+)
+
+// The planes of a level: its divergence, and two pressures that passes alternate between.
+func divergenceOf(level int) Plane { return firstLevelPlane + Plane(3*level) }
+func spareOf(level int) Plane      { return divergenceOf(level) + 1 }
+
+func pressureOf(level int) Plane {
+	if level == 0 {
+		return Pressure
+	}
+	return divergenceOf(level) - 1
+}
+
+// Shape is a plane's size in cells, and the numbers in each.
+type Shape struct{ Width, Height, Lanes int32 }
+
+// Numbers is how many the plane holds.
+func (s Shape) Numbers() int { return int(s.Width) * int(s.Height) * int(s.Lanes) }
+
+// Shapes has every plane's, indexed by Plane.
+func (g Grid) Shapes() []Shape {
+	fine, faces, cells := Shape{g.Columns * g.Detail, g.Rows * g.Detail, 3}, Shape{g.Columns + 1, g.Rows + 1, 2}, Shape{g.Columns, g.Rows, 1}
+	shapes := []Shape{Amounts: fine, Velocity: faces, Pressure: cells, reacted: fine, predicted: fine, velocityA: faces, velocityB: faces, scalar: cells}
+	shapes = append(shapes, cells, cells)
+	for _, level := range g.levels()[1:] {
+		shape := Shape{level.Columns, level.Rows, 1}
+		shapes = append(shapes, shape, shape, shape)
+	}
+	return shapes
+}
+
+// Rule is one of the functions that a pass can run.
+type Rule int
+
+// The rules, each named for its function.
+const (
+	RuleReact Rule = iota
+	RulePredictAmounts
+	RuleCorrectAmounts
+	RuleShiftVelocity
+	RulePredictVelocity
+	RuleCorrectVelocity
+	RuleAccelerate
+	RuleCurl
+	RuleDivergence
+	RuleShiftPressure
+	RuleRestrict
+	RuleProlong
+	RuleSmooth
+	RuleProject
+	RuleShadow
+	RuleShade
+	RuleCount
+)
+
+// Signature says how a backend calls a rule.
+type Signature struct {
+	Name string
+	// Lanes is 1 for a rule that returns a cell's number, 2 for one that takes an axis,
+	// 3 for one that returns three amounts, and 4 for one that returns a pixel.
+	Lanes int
+	// Words is how much of the Step or the Look it reads.
+	Words int
+}
+
+// Sizes of records, in 32-bit words.
+const (
+	StepWords   = int(unsafe.Sizeof(Step{}) / 4)
+	HeaderWords = int(unsafe.Offsetof(Step{}.Sources) / 4)
+	LookWords   = int(unsafe.Sizeof(Look{}) / 4)
+	RideWords   = int(unsafe.Sizeof(Ride{}) / 4)
+	PassWords   = int(unsafe.Sizeof(Pass{}) / 4)
+)
+
+// Signatures is indexed by Rule.
+var Signatures = [RuleCount]Signature{
+	RuleReact:           {"React", 3, StepWords},
+	RulePredictAmounts:  {"PredictAmounts", 3, HeaderWords},
+	RuleCorrectAmounts:  {"CorrectAmounts", 3, HeaderWords},
+	RuleShiftVelocity:   {"ShiftVelocity", 2, HeaderWords},
+	RulePredictVelocity: {"PredictVelocity", 2, HeaderWords},
+	RuleCorrectVelocity: {"CorrectVelocity", 2, HeaderWords},
+	RuleAccelerate:      {"Accelerate", 2, StepWords},
+	RuleCurl:            {"Curl", 1, HeaderWords},
+	RuleDivergence:      {"Divergence", 1, HeaderWords},
+	RuleShiftPressure:   {"ShiftPressure", 1, HeaderWords},
+	RuleRestrict:        {"Restrict", 1, HeaderWords},
+	RuleProlong:         {"Prolong", 1, HeaderWords},
+	RuleSmooth:          {"Smooth", 1, HeaderWords},
+	RuleProject:         {"Project", 2, HeaderWords},
+	RuleShadow:          {"Shadow", 1, LookWords},
+	RuleShade:           {"Shade", 4, LookWords},
+}
+
+// Command runs a rule at every cell of a plane.
+type Command struct {
+	Rule Rule
+	Out  Plane
+	In   [3]Plane
+	Pass Pass
+}
+
+// Planner lists the commands of one field, which are the same on every backend. Once it
+// has planned a step that shifts the grid, it allocates nothing.
+type Planner struct {
+	Grid   Grid
+	Shapes []Shape
+	// Step and Look are the records that the latest commands read.
+	Step     Step
+	Look     Look
+	levels   []Level
+	commands []Command
+}
+
+// NewPlanner takes a grid that has been checked.
+func NewPlanner(g Grid) *Planner {
+	const mostCommands = 160
+	return &Planner{Grid: g, Shapes: g.Shapes(), levels: g.levels(), commands: make([]Command, 0, mostCommands)}
+}
+
+func (p *Planner) add(rule Rule, out Plane, pass Pass, first, second, third Plane) {
+	p.commands = append(p.commands, Command{rule, out, [3]Plane{first, second, third}, pass})
+}
+
+// PlanStep returns commands that are valid until the next plan.
+func (p *Planner) PlanStep(step *Step) []Command {
+	p.commands = p.commands[:0]
+	if !(step.Dt > 0) && step.ShiftX == 0 && step.ShiftY == 0 && step.SourceCount == 0 {
+		return nil
+	}
+	s := &p.Step
+	*s = *step
+	s.Grid = p.Grid
+	s.resolve()
+
+	before, after := Velocity, velocityB
+	if s.ShiftX != 0 || s.ShiftY != 0 {
+		before, after = after, before
+		p.add(RuleShiftVelocity, before, Pass{}, Unused, Unused, Velocity)
+		shift := p.pass(0, 1)
+		shift.ShiftX, shift.ShiftY = s.ShiftX, s.ShiftY
+		p.add(RuleShiftPressure, spareOf(0), shift, Unused, Pressure, Unused)
+		p.add(RuleShiftPressure, Pressure, p.pass(0, 1), Unused, spareOf(0), Unused)
+	}
+	p.add(RuleReact, reacted, Pass{}, Amounts, Unused, Unused)
+	p.add(RulePredictAmounts, predicted, Pass{}, reacted, Unused, before)
+	p.add(RuleCorrectAmounts, Amounts, Pass{}, reacted, predicted, before)
+	p.add(RulePredictVelocity, velocityA, Pass{}, Unused, Unused, before)
+	p.add(RuleCorrectVelocity, after, Pass{}, Unused, velocityA, before)
+	if s.Vorticity > 0 {
+		p.add(RuleCurl, scalar, Pass{}, Unused, Unused, after)
+	}
+	p.add(RuleAccelerate, velocityA, Pass{}, Amounts, scalar, after)
+	p.add(RuleDivergence, divergenceOf(0), Pass{}, Amounts, Unused, velocityA)
+	// Each cycle leaves its answer in the other plane.
+	p.cycle(Pressure, spareOf(0), warmStart)
+	p.cycle(spareOf(0), Pressure, 1)
+	p.add(RuleProject, Velocity, p.pass(0, 1), Unused, Pressure, velocityA)
+	return p.commands
+}
+
+// warmStart is how much of the last step's pressure a step starts from. Below 1, it
+// bounds the pressure in a sealed room, where expansion has no solution.
+const warmStart = 0.9
+
+// cycle plans one multigrid cycle, with two sweeps on each level on the way back.
+func (p *Planner) cycle(from, to Plane, keep float32) {
+	coarsest := len(p.levels) - 1
+	p.add(RuleRestrict, divergenceOf(1), p.pass(0, keep), divergenceOf(0), from, Unused)
+	for level := 1; level < coarsest; level++ {
+		p.add(RuleRestrict, divergenceOf(level+1), p.pass(level, 0), divergenceOf(level), Unused, Unused)
+	}
+	p.add(RuleSmooth, spareOf(coarsest), p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
+	p.add(RuleSmooth, pressureOf(coarsest), p.pass(coarsest, 1), divergenceOf(coarsest), spareOf(coarsest), Unused)
+	for level := coarsest - 1; level > 0; level-- {
+		p.refine(level, spareOf(level), pressureOf(level), 0)
+	}
+	p.refine(0, from, to, keep)
+}
+
+// refine plans a level's part of the way back. It overwrites the plane that it starts from.
+func (p *Planner) refine(level int, from, to Plane, keep float32) {
+	p.add(RuleProlong, to, p.pass(level, keep), Unused, from, pressureOf(level+1))
+	p.add(RuleSmooth, from, p.pass(level, 1), divergenceOf(level), to, Unused)
+	p.add(RuleSmooth, to, p.pass(level, 1), divergenceOf(level), from, Unused)
+}
+
+func (p *Planner) pass(level int, keep float32) Pass {
+	pass := Pass{Fine: p.levels[level], FineEdge: p.edge(level), Keep: keep}
+	if level+1 < len(p.levels) {
+		pass.Coarse, pass.CoarseEdge = p.levels[level+1], p.edge(level+1)
+	}
+	return pass
+}
+
+// edge is a level's conductances to the right and bottom edges. Where a side does not
+// halve evenly, the last cell's centre is nearer to its edge than half a cell.
+func (p *Planner) edge(level int) Vec2 {
+	toEdge := func(finest, cells int32) float32 {
+		return 1 / max(float32(finest)/float32(int32(1)<<level)-float32(cells)+0.5, 0.25)
+	}
+	return vec2(toEdge(p.Grid.Columns, p.levels[level].Columns), toEdge(p.Grid.Rows, p.levels[level].Rows))
+}
+
+// PlanShade returns the commands that paint a picture of some size.
+func (p *Planner) PlanShade(look *Look, size image.Point) []Command {
+	p.commands, p.Look = p.commands[:0], *look
+	p.Look.Grid, p.Look.Width, p.Look.Height = p.Grid, int32(size.X), int32(size.Y)
+	p.add(RuleShadow, scalar, Pass{}, Amounts, Unused, Velocity)
+	p.add(RuleShade, Picture, Pass{}, Amounts, scalar, Velocity)
+	return p.commands
+}
+
+// huge is past any setting that makes sense, and far from overflowing a product of three.
+const huge = 1e9
+
+// bounded turns NaN into 0.
+func bounded(x, low, high float32) float32 {
+	if x != x {
+		return clamp(0, low, high)
+	}
+	return clamp(x, low, high)
+}
+
+func boundedVector(v Vec2, most float32) Vec2 {
+	return vec2(bounded(v.X, -most, most), bounded(v.Y, -most, most))
+}
+
+// resolve brings every setting into the range where the rules are stable, and works out
+// what is the same for every cell.
+func (s *Step) resolve() {
+	s.Dt, s.Clock = bounded(s.Dt, 1e-9, longestStep), bounded(s.Clock, 0, 256)
+	s.ShiftX, s.ShiftY = min(max(s.ShiftX, -2*MaxSide), 2*MaxSide), min(max(s.ShiftY, -2*MaxSide), 2*MaxSide)
+	for _, setting := range [...]*float32{&s.Drag, &s.Vorticity, &s.Turbulence, &s.Ignition, &s.BurnRate, &s.BurnHeat, &s.BurnSmoke, &s.Expansion, &s.Cooling, &s.SmokeDecay, &s.FuelDecay} {
+		*setting = bounded(*setting, 0, huge)
+	}
+	s.TurbulenceSize = bounded(s.TurbulenceSize, 1, huge)
+	s.Viscosity = bounded(s.Viscosity, 0, 0.24/s.Dt) // explicit diffusion is stable up to a quarter
+	s.Wind, s.Lift, s.Weight = boundedVector(s.Wind, MaxSpeed), boundedVector(s.Lift, huge), boundedVector(s.Weight, huge)
+
+	s.kept = vec3(exp(-s.FuelDecay*s.Dt), exp(-s.Cooling*s.Dt), exp(-s.SmokeDecay*s.Dt))
+	s.burnt, s.dragged = 1-exp(-s.BurnRate*s.Dt), 1-exp(-s.Drag*s.Dt)
+	s.SourceCount = min(max(s.SourceCount, 0), MaxSources)
+	for i := range s.SourceCount {
+		const far = 1e6
+		source := &s.Sources[i]
+		source.From, source.To, source.Radius = boundedVector(source.From, far), boundedVector(source.To, far), bounded(source.Radius, 0, far)
+		source.Grip, source.Velocity = bounded(source.Grip, 0, huge), boundedVector(source.Velocity, MaxSpeed)
+		source.Amount = vec3(bounded(source.Amount.X, -huge, huge), bounded(source.Amount.Y, -huge, huge), bounded(source.Amount.Z, -huge, huge))
+		reach := source.To.Sub(source.From).Length() + max(source.Radius, 1)
+		source.reach = reach * reach
+	}
+}
