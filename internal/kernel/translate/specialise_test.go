@@ -13,7 +13,7 @@ func TestEverySpecialisationComesBackFromTheMergedFile(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it translates the kernel for every set of features")
 	}
-	k, err := load("..")
+	k, err := load(&particleRules, "..")
 	if err != nil {
 		t.Fatal(err)
 	}
