@@ -19,7 +19,7 @@ func TestEverySpecialisationComesBackFromTheMergedFile(t *testing.T) {
 	}
 	for features := range generated.All + 1 {
 		s := k.specialise(features)
-		for _, name := range kernelFiles {
+		for _, name := range particleRules.files {
 			w := k.writer(&kage, s)
 			w.file(k.files[name])
 			var want strings.Builder
