@@ -7,7 +7,7 @@ import (
 	"github.com/hibana-go/hibana/internal/kernel/gas"
 )
 
-// Fields is a backend that can hold a gas.
+// Fields is the part of a Backend that holds gases.
 type Fields interface {
 	// NewField returns clear, still air, or ErrTooLarge.
 	NewField(grid gas.Grid) (Field, error)

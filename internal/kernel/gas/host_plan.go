@@ -119,6 +119,9 @@ var Signatures = [RuleCount]Signature{
 	RuleShade:           {"Shade", 4, LookWords},
 }
 
+// MaxCommands is more than any plan has.
+const MaxCommands = 128
+
 // Command runs a rule at every cell of a plane.
 type Command struct {
 	Rule Rule
@@ -127,8 +130,8 @@ type Command struct {
 	Pass Pass
 }
 
-// Planner lists the commands of one field, which are the same on every backend. Once it
-// has planned a step that shifts the grid, it allocates nothing.
+// Planner lists the commands of one field, which are the same on every backend.
+// Planning allocates nothing.
 type Planner struct {
 	Grid   Grid
 	Shapes []Shape
@@ -141,8 +144,7 @@ type Planner struct {
 
 // NewPlanner takes a grid that has been checked.
 func NewPlanner(g Grid) *Planner {
-	const mostCommands = 160
-	return &Planner{Grid: g, Shapes: g.Shapes(), levels: g.levels(), commands: make([]Command, 0, mostCommands)}
+	return &Planner{Grid: g, Shapes: g.Shapes(), levels: g.levels(), commands: make([]Command, 0, MaxCommands)}
 }
 
 func (p *Planner) add(rule Rule, out Plane, pass Pass, first, second, third Plane) {
