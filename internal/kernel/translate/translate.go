@@ -65,6 +65,9 @@ type source struct {
 	functions []*ast.FuncDecl      // of the files that are translated
 }
 
+// imports is shared, because reading the standard library takes longer than translating.
+var imports = importer.ForCompiler(token.NewFileSet(), "source", nil)
+
 func load(r *rules, dir string) (*source, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
 	if err != nil {
@@ -92,7 +95,7 @@ func load(r *rules, dir string) (*source, error) {
 			}
 		}
 	}
-	config := types.Config{Importer: importer.ForCompiler(k.positions, "source", nil)}
+	config := types.Config{Importer: imports}
 	_, err = config.Check("kernel", k.positions, all, k.info)
 	return k, err
 }
