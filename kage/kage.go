@@ -36,6 +36,7 @@ type device struct {
 	pages   []*page // nil where a number is not in use
 	stepped []*page // those whose back buffer is ahead
 	tables  tables
+	fields  []*field
 
 	inputs   inputs
 	quads    quads
@@ -131,6 +132,7 @@ func (d *device) Close() {
 	for number := range d.pages {
 		d.closePage(number)
 	}
+	d.freeFields()
 	d.dropWorkImages()
 	*d = device{stats: d.stats}
 }

@@ -26,6 +26,8 @@ type device struct {
 	painting
 	findings
 	groups map[groupKey]webgpu.Group
+
+	fieldPipelines fieldPipelines
 }
 
 // Open makes the backend for package emitters, on the device that openDevice

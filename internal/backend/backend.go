@@ -93,6 +93,7 @@ type Backend interface {
 	// Alloc returns slots that may hold anything.
 	Alloc(slots int) (Region, error)
 	Free(region Region)
+	Fields
 
 	Step(batch *Batch) error
 	// Impacts appends the oldest batch's impacts, in order of job and then of

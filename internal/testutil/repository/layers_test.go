@@ -16,7 +16,7 @@ type layer struct {
 }
 
 // basics is what describes and runs one particle. Every layer above may use it.
-var basics = []string{"internal/geom", "internal/parallel", "internal/kernel", "internal/kernel/generated", "particles", "internal/effect/..."}
+var basics = []string{"internal/geom", "internal/parallel", "internal/kernel", "internal/kernel/gas", "internal/kernel/generated", "particles", "internal/effect/..."}
 
 // layers goes from the bottom up. A package is in the first that names it.
 var layers = []layer{
