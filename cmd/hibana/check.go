@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hibana-go/hibana/formats"
+	"github.com/hibana-go/hibana/internal/editor/film"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -59,11 +60,11 @@ func checkStart(effect *particles.Effect, limit uint) error {
 	if err := checkCost(effect, limit); err != nil {
 		return err
 	}
-	s, err := newStage(effect, 0)
+	s, err := film.NewStage(effect, 0)
 	if err != nil {
 		return err
 	}
-	return s.fx.Close()
+	return s.System.Close()
 }
 
 func counted(n int64, noun string) string {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/editor/film"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -21,7 +22,7 @@ func writeSnapshots() {
 	fx := must(emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU}))
 	defer func() { _ = fx.Close() }()
 	must(fx.Play(&particles.Effect{Layers: []particles.Layer{{Bursts: []particles.Burst{{Count: 7}}}}}, 0, 0)).SetName("torch")
-	must(0, fx.Advance(tick))
+	must(0, fx.Advance(film.Tick))
 	must(0, snapshot.WriteFile("scene.save", must(fx.Save())))
 	whole := string(must(os.ReadFile("scene.save")))
 	write("cut.save", whole[:len(whole)-9])

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/formats"
+	"github.com/hibana-go/hibana/internal/editor/film"
 )
 
 // aloneInAProcess runs the test again by itself, as resource limits are a whole
@@ -73,8 +74,8 @@ func TestWhatPassesCheckStartsUnderACap(t *testing.T) {
 	for i := 0; i < len(heavy); i += 2 {
 		hibana(t, exitOK, "check "+heavy[i])
 		effect := must(console{}.read(heavy[i], formats.Options{})).effect
-		must(0, play(effect, 0, []float64{2 * tick}, func(float64) {}, func(s *stage, _ int) error {
-			if s.fx.Stats().Live == 0 {
+		must(0, film.Play(effect, 0, []float64{2 * film.Tick}, func(float64) {}, func(s *film.Stage, _ int) error {
+			if s.System.Stats().Live == 0 {
 				t.Errorf("%s has no particles", heavy[i])
 			}
 			return nil

@@ -1,7 +1,8 @@
-// Hibana views, renders, checks and converts particle effects.
+// Hibana edits, views, renders, checks and converts particle effects.
 //
 // Usage:
 //
+//	hibana edit [FILE]
 //	hibana view FILE
 //	hibana render -o OUT FILE
 //	hibana check FILE...
@@ -46,6 +47,7 @@ type command struct {
 }
 
 var commands = []command{
+	{"edit", "[FILE]", "make an effect by eye, in a browser", false, defineEdit},
 	{"view", "FILE", "show an effect in a window, and reload it on save", false, defineView},
 	{"render", "-o OUT FILE", "draw an effect as a PNG, a GIF or a sprite sheet", false, defineRender},
 	{"check", "FILE...", "report errors and warnings in effects and snapshots", true, defineCheck},
@@ -106,7 +108,7 @@ func (cmd command) run(c console, args []string) error {
 		return nil
 	case err != nil:
 		return usageError(err.Error())
-	case len(files) == 0:
+	case len(files) == 0 && cmd.arguments != "[FILE]":
 		return usageError("no FILE was given")
 	case len(files) > 1 && !cmd.manyFiles:
 		return usageError(fmt.Sprintf("takes one FILE, but got %q", files))

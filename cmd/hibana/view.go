@@ -15,6 +15,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/editor/film"
 )
 
 const controls = "Space pause   . step   R restart   drag move   wheel zoom   B bounds   S stats   Tab backdrop   Esc quit"
@@ -22,10 +23,10 @@ const controls = "Space pause   . step   R restart   drag move   wheel zoom   B 
 func defineView(flags *flag.FlagSet) func(console, []string) error {
 	var (
 		backend emitters.Backend
-		behind  backdrop
+		behind  film.Backdrop
 	)
 	flags.TextVar(&backend, "backend", emitters.BackendAuto, "a `name`: auto, webgpu, kage or cpu")
-	flags.Var(&behind, "backdrop", "a `name`: "+backdropNames+" (default dark)")
+	flags.Var(&behind, "backdrop", "a `name`: "+film.BackdropNames+" (default dark)")
 	options := importFlags(flags)
 	return func(c console, files []string) error {
 		// A file with a mistake in it can be mended while the window is open.
@@ -41,7 +42,7 @@ func defineView(flags *flag.FlagSet) func(console, []string) error {
 		defer func() { _ = fx.Close() }()
 		v := &viewer{console: c, path: files[0], options: *options, fx: fx, zoom: 1}
 		v.reload()
-		v.backdrop = behind.orDefault(v.source.effect)
+		v.backdrop = behind.OrDefault(v.source.effect)
 		ebiten.SetWindowTitle(files[0] + " - Hibana")
 		ebiten.SetWindowSize(windowSize.X, windowSize.Y)
 		ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
@@ -58,7 +59,7 @@ type window struct {
 	size    image.Point
 	stats   string
 	behind  *ebiten.Image
-	painted backdrop
+	painted film.Backdrop
 }
 
 func (w *window) Layout(width, height int) (int, int) {
@@ -84,7 +85,7 @@ func (w *window) Update() error {
 		zoom:     math.Pow(1.1, wheel),
 	}
 	x, y := ebiten.CursorPosition()
-	toWorld := camera(w.focus, w.zoom, w.size)
+	toWorld := film.Camera(w.focus, w.zoom, w.size)
 	toWorld.Invert()
 	in.cursor.X, in.cursor.Y = toWorld.Apply(float64(x), float64(y))
 	err := w.update(in)
@@ -102,10 +103,10 @@ func (w *window) Draw(screen *ebiten.Image) {
 		if w.behind != nil {
 			w.behind.Deallocate()
 		}
-		w.behind, w.painted = ebiten.NewImageFromImage(w.backdrop.image(w.size)), w.backdrop
+		w.behind, w.painted = ebiten.NewImageFromImage(w.backdrop.Image(w.size)), w.backdrop
 	}
 	screen.DrawImage(w.behind, nil)
-	w.fx.Draw(screen, &emitters.DrawOptions{GeoM: camera(w.focus, w.zoom, w.size), ShowBounds: w.showBounds})
+	w.fx.Draw(screen, &emitters.DrawOptions{GeoM: film.Camera(w.focus, w.zoom, w.size), ShowBounds: w.showBounds})
 
 	black, red, amber := color.RGBA{0, 0, 0, 160}, color.RGBA{150, 20, 20, 255}, color.RGBA{90, 60, 0, 200}
 	top := 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/formats"
+	"github.com/hibana-go/hibana/internal/editor/film"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -28,7 +29,7 @@ type viewer struct {
 	paused      bool
 	showBounds  bool
 	hideStats   bool
-	backdrop    backdrop
+	backdrop    film.Backdrop
 	focus       emitters.Bounds // what is in the middle of the window
 	zoom        float64
 	wasDragging bool
@@ -62,7 +63,7 @@ func (v *viewer) start(effect *particles.Effect) (err error) {
 	if v.emitter, err = v.fx.Root().NewEmitter(effect, nil); err != nil {
 		return err
 	}
-	v.touring = needsTravel(effect)
+	v.touring = film.NeedsTravel(effect)
 	// Framing plays the effect on the CPU, which a large one would wait too long for.
 	const mostParticles = 50_000
 	total := 0
@@ -71,8 +72,8 @@ func (v *viewer) start(effect *particles.Effect) (err error) {
 			return nil
 		}
 	}
-	seen, err := frame(effect, 0, bestPeriod(effect).moments(8), func(float64) {})
-	v.focus, v.zoom = seen.box, min(fit(seen.box, windowSize), 1)
+	seen, err := film.Frame(effect, 0, film.BestPeriod(effect).Moments(8), func(float64) {})
+	v.focus, v.zoom = seen.Box, min(film.Fit(seen.Box, windowSize), 1)
 	return err
 }
 
@@ -87,7 +88,7 @@ func (v *viewer) update(in input) error {
 	v.showBounds = v.showBounds != in.bounds
 	v.hideStats = v.hideStats != in.stats
 	if in.backdrop {
-		v.backdrop = backdrops[(slices.Index(backdrops, v.backdrop)+1)%len(backdrops)]
+		v.backdrop = film.Backdrops[(slices.Index(film.Backdrops, v.backdrop)+1)%len(film.Backdrops)]
 	}
 	if in.zoom > 0 {
 		v.zoom = min(max(v.zoom*in.zoom, 1.0/64), 32)
@@ -101,10 +102,10 @@ func (v *viewer) update(in input) error {
 	if err := v.move(in); err != nil || v.paused && !in.step {
 		return err
 	}
-	if v.now += tick; v.emitter.Finished() {
-		v.idle += tick
+	if v.now += film.Tick; v.emitter.Finished() {
+		v.idle += film.Tick
 	}
-	return v.fx.Advance(tick)
+	return v.fx.Advance(film.Tick)
 }
 
 func (v *viewer) move(in input) (err error) {
@@ -114,7 +115,7 @@ func (v *viewer) move(in input) (err error) {
 	case in.dragging:
 		err = v.emitter.SetPosition(in.cursor.X, in.cursor.Y)
 	case v.touring:
-		err = v.emitter.SetPosition(tour(v.now))
+		err = v.emitter.SetPosition(film.Tour(v.now))
 	}
 	v.wasDragging = in.dragging
 	if errors.Is(err, particles.ErrInvalid) { // dragged out of the world

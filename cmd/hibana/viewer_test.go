@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/editor/film"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -13,7 +14,7 @@ func viewing(t *testing.T, text string) *viewer {
 	workIn(t, "e.json", text)
 	fx := must(emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU}))
 	t.Cleanup(func() { _ = fx.Close() })
-	v := &viewer{console: console{io.Discard, io.Discard}, path: "e.json", fx: fx, zoom: 1, backdrop: dark}
+	v := &viewer{console: console{io.Discard, io.Discard}, path: "e.json", fx: fx, zoom: 1, backdrop: film.Dark}
 	v.reload()
 	return v
 }
@@ -51,7 +52,7 @@ func TestViewerReloadsWithoutLosingItsPlace(t *testing.T) {
 	if v.emitter.Effect().Layers[0].Sprite == nil {
 		t.Error("the image was saved, and is not used")
 	}
-	if now := v.oldest(); now.Birth != first.Birth || now.Age < first.Age+(4*pollTicks-1)*tick {
+	if now := v.oldest(); now.Birth != first.Birth || now.Age < first.Age+(4*pollTicks-1)*film.Tick {
 		t.Errorf("the oldest particle was %+v, and is now %+v", first, now)
 	}
 }
@@ -74,17 +75,17 @@ func TestViewerControls(t *testing.T) {
 	v.wait(5)
 	must(0, v.update(input{step: true}))
 	v.wait(5)
-	if gained := v.oldest().Age - age; gained < 0.99*tick || gained > 1.01*tick {
+	if gained := v.oldest().Age - age; gained < 0.99*film.Tick || gained > 1.01*film.Tick {
 		t.Errorf("a pause and one step took %g s", gained)
 	}
 
 	must(0, v.update(input{pause: true, restart: true, bounds: true, backdrop: true, dragging: true, cursor: particles.Vec2{X: 300}}))
 	v.wait(5)
-	if p := v.oldest(); p.Age > 6.1*tick || p.Position.X < 280 {
+	if p := v.oldest(); p.Age > 6.1*film.Tick || p.Position.X < 280 {
 		t.Errorf("after a restart and a drag, the oldest particle is %+v", p)
 	}
-	if !v.showBounds || v.backdrop == dark {
-		t.Errorf("bounds are %v, and the backdrop %v", v.showBounds, v.backdrop.name)
+	if !v.showBounds || v.backdrop == film.Dark {
+		t.Errorf("bounds are %v, and the backdrop %v", v.showBounds, v.backdrop.String())
 	}
 }
 

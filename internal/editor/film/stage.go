@@ -1,4 +1,4 @@
-package main
+package film
 
 import (
 	"math"
@@ -8,17 +8,19 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-const tick = 1.0 / 60 // seconds
+// Tick is one step, in seconds.
+const Tick = 1.0 / 60
 
-// A stage plays one effect with no window, the same way each time.
-type stage struct {
-	fx      *emitters.System
-	emitter emitters.Emitter
+// A Stage plays one effect with no window, the same way each time.
+type Stage struct {
+	System  *emitters.System
+	Emitter emitters.Emitter
 	travels bool
 	now     float64 // seconds
 }
 
-func newStage(effect *particles.Effect, seed uint64) (*stage, error) {
+// NewStage starts an effect on the CPU. The caller closes its System.
+func NewStage(effect *particles.Effect, seed uint64) (*Stage, error) {
 	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU, Seed: seed})
 	if err != nil {
 		return nil, err
@@ -28,20 +30,20 @@ func newStage(effect *particles.Effect, seed uint64) (*stage, error) {
 		_ = fx.Close()
 		return nil, err
 	}
-	return &stage{fx: fx, emitter: emitter, travels: needsTravel(effect)}, nil
+	return &Stage{System: fx, Emitter: emitter, travels: NeedsTravel(effect)}, nil
 }
 
-// play visits the effect at each of the moments, which are in order. progress
+// Play visits the effect at each of the moments, which are in order. progress
 // is told the fraction that is done.
-func play(effect *particles.Effect, seed uint64, moments []float64, progress func(float64), visit func(s *stage, i int) error) error {
-	s, err := newStage(effect, seed)
+func Play(effect *particles.Effect, seed uint64, moments []float64, progress func(float64), visit func(s *Stage, i int) error) error {
+	s, err := NewStage(effect, seed)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = s.fx.Close() }()
+	defer func() { _ = s.System.Close() }()
 	for i, moment := range moments {
 		for moment-s.now > 1e-9 {
-			if err := s.step(min(tick, moment-s.now)); err != nil {
+			if err := s.step(min(Tick, moment-s.now)); err != nil {
 				return err
 			}
 			progress((s.now/moments[len(moments)-1] + float64(i)/float64(len(moments))) / 2)
@@ -53,18 +55,18 @@ func play(effect *particles.Effect, seed uint64, moments []float64, progress fun
 	return nil
 }
 
-func (s *stage) step(seconds float64) error {
+func (s *Stage) step(seconds float64) error {
 	if s.now += seconds; s.travels {
-		if err := s.emitter.SetPosition(tour(s.now)); err != nil {
+		if err := s.Emitter.SetPosition(Tour(s.now)); err != nil {
 			return err
 		}
 	}
-	return s.fx.Advance(seconds)
+	return s.System.Advance(seconds)
 }
 
-// needsTravel reports whether the effect is a trail, which shows little or
+// NeedsTravel reports whether the effect is a trail, which shows little or
 // nothing unless its emitter moves.
-func needsTravel(effect *particles.Effect) bool {
+func NeedsTravel(effect *particles.Effect) bool {
 	return slices.ContainsFunc(effect.Layers, func(l particles.Layer) bool {
 		return l.RatePerPixel > 0 || l.Ribbon && l.Parent == nil && l.Speed == particles.Range{}
 	})
@@ -73,30 +75,30 @@ func needsTravel(effect *particles.Effect) bool {
 // usualLength is the seconds that an endless effect is filmed for.
 const usualLength = 3.0
 
-// tour is a figure of eight about the origin, once in usualLength.
-func tour(seconds float64) (x, y float64) {
+// Tour is a figure of eight about the origin, once in usualLength.
+func Tour(seconds float64) (x, y float64) {
 	turn := 2 * math.Pi * seconds / usualLength
 	return 180 * math.Sin(turn), 70 * math.Sin(2*turn)
 }
 
-// A period is a stretch of an effect's time, in seconds.
-type period struct {
-	start, length float64
-	once          bool // the effect ends, and this is all of it
+// A Period is a stretch of an effect's time, in seconds.
+type Period struct {
+	Start, Length float64
+	Once          bool // the effect ends, and this is all of it
 }
 
-// moments are evenly spaced, and the last is the period's end.
-func (p period) moments(count int) []float64 {
+// Moments are evenly spaced, and the last is the period's end.
+func (p Period) Moments(count int) []float64 {
 	moments := make([]float64, count)
 	for i := range moments {
-		moments[i] = p.start + p.length*float64(i+1)/float64(count)
+		moments[i] = p.Start + p.Length*float64(i+1)/float64(count)
 	}
 	return moments
 }
 
-// bestPeriod is all of a one-shot, or a stretch of an endless effect once it
+// BestPeriod is all of a one-shot, or a stretch of an endless effect once it
 // has filled out.
-func bestPeriod(effect *particles.Effect) period {
+func BestPeriod(effect *particles.Effect) Period {
 	const longest = 15.0 // seconds, of waiting and of filming
 	var settled, end, cycle float64
 	endless := false
@@ -115,11 +117,11 @@ func bestPeriod(effect *particles.Effect) period {
 		}
 	}
 	if !endless {
-		return period{length: min(max(end-effect.Prewarm, tick), longest), once: true}
+		return Period{Length: min(max(end-effect.Prewarm, Tick), longest), Once: true}
 	}
-	p := period{start: min(max(settled-effect.Prewarm, 0), longest), length: usualLength}
+	p := Period{Start: min(max(settled-effect.Prewarm, 0), longest), Length: usualLength}
 	if cycle > 0 {
-		p.length = min(cycle*math.Ceil(usualLength/cycle), longest)
+		p.Length = min(cycle*math.Ceil(usualLength/cycle), longest)
 	}
 	return p
 }

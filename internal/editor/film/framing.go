@@ -1,4 +1,4 @@
-package main
+package film
 
 import (
 	"cmp"
@@ -16,17 +16,18 @@ import (
 // times what it does. So an effect is framed by playing it: once to see where
 // its particles go, and again to see where their light falls.
 
-// A framing is where and when an effect is best seen.
-type framing struct {
-	box     emitters.Bounds
+// A Framing is where and when an effect is best seen.
+type Framing struct {
+	Box     emitters.Bounds
 	fullest float64 // the moment at which it shows most
 	last    float64 // the last moment at which more than a trace shows
-	visible bool
+	Visible bool
 }
 
-func frame(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (framing, error) {
+// Frame looks at the effect at each of the moments, which are in order.
+func Frame(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (Framing, error) {
 	rough, area, err := particleBox(effect, seed, moments, func(done float64) { progress(done / 2) })
-	result := framing{box: rough, fullest: moments[len(moments)-1]}
+	result := Framing{Box: rough, fullest: moments[len(moments)-1]}
 	if err != nil {
 		return result, err
 	}
@@ -37,16 +38,16 @@ func frame(effect *particles.Effect, seed uint64, moments []float64, progress fu
 	side := int(min(max(longest*math.Sqrt(mostFill/area), leastSide), mostSide))
 	var (
 		probe         = image.NewRGBA(image.Rect(0, 0, side, side))
-		options       = emitters.DrawOptions{GeoM: camera(rough, min(fit(rough, probe.Rect.Max), 1), probe.Rect.Max)}
+		options       = emitters.DrawOptions{GeoM: Camera(rough, min(Fit(rough, probe.Rect.Max), 1), probe.Rect.Max)}
 		columns, rows = make(profile, side), make(profile, side)
 		most          float64
 	)
-	err = play(effect, seed, moments, func(done float64) { progress(0.5 + done/2) }, func(s *stage, i int) error {
+	err = Play(effect, seed, moments, func(done float64) { progress(0.5 + done/2) }, func(s *Stage, i int) error {
 		clear(probe.Pix)
-		err := s.fx.Render(probe, &options)
+		err := s.System.Render(probe, &options)
 		fullness := measure(probe, columns, rows)
 		if fullness > most {
-			most, result.fullest, result.visible = fullness, moments[i], true
+			most, result.fullest, result.Visible = fullness, moments[i], true
 		}
 		if fullness > most/200 {
 			result.last = moments[i]
@@ -54,14 +55,14 @@ func frame(effect *particles.Effect, seed uint64, moments []float64, progress fu
 		return err
 	})
 	hazy := slices.ContainsFunc(effect.Layers, func(l particles.Layer) bool { return l.Distortion > 0 })
-	if result.visible {
+	if result.Visible {
 		options.GeoM.Invert()
 		left, right := columns.extent(options.GeoM.Element(0, 0))
 		top, bottom := rows.extent(options.GeoM.Element(1, 1))
-		result.box.MinX, result.box.MinY = options.GeoM.Apply(left, top)
-		result.box.MaxX, result.box.MaxY = options.GeoM.Apply(right, bottom)
+		result.Box.MinX, result.Box.MinY = options.GeoM.Apply(left, top)
+		result.Box.MaxX, result.Box.MaxY = options.GeoM.Apply(right, bottom)
 	}
-	result.visible = result.visible || hazy
+	result.Visible = result.Visible || hazy
 	return result, err
 }
 
@@ -71,14 +72,14 @@ func particleBox(effect *particles.Effect, seed uint64, moments []float64, progr
 	far := math.Inf(1)
 	box = emitters.Bounds{MinX: far, MinY: far, MaxX: -far, MaxY: -far}
 	var live []particles.Particle
-	err = play(effect, seed, moments, progress, func(s *stage, _ int) (err error) {
+	err = Play(effect, seed, moments, progress, func(s *Stage, _ int) (err error) {
 		for i, l := range effect.Layers {
-			if live, err = s.emitter.Pool(i).Read(live[:0]); err != nil {
+			if live, err = s.Emitter.Pool(i).Read(live[:0]); err != nil {
 				return err
 			}
 			var origin particles.Vec2
 			if l.Space == particles.SpaceLocal {
-				origin.X, origin.Y = s.emitter.Position()
+				origin.X, origin.Y = s.Emitter.Position()
 			}
 			radius := max(spriteRadius(l), 1)
 			area += 2 * radius * radius * float64(len(live))
@@ -159,14 +160,14 @@ func (p profile) extent(cell float64) (from, to float64) {
 	return float64(first - 1), float64(end + 1)
 }
 
-// fit returns the zoom at which the box fills an image, but for a margin.
-func fit(box emitters.Bounds, size image.Point) float64 {
+// Fit returns the zoom at which the box fills an image, but for a margin.
+func Fit(box emitters.Bounds, size image.Point) float64 {
 	const filled = 0.92
 	return filled * min(float64(size.X)/(box.MaxX-box.MinX), float64(size.Y)/(box.MaxY-box.MinY))
 }
 
-// camera puts the middle of the box in the middle of an image.
-func camera(box emitters.Bounds, zoom float64, size image.Point) (geoM ebiten.GeoM) {
+// Camera puts the middle of the box in the middle of an image.
+func Camera(box emitters.Bounds, zoom float64, size image.Point) (geoM ebiten.GeoM) {
 	geoM.Translate(-(box.MinX+box.MaxX)/2, -(box.MinY+box.MaxY)/2)
 	geoM.Scale(zoom, zoom)
 	geoM.Translate(float64(size.X)/2, float64(size.Y)/2)

@@ -1,4 +1,4 @@
-package main
+package film
 
 import (
 	"errors"
@@ -11,33 +11,33 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// A backdrop is squares of two colours, which are often the same.
-type backdrop struct {
+// A Backdrop is squares of two colours, which are often the same.
+type Backdrop struct {
 	name      string
 	even, odd color.RGBA
 }
 
-func plain(name string, r, g, b, a uint8) backdrop {
-	return backdrop{name, color.RGBA{r, g, b, a}, color.RGBA{r, g, b, a}}
+func plain(name string, r, g, b, a uint8) Backdrop {
+	return Backdrop{name, color.RGBA{r, g, b, a}, color.RGBA{r, g, b, a}}
 }
 
 var (
-	dark    = plain("dark", 24, 26, 36, 255)
-	checker = backdrop{"checker", color.RGBA{64, 64, 70, 255}, color.RGBA{112, 112, 120, 255}}
-	none    = plain("none", 0, 0, 0, 0)
+	Dark    = plain("dark", 24, 26, 36, 255)
+	Checker = Backdrop{"checker", color.RGBA{64, 64, 70, 255}, color.RGBA{112, 112, 120, 255}}
+	None    = plain("none", 0, 0, 0, 0)
 	// backdrops are those that the viewer goes through.
-	backdrops = []backdrop{dark, plain("black", 0, 0, 0, 255), plain("grey", 128, 128, 128, 255), plain("white", 255, 255, 255, 255), checker}
+	Backdrops = []Backdrop{Dark, plain("black", 0, 0, 0, 255), plain("grey", 128, 128, 128, 255), plain("white", 255, 255, 255, 255), Checker}
 )
 
-const backdropNames = "dark, black, grey, white, checker, none or #rrggbb"
+const BackdropNames = "dark, black, grey, white, checker, none or #rrggbb"
 
 // String implements flag.Value.
-func (b *backdrop) String() string { return b.name }
+func (b *Backdrop) String() string { return b.name }
 
 // Set implements flag.Value.
-func (b *backdrop) Set(name string) error {
+func (b *Backdrop) Set(name string) error {
 	name = strings.Replace(strings.ToLower(name), "gray", "grey", 1)
-	for _, known := range append([]backdrop{none}, backdrops...) {
+	for _, known := range append([]Backdrop{None}, Backdrops...) {
 		if known.name == name {
 			*b = known
 			return nil
@@ -46,24 +46,24 @@ func (b *backdrop) Set(name string) error {
 	digits := strings.TrimPrefix(name, "#")
 	rgb, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) != 6 {
-		return errors.New("must be " + backdropNames)
+		return errors.New("must be " + BackdropNames)
 	}
 	*b = plain(name, uint8(rgb>>16), uint8(rgb>>8), uint8(rgb), 255)
 	return nil
 }
 
-// orDefault picks a backdrop if none was asked for. A haze shows only on a pattern.
-func (b backdrop) orDefault(effect *particles.Effect) backdrop {
+// OrDefault picks a backdrop if none was asked for. A haze shows only on a pattern.
+func (b Backdrop) OrDefault(effect *particles.Effect) Backdrop {
 	switch {
 	case b.name != "":
 		return b
 	case effect != nil && !slices.ContainsFunc(effect.Layers, func(l particles.Layer) bool { return l.Distortion == 0 }):
-		return checker
+		return Checker
 	}
-	return dark
+	return Dark
 }
 
-func (b backdrop) image(size image.Point) *image.RGBA {
+func (b Backdrop) Image(size image.Point) *image.RGBA {
 	const square = 16 // pixels
 	img := image.NewRGBA(image.Rectangle{Max: size})
 	for y := range size.Y {

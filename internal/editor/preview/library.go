@@ -1,0 +1,171 @@
+//go:build js
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/editor/document"
+	"github.com/hibana-go/hibana/internal/editor/film"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// A library answers the page's questions about effects.
+type library struct {
+	game     *game
+	comments document.Comments
+	images   document.Images
+	effect   *particles.Effect // the last that was valid
+}
+
+func newLibrary(g *game) *library { return &library{game: g, images: document.Images{}} }
+
+func (l *library) form(comments document.Comments) (*document.Field, error) {
+	l.comments = comments
+	return document.Form(comments), nil
+}
+
+func (l *library) addImages(files map[string][]byte) (none, error) {
+	return none{}, l.images.Add(files)
+}
+
+type edit struct {
+	Effect json.RawMessage `json:"effect"`
+	// Hidden says, by layer, which are not drawn.
+	Hidden []bool `json:"hidden"`
+}
+
+type verdict struct {
+	Problem *problem `json:"problem"`
+	// Length is the seconds that a one-shot lasts, or that show all of an endless effect.
+	Length float64 `json:"length"`
+	Once   bool    `json:"once"`
+	// Travels says that the effect shows little unless its emitter moves.
+	Travels bool `json:"travels"`
+}
+
+// setEffect plays an effect if it is valid. Otherwise the last good one plays on.
+func (l *library) setEffect(e edit) (verdict, error) {
+	effect, err := l.images.Decode(e.Effect)
+	if err != nil {
+		return verdict{Problem: problemOf(err)}, nil
+	}
+	l.effect = effect
+	best := film.BestPeriod(effect)
+	l.game.setEffect(hide(effect, e.Hidden), best)
+	return verdict{Length: best.Start + best.Length, Once: best.Once, Travels: film.NeedsTravel(effect)}, nil
+}
+
+// hide makes layers clear. They still run, so their sub-emitters do too, and they
+// are in step when they are shown again.
+func hide(effect *particles.Effect, hidden []bool) *particles.Effect {
+	shown := *effect
+	shown.Layers = nil
+	for i, l := range effect.Layers {
+		if i < len(hidden) && hidden[i] {
+			l.AlphaOverLife = particles.Ramp(0)
+		}
+		shown.Layers = append(shown.Layers, l)
+	}
+	return &shown
+}
+
+type namedDocument struct {
+	Name     string             `json:"name"`
+	Document *document.Document `json:"document"`
+}
+
+func (*library) openFiles(files map[string][]byte) (namedDocument, error) {
+	name, d, err := document.OpenFiles(files)
+	return namedDocument{name, d}, err
+}
+
+func (*library) openImage(data []byte) (*document.Document, error) { return document.OpenImage(data) }
+
+var errNoEffect = errors.New("there is no valid effect yet")
+
+// frame returns where the effect shows, or nil if it does not, or is too large to
+// play twice on the CPU while the user waits.
+func (l *library) frame(none) (*emitters.Bounds, error) {
+	if l.effect == nil || capacity(l.effect) > 50_000 {
+		return nil, nil
+	}
+	seen, err := film.Frame(l.effect, seed, film.BestPeriod(l.effect).Moments(8), breathing(func(float64) {}))
+	if !seen.Visible {
+		return nil, err
+	}
+	return &seen.Box, err
+}
+
+func capacity(effect *particles.Effect) (total int) {
+	for i := range effect.Layers {
+		total += effect.Capacity(i)
+	}
+	return total
+}
+
+// breathing lets the page run now and then during long work, since wasm shares its thread.
+func breathing(report func(done float64)) func(float64) {
+	last := time.Now()
+	return func(done float64) {
+		if time.Since(last) > 100*time.Millisecond {
+			report(done)
+			time.Sleep(time.Millisecond)
+			last = time.Now()
+		}
+	}
+}
+
+type exportRequest struct {
+	Format   string          `json:"format"`
+	Stem     string          `json:"stem"`
+	Effect   json.RawMessage `json:"effect"`
+	Package  string          `json:"package"`
+	Size     image.Point     `json:"size"`
+	Sheet    image.Point     `json:"sheet"`
+	FPS      int             `json:"fps"`
+	Seconds  float64         `json:"seconds"` // zero is to suit
+	Backdrop string          `json:"backdrop"`
+}
+
+type file struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+func (l *library) export(r exportRequest) (f file, err error) {
+	effect, err := l.images.Decode(r.Effect)
+	if err != nil {
+		return f, err
+	}
+	shoot := film.Shoot{Size: r.Size, At: -1, Duration: cmp.Or(r.Seconds, -1), FPS: r.FPS, Seed: seed}
+	switch r.Format {
+	case "json":
+		f.Name, f.Data, err = document.Pack(r.Stem, effect)
+		return f, err
+	case "go":
+		effect.Name = cmp.Or(effect.Name, r.Stem)
+		f.Data, err = document.GoSource(effect, r.Package, l.comments)
+		return file{r.Stem + ".go", f.Data}, err
+	case "gif":
+		f.Name, shoot.GIF = r.Stem+".gif", true
+		if err := shoot.Backdrop.Set(r.Backdrop); err != nil {
+			return f, fmt.Errorf("the backdrop %w", err)
+		}
+	case "sheet":
+		f.Name, shoot.Sheet, shoot.Backdrop = r.Stem+".png", r.Sheet, film.None
+	default:
+		return f, fmt.Errorf("%q is not a format", r.Format)
+	}
+	take, err := shoot.Render(effect, func(task string) func(float64) {
+		return breathing(func(done float64) { host.Call("progress", task, done) })
+	})
+	f.Data = take.Data
+	return f, err
+}
