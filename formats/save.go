@@ -41,21 +41,6 @@ func Save(path string, effect *particles.Effect) error {
 // save writes the effect file last, so that replacing it is the one step that
 // changes what a reader sees.
 func save(path string, effect *particles.Effect) (err error) {
-	var field *particles.FieldError
-	if errors.As(effect.Validate(), &field) {
-		return &Error{Field: field.Field, Reason: field.Reason, Err: field}
-	}
-	text, err := json.Marshal(struct {
-		Version int `json:"version"`
-		*particles.Effect
-	}{version, effect})
-	if err != nil {
-		return err
-	}
-	root, err := document.ParseJSON(string(text))
-	if err != nil {
-		return err
-	}
 	images, err := newImageFiles(path)
 	if err != nil {
 		return err
@@ -65,24 +50,48 @@ func save(path string, effect *particles.Effect) (err error) {
 			images.removeCreated()
 		}
 	}()
+	text, err := encode(effect, images)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(path, text)
+}
+
+// encode returns the text of an effect's file, and stores the files that it names.
+func encode(effect *particles.Effect, images *imageFiles) ([]byte, error) {
+	var field *particles.FieldError
+	if errors.As(effect.Validate(), &field) {
+		return nil, &Error{Field: field.Field, Reason: field.Reason, Err: field}
+	}
+	text, err := json.Marshal(struct {
+		Version int `json:"version"`
+		*particles.Effect
+	}{version, effect})
+	if err != nil {
+		return nil, err
+	}
+	root, err := document.ParseJSON(string(text))
+	if err != nil {
+		return nil, err
+	}
 	for field, img := range fields.Images(effect) {
 		if *img == nil {
 			continue
 		}
 		name, err := images.nameOf(field, *img)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		dot := strings.LastIndexByte(field, '.')
 		root.Find(field[:dot]).Add(document.Quoted, field[dot+1:], name, 0)
 	}
 	if err := root.Err(); err != nil {
-		return err
+		return nil, err
 	}
 	if text = root.JSON(); len(text) > MaxFileSize {
-		return errTooLarge
+		return nil, errTooLarge
 	}
-	return atomicfile.WriteBytes(path, text)
+	return text, nil
 }
 
 // imageFiles are those of one effect that is being saved.
@@ -94,6 +103,7 @@ type imageFiles struct {
 	names   map[clone.Fingerprint]string // spares encoding one image for every layer
 	pixels  map[string]int               // by name
 	created []string                     // paths
+	memory  map[string][]byte            // if it is not nil, it takes the disk's place
 }
 
 func newImageFiles(path string) (*imageFiles, error) {
@@ -160,6 +170,13 @@ func (f *imageFiles) nameOf(field string, img image.Image) (name string, err err
 // store makes a name hold the data in every folder, unless it holds something
 // else in any.
 func (f *imageFiles) store(name string, data []byte) (stored bool, err error) {
+	if f.memory != nil {
+		held, taken := f.memory[name]
+		if !taken {
+			f.memory[name] = data
+		}
+		return !taken || bytes.Equal(held, data), nil
+	}
 	var missing []string
 	for _, folder := range f.folders {
 		path := filepath.Join(folder, name)

@@ -44,8 +44,11 @@ var layers = []layer{
 	{"formats/...", above("internal/atomicfile")},
 	{"emitters", above("internal/backend/...", "internal/sim/...", "internal/render/...", "internal/snapfile/...", "kage", "wgsl", "snapshot")},
 
+	{"internal/editor/...", slices.Concat(public, []string{"internal/atomicfile", "internal/effect/fields", "internal/render/palette"})},
+
 	// These show what a game can do, so they use only what a game can.
-	{"cmd/hibana/...", slices.Concat(public, []string{"internal/atomicfile", "internal/render/palette"})}, // neither knows of particles
+	{"cmd/hibana/...", slices.Concat(public, []string{"internal/atomicfile", "internal/editor/..."})},
+	{"examples/web", []string{"internal/editor"}}, // it is no game: it serves them, and the editor
 	{"examples/...", public},
 
 	// These are for working on Hibana, and are no part of a game.
@@ -58,7 +61,7 @@ func above(packages ...string) []string { return slices.Concat(basics, packages)
 
 // adapters has, for each outside library, the packages that may import it.
 var adapters = map[string][]string{
-	ebitengine + "/...": {"internal/render/screen", "kage", "emitters", "cmd/...", "examples/...", "internal/testutil/..."},
+	ebitengine + "/...": {"internal/render/screen", "kage", "emitters", "internal/editor/...", "cmd/...", "examples/...", "internal/testutil/..."},
 	webgpu:              {"internal/backend/webgpu"},
 	resolv:              {"collide", "cmd/...", "examples/..."},
 	chromedp:            {"internal/testutil/browser"},
