@@ -124,3 +124,36 @@ func (d *device) Live(spans []backend.Span, _ bool) (live int, err error) {
 	}
 	return live, nil
 }
+
+// gatherImpacts reads back the event records of the layers that report, and the
+// particles too of those that report an end.
+func (d *device) gatherImpacts(batch *backend.Batch) error {
+	d.Begin(batch.MostImpacts)
+	d.queries = d.queries[:0]
+	for i, job := range batch.Jobs {
+		window := batch.Steps[i].Window
+		q := query{variant: gathering, page: job.Page, window: window, records: int(window.Count), words: stateWords}
+		if job.Layer.ReportsEnds() {
+			d.queries = append(d.queries, q)
+		}
+		if q.window.Base += window.Capacity; job.Layer.Reported() != 0 {
+			d.queries = append(d.queries, q)
+		}
+	}
+	if err := d.ask(&d.received); err != nil {
+		return err
+	}
+	records := viewAs[kernel.Slot](d.received)
+	for i, job := range batch.Jobs {
+		var slots []kernel.Slot
+		count := batch.Steps[i].Window.Count
+		if job.Layer.ReportsEnds() {
+			slots, records = records[:count], records[count:]
+		}
+		if reported := job.Layer.Reported(); reported != 0 {
+			d.Scan(i, 0, reported, records[:count], slots)
+			records = records[count:]
+		}
+	}
+	return nil
+}

@@ -1,7 +1,9 @@
 package particles
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/hibana-go/hibana/internal/effect/clone"
@@ -49,13 +51,23 @@ type Particle struct {
 	Tint Color
 	// Scale multiplies the layer's size, and is kept to 0.07%. Zero means 1.
 	Scale float64
-	// Rotation is added to the layer's, in radians, and is kept to 0.0001.
+	// Rotation is added to the layer's, in radians, and is kept to 0.0001, or with
+	// [Flipbook.ChosenStart], to that times the number of frames.
 	Rotation float64
 	// Species is an index into a swarm's colours, and is otherwise zero.
 	Species int
 	// Birth is the particle's number in its pool, which identifies it from one
 	// read to the next. It wraps round, and Emit ignores it.
 	Birth uint32
+	// Frame is the flipbook frame to start on, from 0. Any other than 0 needs
+	// [Flipbook.ChosenStart].
+	Frame int
+	// NewRibbon leaves the particle unjoined to the one emitted before it, in a layer
+	// that is a Ribbon.
+	NewRibbon bool
+	// Tag is a number of the game's own, such as a coin's value. It comes back from
+	// Read and in each [Hit], and the particle's descendants have it too.
+	Tag int
 }
 
 // Counts says what has become of births.
@@ -108,13 +120,17 @@ func (p *Pool) Capacity() int {
 
 // Emit stages a particle, which is born at the start of the next update and
 // moves and ages through it. A valid particle that is refused is counted as
-// dropped. Emit does not allocate.
+// dropped. Emit does not allocate, except while its list of tags grows.
 func (p *Pool) Emit(particle Particle) error {
 	core, layer := p.open()
 	if err := particle.check(layer); err != nil {
 		return err
 	}
-	if core.Stage(particle.Position.X, particle.Position.Y, particle.staged(layer)) {
+	if particle.NewRibbon {
+		core.Strand-- // the emitter's own strands count upward
+	}
+	if core.Stage(particle.Position.X, particle.Position.Y, particle.staged(layer, core.Strand)) {
+		core.TagStaged(particle.Tag)
 		return nil
 	}
 	if core.Refusal != nil {
@@ -151,12 +167,34 @@ func (p *Particle) check(layer *Layer) error {
 		return outOfRange("scale", p.Scale, 0, largestScale)
 	case p.Species < 0 || p.Species >= species:
 		return outOfRange("species", float64(p.Species), 0, float64(species-1))
+	case p.Frame != 0 && !layer.Flipbook.ChosenStart:
+		return invalid("frame", "needs the layer's flipbook.chosenStart")
+	case p.Frame < 0 || p.Frame >= layer.Flipbook.count():
+		return outOfRange("frame", float64(p.Frame), 0, float64(layer.Flipbook.count()-1))
+	}
+	return nil
+}
+
+// count is the frames in use.
+func (f *Flipbook) count() int { return cmp.Or(f.Frames, max(f.Columns, 1)*max(f.Rows, 1)) }
+
+func (f *Flipbook) frameMask() int32 { return kernel.FrameMask(f.ChosenStart, f.count()) }
+
+// checkChosenStart leaves a particle enough bits for its angle, which holds its frame.
+func checkChosenStart(l *Layer) error {
+	const mostFrames = 1024
+	switch book := &l.Flipbook; {
+	case !book.ChosenStart:
+	case l.Swarm != nil:
+		return invalid("flipbook.chosenStart", "is not for a swarm")
+	case book.count() > mostFrames:
+		return invalid("flipbook.chosenStart", fmt.Sprintf("is for up to %d frames, and the sheet has %d", mostFrames, book.count()))
 	}
 	return nil
 }
 
 // staged converts all but the position's x and y, which need the pool's origin.
-func (p *Particle) staged(layer *Layer) (s kernel.Staged) {
+func (p *Particle) staged(layer *Layer, strand int32) (s kernel.Staged) {
 	s.PositionAge = kernel.Vec4{Z: float32(p.Position.Z), W: float32(p.Age)}
 	s.VelocityLife = kernel.Vec4{X: float32(p.Velocity.X), Y: float32(p.Velocity.Y), Z: float32(p.Velocity.Z)}
 	s.VelocityLife.W = float32(orDefault(p.Life, max(longestLife(layer), 0)))
@@ -166,11 +204,14 @@ func (p *Particle) staged(layer *Layer) (s kernel.Staged) {
 	}
 	s.Tint = kernel.PackColor(kernel.Vec4{X: float32(tint.R), Y: float32(tint.G), Z: float32(tint.B), W: float32(tint.A)})
 	s.Pose = kernel.PackPose(float32(math.Mod(p.Rotation, 2*math.Pi)), float32(orDefault(p.Scale, 1)))
-	if layer.Swarm != nil || layer.Ribbon {
+	switch {
+	case layer.Swarm != nil:
 		s.Pose = s.Pose&^kernel.PoseLabel | int32(p.Species)
-	}
-	if layer.Swarm != nil {
 		s.PositionAge.W, s.VelocityLife.W = 0, kernel.Forever
+	case layer.Ribbon:
+		s.Pose = s.Pose&^kernel.PoseLabel | strand&kernel.PoseStrand
+	default:
+		s.Pose = kernel.WithFrame(s.Pose, layer.Flipbook.frameMask(), int32(p.Frame))
 	}
 	return s
 }
@@ -187,6 +228,8 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 	if err != nil {
 		return dst, err
 	}
+	root, frameMask := core.Host.Root(core), layer.Flipbook.frameMask()
+	tags, descendants := root.Tags(), core.Capacity/root.Capacity
 	for i, slot := range slots {
 		positionAge, velocityLife, pose := slot.PositionAge, slot.VelocityLife, traits[i].Pose
 		if positionAge.W >= velocityLife.W {
@@ -201,11 +244,15 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 			Tint:     Color{float64(tint.X), float64(tint.Y), float64(tint.Z), float64(tint.W)},
 			Scale:    float64(kernel.PoseScale(pose)),
 			Birth:    core.Birth + uint32(i),
+			Tag:      tags.Of(root.Birth + uint32(i/descendants)),
 		}
-		if layer.Swarm != nil {
+		switch {
+		case layer.Swarm != nil:
 			particle.Life, particle.Species = 0, int(pose&kernel.PoseLabel)
-		} else if !layer.Ribbon {
-			particle.Rotation = float64(pose&kernel.PoseLabel) * (2 * math.Pi / 65536)
+		case layer.Ribbon:
+			particle.NewRibbon = i > 0 && layer.Parent == nil && (pose^traits[i-1].Pose)&kernel.PoseStrand != 0
+		default:
+			particle.Rotation, particle.Frame = float64(pose&kernel.PoseLabel&^frameMask)*(2*math.Pi/65536), int(pose&frameMask)
 		}
 		dst = append(dst, particle)
 	}

@@ -26,8 +26,9 @@ type tallies struct {
 
 // impact is as listImpacts writes it.
 type impact struct {
-	event kernel.Slot
-	job   kernel.Vec4
+	event, particle kernel.Slot
+	job, index      int32
+	_               [2]int32
 }
 
 const (
@@ -47,9 +48,9 @@ func (b *device) planImpacts(batch *backend.Batch) {
 	first, groups := len(b.commands), 0
 	for i := 0; i < len(batch.Jobs); {
 		page, tasks := batch.Jobs[i].Page, b.newTasks()
-		for ; i < len(batch.Jobs) && (batch.Jobs[i].Page == page || !batch.Jobs[i].Layer.Collision.Report); i++ {
-			if batch.Jobs[i].Layer.Collision.Report {
-				b.addTask(&tasks, b.records[i], int(batch.Steps[i].Window.Count), int32(i))
+		for ; i < len(batch.Jobs) && (batch.Jobs[i].Page == page || batch.Jobs[i].Layer.Reported() == 0); i++ {
+			if reported := batch.Jobs[i].Layer.Reported(); reported != 0 {
+				b.addTask(&tasks, b.records[i], int(batch.Steps[i].Window.Count), int32(i)*kernel.EventCollider+reported)
 			}
 		}
 		if tasks.count > 0 {
@@ -92,7 +93,7 @@ func (b *device) Impacts(dst []backend.Impact, wait bool) (impacts []backend.Imp
 	var one [1]impact
 	for listed, i := mapped[totalBytes:], 0; i < total && len(listed) > 0; i++ {
 		listed = listed[copy(backend.Bytes(one[:]), listed):]
-		dst = append(dst, backend.Impact{Event: one[0].event, Job: int32(one[0].job.X)})
+		dst = append(dst, backend.Impact{Event: one[0].event, Particle: one[0].particle, Job: one[0].job, Index: one[0].index})
 	}
 	b.gpu.Unmap(flight)
 	b.received++

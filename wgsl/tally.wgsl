@@ -5,8 +5,9 @@
 
 // The total, then a count for each workgroup.
 @group(2) @binding(0) var<storage, read_write> counts: array<atomic<i32>>;
-// Three vectors an impact: its event record, and its job.
-@group(2) @binding(1) var<storage, read_write> impacts: array<vec4f>;
+// A particle's event record and its slot, then its job and its window index.
+struct Impact { waypoint: vec4f, event: vec4f, positionAge: vec4f, velocityLife: vec4f, source: vec4i }
+@group(2) @binding(1) var<storage, read_write> impacts: array<Impact>;
 
 var<workgroup> groupTotal: atomic<i32>;
 var<workgroup> hasImpact: array<i32, 256>;
@@ -27,13 +28,14 @@ fn countLive(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     }
 }
 
-// impactRecord is the slot of a particle's event record if it is an impact, or -1.
+// impactRecord is the slot of a particle's event record if that is to be reported, or
+// -1. A task's own word is EventCollider times its job, plus the bits that it reports.
 fn impactRecord(task: Task) -> i32 {
     if !inWindow(task) {
         return -1;
     }
     let record = SlotOf(task.record, task.index) + frameInt(task.record + windowCapacity);
-    return select(-1, record, (i32(velocityLifeAt(record).w) & EventImpact) != 0);
+    return select(-1, record, (i32(velocityLifeAt(record).w) & task.extra & (EventCollider - 1)) != 0);
 }
 
 // tasks.z is the workgroups of earlier dispatches, and tasks.w the most impacts.
@@ -73,8 +75,8 @@ fn listImpacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         rank += hasImpact[i];
     }
     if rank < arguments.tasks.w {
-        impacts[3 * rank] = positionAgeAt(record);
-        impacts[3 * rank + 1] = velocityLifeAt(record);
-        impacts[3 * rank + 2] = vec4f(f32(task.extra));
+        let slot = SlotOf(task.record, task.index);
+        let source = vec4i(task.extra / EventCollider, task.index, 0, 0);
+        impacts[rank] = Impact(positionAgeAt(record), velocityLifeAt(record), positionAgeAt(slot), velocityLifeAt(slot), source);
     }
 }

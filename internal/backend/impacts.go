@@ -12,15 +12,21 @@ type ImpactLog struct {
 // Begin starts a batch.
 func (l *ImpactLog) Begin(most int) { l.impacts, l.total, l.most = l.impacts[:0], 0, most }
 
-// Scan looks through some of a job's event records.
-func (l *ImpactLog) Scan(job int, events []kernel.Slot) {
+// Scan looks through a job's event records, from a window index on, for those with
+// any of the reported bits. slots has their particles, or is empty.
+func (l *ImpactLog) Scan(job, first int, reported int32, events, slots []kernel.Slot) {
 	for i := range events {
-		if int32(events[i].VelocityLife.W)&kernel.EventImpact == 0 {
+		if int32(events[i].VelocityLife.W)&reported == 0 {
 			continue
 		}
-		if l.total++; l.total <= l.most {
-			l.impacts = append(l.impacts, Impact{events[i], int32(job)})
+		if l.total++; l.total > l.most {
+			continue
 		}
+		impact := Impact{Event: events[i], Job: int32(job), Index: int32(first + i)}
+		if len(slots) > 0 {
+			impact.Particle = slots[i]
+		}
+		l.impacts = append(l.impacts, impact)
 	}
 }
 

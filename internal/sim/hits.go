@@ -2,11 +2,11 @@ package sim
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/sim/pool"
 	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -54,14 +54,23 @@ type reporter struct {
 	instance *Instance
 	layer    int
 	serial   uint64
+
+	// These are as they were at that step.
+	reported int32
+	origin   particles.Vec2
+	// A particle has the tag of its first ancestor, whose window started at firstBirth
+	// and had one slot for every so many descendants.
+	firstBirth  uint32
+	descendants uint32
+	tags        backend.Range // in the request's
 }
 
 // request is what is needed to read one batch's impacts when they arrive.
 type request struct {
-	backend     backend.Backend
-	reporters   []reporter
-	origins     []particles.Vec2 // of each reporter's pool, at that step
-	colliderIDs []int
+	backend   backend.Backend
+	reporters []reporter
+	tags      pool.Tags // a copy, since the pools may be gone when the impacts arrive
+	surfaces
 
 	arrived bool
 	impacts []backend.Impact
@@ -77,14 +86,20 @@ func (r *request) poll(wait bool) (err error) {
 
 // expect notes a batch that a backend has just stepped. The CPU keeps only its
 // latest impacts, which may have to queue behind the GPU's, so they are taken now.
-func (h *Hits) expect(from backend.Backend, reporters []reporter, w *world.World, takeNow bool) {
+func (h *Hits) expect(from backend.Backend, b *batch, w *world.World, takeNow bool) {
 	h.pending = slices.Grow(h.pending, 1)[:len(h.pending)+1]
 	r := &h.pending[len(h.pending)-1]
-	r.backend, r.reporters = from, append(r.reporters[:0], reporters...)
-	r.colliderIDs, r.origins = w.AppendIDs(r.colliderIDs[:0]), r.origins[:0]
-	for _, reporter := range reporters {
-		p := reporter.instance.layers[reporter.layer].pool
-		r.origins = append(r.origins, particles.Vec2{X: p.OriginX, Y: p.OriginY})
+	r.backend, r.reporters = from, append(r.reporters[:0], b.reporters...)
+	r.tags = r.tags[:0]
+	r.remember(w)
+	for i := range r.reporters {
+		from := &r.reporters[i]
+		in := from.instance
+		p, root := in.layers[from.layer].pool, &in.layers[in.rootOf(from.layer)]
+		from.reported, from.origin = in.Effect.Layers[from.layer].Reported(), particles.Vec2{X: p.OriginX, Y: p.OriginY}
+		from.firstBirth, from.descendants = uint32(b.Steps[root.step].Window.Birth), uint32(p.Capacity/root.pool.Capacity)
+		from.tags = backend.Range{From: len(r.tags), To: len(r.tags) + len(root.pool.Tags())}
+		r.tags = append(r.tags, root.pool.Tags()...)
 	}
 	if r.arrived = false; takeNow {
 		_ = r.poll(true) // the CPU never fails
@@ -110,29 +125,56 @@ func (e *Engine) CollectHits(wait bool) {
 	}
 }
 
+// deliver turns event records into hits. One record can hold both an impact and the
+// end of a life, so the limit is applied again.
 func (h *Hits) deliver(r *request) {
-	h.Lost += int64(r.total - len(r.impacts))
-	next := 0
-	for _, impact := range r.impacts {
+	first, next := len(h.Arrived), 0
+	for i := range r.impacts {
+		impact := &r.impacts[i]
 		for next < len(r.reporters)-1 && r.reporters[next].job < int(impact.Job) {
 			next++
 		}
-		from, origin := r.reporters[next], r.origins[next]
-		at, event := impact.Event.PositionAge, impact.Event.VelocityLife
-		hit := Hit{instance: from.instance, serial: from.serial, Hit: particles.Hit{
-			Position: particles.Vec3{X: origin.X + float64(at.X), Y: origin.Y + float64(at.Y), Z: float64(at.Z)},
-			Velocity: particles.Vec3{X: float64(event.X), Y: float64(event.Y)},
-			Layer:    from.layer,
-		}}
-		if collider := int(int32(event.W) / kernel.EventCollider); collider > 0 && collider <= len(r.colliderIDs) {
-			hit.Normal.Y, hit.Normal.X = math.Sincos(float64(event.Z))
-			hit.Collider = r.colliderIDs[collider-1]
-		} else {
-			hit.Ground, hit.Normal.Z, hit.Velocity.Z = true, 1, float64(event.Z)
+		from := &r.reporters[next]
+		tag := r.tags[from.tags.From:from.tags.To].Of(from.firstBirth + uint32(impact.Index)/from.descendants)
+		code := int32(impact.Event.VelocityLife.W) & from.reported
+		if code&kernel.EventImpact != 0 {
+			hit := from.hit(&impact.Event, tag)
+			r.surface(&hit.Hit, impact.Event.VelocityLife)
+			h.Arrived = append(h.Arrived, hit)
 		}
-		h.Arrived = append(h.Arrived, hit)
+		if code&(kernel.EventDied|kernel.EventAbsorbed) != 0 {
+			hit := from.hit(&impact.Particle, tag)
+			if hit.Kind, hit.Velocity.Z = particles.HitDeath, float64(impact.Particle.VelocityLife.Z); code&kernel.EventAbsorbed != 0 {
+				hit.Kind = particles.HitAbsorption
+			}
+			h.Arrived = append(h.Arrived, hit)
+		}
 	}
+	kept := min(len(h.Arrived), first+h.limit)
+	h.Lost += int64(r.total - len(r.impacts) + len(h.Arrived) - kept)
+	h.Arrived = h.Arrived[:kept]
 }
+
+// hit is at a record's position, and has its velocity in the plane.
+func (from *reporter) hit(record *kernel.Slot, tag int) Hit {
+	at, velocity := record.PositionAge, record.VelocityLife
+	return Hit{instance: from.instance, serial: from.serial, Hit: particles.Hit{
+		Position: particles.Vec3{X: from.origin.X + float64(at.X), Y: from.origin.Y + float64(at.Y), Z: float64(at.Z)},
+		Velocity: particles.Vec3{X: float64(velocity.X), Y: float64(velocity.Y)},
+		Layer:    from.layer, Tag: tag,
+	}}
+}
+
+// rootOf is a sub-emitter's first ancestor, or else the layer itself.
+func (in *Instance) rootOf(layer int) int {
+	for in.Effect.Layers[layer].ParentIndex >= 0 {
+		layer = in.Effect.Layers[layer].ParentIndex
+	}
+	return layer
+}
+
+// Root implements pool.Host.
+func (in *Instance) Root(p *pool.Pool) *pool.Pool { return in.layers[in.rootOf(in.layerOf(p))].pool }
 
 // forget drops the impacts that a backend has yet to deliver.
 func (h *Hits) forget(from backend.Backend) {

@@ -18,7 +18,7 @@ const timeSlack = 1e-9
 type run struct {
 	count        int
 	age, spacing float64
-	where        int32 // kernel.AlongPath or kernel.AtPathEnd
+	where        int32 // kernel.AlongPath, kernel.AtPathEnd or placedByGame
 }
 
 // births is a step's generated births, in order. One run is kept free for staged ones.
@@ -143,7 +143,7 @@ func (p *births) addBursts(l *effect.Layer, carry *Carry, intensity, begin, end 
 	for cycle := first; cycle <= last; cycle++ {
 		for _, burst := range l.Bursts {
 			if at := cycle*l.Duration + burst.Time + timeSlack; at >= begin && at < end {
-				p.add(carry.round(float64(burst.Count)*intensity), min(end-at+timeSlack, end-begin), 0, false)
+				p.add(carry.round(float64(burst.Count)*intensity), burstAge(l, min(end-at+timeSlack, end-begin), end-begin), 0, false)
 			}
 		}
 	}

@@ -14,6 +14,8 @@ type Host interface {
 	Read(p *Pool) ([]kernel.Slot, []kernel.Traits, error)
 	// Live counts the pool's live particles.
 	Live(p *Pool) (int, error)
+	// Root is the pool of a sub-emitter's first ancestor, or else the pool itself.
+	Root(p *Pool) *Pool
 }
 
 // Pool is a ring with a staging array and an origin.
@@ -25,7 +27,12 @@ type Pool struct {
 	// Anchored keeps the origin at zero, as local space needs.
 	Anchored bool
 	// Staged waits for the next step. It is never grown by staging.
-	Staged []kernel.Staged
+	Staged     []kernel.Staged
+	stagedTags Tags // by index in Staged; stale if that is empty
+	// Strand labels the ribbon that the game's particles go on with.
+	Strand int32
+	// Tinted says that a burst of the game's may have tinted some particle.
+	Tinted bool
 
 	Host Host
 	// Refusal says why nothing can be staged, if that is so.
@@ -72,6 +79,9 @@ func (p *Pool) Stage(x, y float64, particle kernel.Staged) bool {
 		p.OriginX, p.OriginY = math.Round(x), math.Round(y)
 	}
 	particle.PositionAge.X, particle.PositionAge.Y = float32(x-p.OriginX), float32(y-p.OriginY)
+	if len(p.Staged) == 0 {
+		p.stagedTags = p.stagedTags[:0]
+	}
 	p.Staged = append(p.Staged, particle)
 	if p.Host != nil {
 		p.Host.Wake()
