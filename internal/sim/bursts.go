@@ -50,23 +50,24 @@ func (in *Instance) ownBursts(l *effect.Layer) float64 {
 }
 
 // births is how many a burst has in a layer, given the layer's ownBursts.
-func (b *Burst) births(own float64) int {
+func (b *Burst) births(l *effect.Layer, own float64) int {
 	if b.Count > 0 {
-		return b.Count
+		own = float64(b.Count) * float64(l.BirthsPerCount())
 	}
 	return int(min(own, maxBirths))
 }
 
 // planAsked starts a layer's births with those that the game has asked for.
-func (in *Instance) planAsked(l *effect.Layer, planned *births, dt float64) {
+func (in *Instance) planAsked(layer int, planned *births, dt float64) {
+	l := in.Effect.Layers[layer]
 	age, placed := burstAge(l, dt, dt), 0
 	if len(in.bursts) > 0 {
-		own := in.ownBursts(l)
+		own := in.ownBursts(in.layer(layer))
 		for i := range in.bursts {
-			placed = min(placed+in.bursts[i].births(own), maxBirths)
+			placed = min(placed+in.bursts[i].births(l, own), maxBirths)
 		}
 	}
-	for _, r := range [...]run{{count: placed, age: age, where: placedByGame}, {count: in.Burst, age: age, where: kernel.AtPathEnd}} {
+	for _, r := range [...]run{{count: placed, age: age, where: placedByGame}, {count: in.askedBirths(layer), age: age, where: kernel.AtPathEnd}} {
 		if r.count > 0 {
 			planned.runs[planned.count], planned.count = r, planned.count+1
 		}
@@ -125,7 +126,7 @@ func (in *Instance) stageBursts(layer, count int, lifeScale float64, step *kerne
 	var found bounds.Found
 	for i := 0; i < len(in.bursts) && done < count; i++ {
 		burst := &in.bursts[i]
-		births := min(burst.births(ownBursts), count-done)
+		births := min(burst.births(l, ownBursts), count-done)
 		at := burst.transform(in.Transform, l.Space, in.Scale(layer))
 		// The kernel adds the step's shift to every staged position.
 		s.Window.Centre = kernel.Vec2{X: float32(at.X - p.OriginX), Y: float32(at.Y - p.OriginY)}

@@ -29,7 +29,7 @@ func (in *Instance) vary(layer int, base *bounds.Model) *bounds.Model {
 		in.varied = slices.Grow(in.varied, more)[:len(in.layers)]
 	}
 	room := &in.varied[layer][0]
-	if in.layers[layer].track.Model == &room.Model {
+	if now := in.layers[layer].track.Model; now != nil && now.Layer() == room.Layer() {
 		room = &in.varied[layer][1]
 	}
 	return room.Set(base, in.Variation)
