@@ -176,7 +176,7 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	toTarget := grid.camera(s.camera)
 	l := in.Effect.Layers[layer]
 	// scale is about how much the target enlarges the layer's sprites, by area.
-	scale := math.Abs(transform.Area() * s.camera.Area())
+	scale := math.Abs(transform.Area()*s.camera.Area()) * in.SpriteArea(layer)
 	if l.Space == particles.SpaceLocal {
 		toTarget = transform.Then(toTarget)
 	}
@@ -185,7 +185,7 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	}
 	box := n.layerBox(layer)
 	onTarget := box.Mapped(toTarget)
-	area, haze := s.area(onTarget, grid.margin()).Intersect(s.target), float32(min(l.Distortion*toTarget.Scale(), 1024))
+	area, haze := s.area(onTarget, grid.margin()).Intersect(s.target), float32(min(l.Distortion*in.Scale(layer)*toTarget.Scale(), 1024))
 	if (area.Empty() && !list.unseen) || (l.Distortion > 0 && haze == 0) {
 		return
 	}

@@ -154,6 +154,7 @@ func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 		Velocity: particles.Vec2{X: limited(state.VelocityX), Y: limited(state.VelocityY)}, Resuming: state.Resuming,
 		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
 		Began: state.Began, TimeShift: state.TimeShift, Path: state.Path,
+		Variation: state.Variation, Target: state.Target, Bursts: converted(state.Bursts, func(b sim.Burst) snapfile.Burst { return snapfile.Burst(b) }),
 		Yaw: n.yaw, Pitch: n.pitch, OneShot: n.oneShot, Announced: n.announced && !w.unannounced[n], Active: n.active || w.unannounced[n],
 	}, nil
 }
@@ -164,6 +165,7 @@ func savedPool(p *sim.PoolState) snapfile.Pool {
 		Counts: snapfile.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
 		BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks,
+		Strand: p.Strand, TagRuns: len(p.Tags), Tags: converted(p.Tags, savedTagRun),
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
 	}
 	for _, c := range p.Cohorts {
@@ -189,7 +191,7 @@ func (w *saver) addEffect(n *node) (index int, err error) {
 			}
 		}
 	}
-	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm, PixelArt: compiled.Source.PixelArt}
+	saved := snapfile.Effect{Name: compiled.Source.Name, Prewarm: compiled.Source.Prewarm, PixelArt: compiled.Source.PixelArt, Immediate: compiled.Source.Immediate}
 	for i, source := range compiled.Source.Layers {
 		l := snapfile.Layer{Layer: source}
 		for path, img := range fields.Images(&l.Layer) {

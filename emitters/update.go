@@ -90,8 +90,11 @@ func (s *System) step(dt float64) {
 			s.notify(&particles.FieldError{Field: "transform", Reason: "an emitter's containers put it too far away or make it too large, so it stays where it was"})
 			to = n.instance.Transform
 		}
-		n.stepped = pace*dt > 0
-		s.engine.Queue(n.instance, to, dt*min(pace, fastestTime))
+		if n.stepped = pace*dt > 0; n.stepped || n.outside {
+			s.engine.Queue(n.instance, to, dt*min(pace, fastestTime))
+		} else {
+			n.stepped = s.engine.QueueFrozen(n.instance, to)
+		}
 	}
 	s.engine.Tick(dt * min(s.root.pace(), fastestTime))
 	s.wakeChanged()

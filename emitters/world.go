@@ -51,14 +51,14 @@ func (s *System) SetColliders(source particles.ColliderSource) { s.engine.World.
 // which is how a system starts, is no ground.
 func (s *System) SetGround(z float64) error { return s.engine.World.SetGround(z) }
 
-// A Hit is a particle's impact, from a layer whose Collision has Report set.
+// A Hit is a particle's impact, absorption or death, from a layer that reports it.
 type Hit struct {
 	particles.Hit
 	// Emitter is the particle's. It may be stale by now.
 	Emitter Emitter
 }
 
-// Hits returns the impacts that the latest update received, which are valid
+// Hits returns the hits that the latest update received, which are valid
 // until the next. They come one tick late, or with WebGPU in a browser up to
 // eight, in order of tick, emitter, layer and birth. When the automatic choice
 // has pools on two backends, a tick's hits from the CPU come first.

@@ -86,7 +86,7 @@ func formatFor(item *backend.Item, target image.Point) format {
 	add(exactZ, l.Sorted() || l.Softness > 0)
 	add(exactAngle, item.Largest > longestTurned)
 	add(exactTint, item.Wide)
-	add(exactPose, l.Ribbon || l.Swarm != nil)
+	add(exactPose, l.Ribbon || l.Swarm != nil || l.Rules.FrameMask != 0)
 	return f
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Step reads nothing back, unless a layer reports its impacts.
+// Step reads nothing back, unless a layer reports its hits.
 func (d *device) Step(batch *backend.Batch) (err error) {
 	defer catchNoGame(&err)
 	if err := cmp.Or(d.uploadPrograms(), d.uploadWorld(batch), d.uploadStaged(batch)); err != nil {
@@ -109,27 +109,4 @@ func (d *device) copyBack() {
 	}
 	clear(d.stepped)
 	d.stepped = d.stepped[:0]
-}
-
-func (d *device) gatherImpacts(batch *backend.Batch) error {
-	d.Begin(batch.MostImpacts)
-	d.queries = d.queries[:0]
-	for i, job := range batch.Jobs {
-		if job.Layer.Collision.Report {
-			events := batch.Steps[i].Window
-			events.Base += events.Capacity
-			d.queries = append(d.queries, query{variant: gathering, page: job.Page, window: events, records: int(events.Count), words: stateWords})
-		}
-	}
-	if err := d.ask(&d.received); err != nil {
-		return err
-	}
-	events := viewAs[kernel.Slot](d.received)
-	for i, job := range batch.Jobs {
-		if count := batch.Steps[i].Window.Count; job.Layer.Collision.Report {
-			d.Scan(i, events[:count])
-			events = events[count:]
-		}
-	}
-	return nil
 }

@@ -23,6 +23,11 @@ type Effect struct {
 	Prewarm float64 `json:"prewarm,omitzero" group:"effect" unit:"s" min:"0"`
 	// PixelArt draws the effect as whole pixels. Nil leaves that to the system that plays it.
 	PixelArt *PixelArt `json:"pixelArt,omitzero" group:"effect"`
+	// Immediate has bursts, and the particles that a game emits, born at the end of
+	// their update, so that the first drawing shows the very start of their lives: a
+	// life of 4/60 s is seen for four ticks. The opening bursts and the game's own are
+	// then born even while the emitter's time stands still, and wait there.
+	Immediate bool `json:"immediate,omitzero" group:"effect"`
 	// Layers are drawn in order, so the last is on top. There are from 1 to
 	// [MaxLayers].
 	Layers []Layer `json:"layers" items:"64"`
@@ -142,6 +147,12 @@ type Layer struct {
 	MaxSpeed float64 `json:"maxSpeed,omitzero" group:"motion" unit:"px/s" min:"0"`
 	// Collision says what happens at the system's colliders and ground.
 	Collision Collision `json:"collision,omitzero" group:"collision"`
+	// ReportAbsorption sends the game a [Hit] for each particle that an attractor or
+	// the emitter's target absorbs. It needs an Attraction.
+	ReportAbsorption bool `json:"reportAbsorption,omitzero" group:"collision"`
+	// ReportDeath sends the game a [Hit] for each particle that dies, unless that is
+	// reported as an absorption. One that is overwritten or cleared does not die.
+	ReportDeath bool `json:"reportDeath,omitzero" group:"collision"`
 	// Swarm makes the layer Particle Life: immortal particles that only their
 	// neighbours move. Nil means ordinary particles.
 	Swarm *Swarm `json:"swarm,omitzero" group:"swarm"`
@@ -315,8 +326,11 @@ type Flipbook struct {
 	FPS float64 `json:"fps,omitzero" unit:"1/s" min:"0" max:"1000"`
 	// RandomStart starts each particle on a frame of its own, and wraps round.
 	RandomStart bool `json:"randomStart,omitzero"`
-	// Hold keeps each particle on its first frame: with RandomStart, the sheet
-	// is a set of variants.
+	// ChosenStart starts each particle that the game emits on its [Particle.Frame],
+	// and wraps round. The sheet has up to 1,024 frames.
+	ChosenStart bool `json:"chosenStart,omitzero"`
+	// Hold keeps each particle on its first frame: with RandomStart or ChosenStart,
+	// the sheet is a set of variants.
 	Hold bool `json:"hold,omitzero"`
 	// CrossFade blends each frame into the next.
 	CrossFade bool `json:"crossFade,omitzero"`

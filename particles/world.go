@@ -62,14 +62,16 @@ type ColliderSource interface {
 	Colliders() []Collider
 }
 
-// A Hit is a particle's impact on a collider or on the ground. A particle
-// reports at most one a tick, and none while it slides or rests.
+// A Hit is a particle's impact on a collider or on the ground, or else its
+// absorption or its death. A particle reports at most one impact a tick, and none
+// while it slides or rests.
 type Hit struct {
 	// Position is in world pixels.
 	Position Vec3 `json:"position"`
-	// Normal points out of the surface, and has length 1.
+	// Normal points out of the surface, and has length 1. It is zero with no surface.
 	Normal Vec3 `json:"normal"`
-	// Velocity is the particle's just before the impact, in px/s.
+	// Velocity is the particle's just before the impact, in px/s. At an absorption or
+	// a death it is as in [Particle].
 	Velocity Vec3 `json:"velocity"`
 	// Ground says that the surface was the ground, not a collider.
 	Ground bool `json:"ground,omitzero"`
@@ -77,4 +79,8 @@ type Hit struct {
 	Collider int `json:"collider,omitzero"`
 	// Layer is the index of the particle's layer in its effect.
 	Layer int `json:"layer,omitzero"`
+	// Kind is what happened. It is an impact unless the layer asks for more.
+	Kind HitKind `json:"kind,omitzero"`
+	// Tag is the particle's [Particle.Tag].
+	Tag int `json:"tag,omitzero"`
 }

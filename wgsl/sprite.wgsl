@@ -83,7 +83,7 @@ fn lookOf(task: Task) -> Look {
     }
     let color = Shade(task.record, p, key, located.spot.w, tintAt(slot), poseAt(slot)) * outline.light;
     let level = levelOf(style, originOf(task), outline.size);
-    return Look(vec4f(centre, located.spot.zw), color, level, outline.across, outline.down, outline.size, Frame(p, key, located.spot.w, located.form.w));
+    return Look(vec4f(centre, located.spot.zw), color, level, outline.across, outline.down, outline.size, Frame(p, key, poseAt(slot), located.spot.w, located.form.w));
 }
 
 // inverted is 1/x, but finite.

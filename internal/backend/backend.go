@@ -58,10 +58,12 @@ type Batch struct {
 	MostImpacts int
 }
 
-// Impact is the event record of a particle that met a surface.
+// Impact is the event record of a particle that did what its layer reports.
 type Impact struct {
 	Event kernel.Slot
-	Job   int32
+	// Particle is as the step left it. It may be zero unless the layer reports an end.
+	Particle   kernel.Slot
+	Job, Index int32 // Index is in the step's window
 }
 
 // Span is a pool's window in a page.

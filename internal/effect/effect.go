@@ -101,6 +101,7 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library, 
 		l.Atlas = &atlas.Atlas{Source: atlas.Source{Sprite: l.Sprite, Motion: l.Flipbook.Motion, Columns: l.Flipbook.Columns, Rows: l.Flipbook.Rows}}
 		l.compile()
 		l.compileOperator()
+		l.flag(kernel.FlagImmediate, source.Immediate)
 		l.Atlas = atlases.atlasFor(l.Atlas.Shared())
 		l.copyPoints(e)
 		for j := len(earlier) - 1; j >= 0 && l.Waiting(); j-- {

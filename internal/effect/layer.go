@@ -226,7 +226,7 @@ func (l *Layer) compileMotion() {
 	l.flag(kernel.FlagHanded, l.Tangential != none || l.Orbit != none || l.DirectionTo != nil)
 
 	p.Response, p.Restitution, p.Friction = int32(l.Collision.Response), float32(l.Collision.Restitution), float32(l.Collision.Friction)
-	l.flag(kernel.FlagEvents, l.Collision.Report)
+	l.flag(kernel.FlagEvents, l.Reported() != 0)
 }
 
 func (l *Layer) compileLooks() {
@@ -286,7 +286,8 @@ func (l *Layer) compileFlipbook() {
 	}
 	l.flag(kernel.FlagRandomFrame, book.RandomStart)
 	l.flag(kernel.FlagHoldFrame, book.Hold)
-	l.flag(kernel.FlagLoopFrames, book.RandomStart || book.FPS > 0)
+	l.flag(kernel.FlagLoopFrames, book.RandomStart || book.ChosenStart || book.FPS > 0)
+	p.FrameMask = kernel.FrameMask(book.ChosenStart, book.Frames)
 	l.flag(kernel.FlagCrossFade, (book.CrossFade || book.Motion != nil) && !book.Hold && book.Frames > 1)
 	l.flag(kernel.FlagNearest, l.Filter == particles.FilterNearest)
 }

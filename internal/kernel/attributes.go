@@ -60,7 +60,7 @@ func PoseAngle(p *Program, pose int32) float32 {
 	if p.Flags&(FlagRibbon|FlagSwarm) != 0 {
 		return float32(pose&(pose>>31)&poseHalfTurn) * (turn / 65536)
 	}
-	return float32(pose&PoseLabel) * (turn / 65536)
+	return float32(pose&(PoseLabel-p.FrameMask)) * (turn / 65536)
 }
 
 // SpeciesOf reads a swarm particle's pose.

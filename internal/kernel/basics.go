@@ -69,6 +69,14 @@ func pick(span Vec2, key, attribute int32) float32 {
 	return span.X + span.Y*random(key, attribute)
 }
 
+// orOne reads a multiplier whose zero means 1.
+func orOne(multiplier float32) float32 {
+	if multiplier == 0 {
+		return 1
+	}
+	return multiplier
+}
+
 // SlotOf is where the particle at a window index is stored.
 func SlotOf(pool *Window, index int32) int32 {
 	slot := pool.First + index
@@ -200,6 +208,11 @@ func PackPose(angle, scale float32) int32 {
 		pose |= (int32(floor(octaves*1024+0.5)) & 0x7fff) << 16
 	}
 	return pose
+}
+
+// WithFrame puts a chosen frame in a pose, whose angle it rounds to the bits that are left.
+func WithFrame(pose, mask, frame int32) int32 {
+	return pose&(-1-PoseLabel) | ((pose&PoseLabel)+(mask>>1))&(PoseLabel-mask) | frame
 }
 
 // handedness is -1 for a mirrored pose, and otherwise 1.

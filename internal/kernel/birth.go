@@ -16,12 +16,12 @@ func AgeAtBirth(p *Program, key int32) float32 {
 
 // spawn makes a new particle from what shapePoint gave. Its source, the emitter or a
 // parent particle, has the given position, axes and velocity.
-func spawn(p *Program, key int32, inShape, outward Vec2, life float32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, pose int32) {
+func spawn(p *Program, key int32, inShape, outward Vec2, life, speedScale float32, source Vec3, axes Vec4, sourceVelocity Vec3) (positionAge, velocityLife Vec4, pose int32) {
 	offset := rotate(inShape, p.ShapeAxis).Add(p.ShapeOffset)
 	if p.Flags&FlagScatter != 0 {
 		offset = offset.Add(Vec2{2*random(key, randomScatterX) - 1, 2*random(key, randomScatterY) - 1}.Mul(p.Scatter))
 	}
-	speed := pick(p.Speed, key, randomSpeed)
+	speed := pick(p.Speed, key, randomSpeed) * speedScale
 	direction := heading(pick(p.Direction, key, randomDirection))
 	if p.Flags&FlagOutward != 0 {
 		direction = rotate(direction, rotate(outward, p.ShapeAxis))
@@ -49,8 +49,11 @@ func spawn(p *Program, key int32, inShape, outward Vec2, life float32, source Ve
 	if area < 0 {
 		pose |= PoseMirror
 	}
+	if p.FrameMask != 0 {
+		pose = WithFrame(pose, p.FrameMask, 0)
+	}
 	at := source.Add(withZ(Transform(axes, offset), pick(p.Z, key, randomZ)*scale))
-	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, randomZSpeed)*scale).Add(sourceVelocity.Scale(p.Inherit))
+	velocity := withZ(direction.Scale(speed), pick(p.ZSpeed, key, randomZSpeed)*speedScale*scale).Add(sourceVelocity.Scale(p.Inherit))
 	return withW(at, 0), withW(velocity, life), pose
 }
 
@@ -86,15 +89,23 @@ func emitterAt(s *Step, run *Run, remaining float32) (source Vec3, axes Vec4) {
 	return withZ(s.Window.Centre.Mix(s.From, early), 0), axes
 }
 
+// trailRate is a trail's births a second. Its slots are fixed, so longer lives thin it.
+func trailRate(s *Step, p *Program) float32 {
+	if s.LifeScale > 1 {
+		return p.TrailRate / s.LifeScale
+	}
+	return p.TrailRate
+}
+
 // trailBirth is when the child in one of a parent's slots is born, as the
 // seconds of the step left, or -1 if it is not. The parent's nth child is born
 // at its age n/rate, in slot n modulo ChildrenPerParent.
-func trailBirth(p *Program, sibling int32, age, life, dt float32) float32 {
-	latest := int32(minf(age, life) * p.TrailRate)
+func trailBirth(p *Program, sibling int32, age, life, rate, dt float32) float32 {
+	latest := int32(minf(age, life) * rate)
 	if latest < sibling {
 		return -1
 	}
-	remaining := age - float32(latest-(latest-sibling)%p.ChildrenPerParent)/p.TrailRate
+	remaining := age - float32(latest-(latest-sibling)%p.ChildrenPerParent)/rate
 	// The margin covers rounding; a birth seen twice finds its slot taken.
 	if remaining > dt*1.001+age*4e-7 {
 		return -1
@@ -131,10 +142,10 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 		}
 	}
 	if p.Trigger == OnTrail && code&EventLived != 0 {
-		remaining = trailBirth(p, index%p.ChildrenPerParent, positionAge.W, velocityLife.W, s.Dt)
+		remaining = trailBirth(p, index%p.ChildrenPerParent, positionAge.W, velocityLife.W, trailRate(s, p), s.Dt)
 		back := clamp((remaining-ended)/maxf(waypoint.W-ended, tiny), 0, 1)
 		source = source.Add(waypoint.XYZ().Sub(source).Scale(back))
-		if age >= 0 && abs(age+s.Dt-remaining)*p.TrailRate < 0.5 {
+		if age >= 0 && abs(age+s.Dt-remaining)*trailRate(s, p) < 0.5 {
 			remaining = -1
 		}
 	}
@@ -152,7 +163,7 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 		if code&EventDied != 0 && parent.Flags&FlagLifeOverTime == 0 && (parent.Attraction != 0 || (parent.Response == Die && code&EventImpact != 0)) {
 			// Its life may have been cut short, and it was moving by the whole one. That
 			// cannot be found again if it depended on when the parent was born.
-			life = maxf(life, pick(parent.Life, key, randomLife))
+			life = maxf(life, pick(parent.Life, key, randomLife)*orOne(s.LifeScale))
 		}
 		sourceVelocity = visibleVelocity(&s.Parent, parent, key, pose, source.XY(), sourceVelocity, parentAge/maxf(life, tiny))
 	}

@@ -86,9 +86,11 @@ func kinematics(pool *Window, p *Program, key, pose int32, at, velocity Vec2, t,
 	}
 	if p.EddyStrength != 0 {
 		strength := p.EddyStrength * curveAt(p, p.EddyCurve, t)
-		drift = drift.Add(turbulenceAt(pool, p, at.Add(rotate(velocity, gain).Add(drift).Scale(ahead)), strength*ahead).Scale(strength))
+		// The field is that of the layer at its own scale.
+		unscaled := 1 / orOne(pool.Scale)
+		drift = drift.Add(turbulenceAt(pool, p, at.Scale(unscaled).Add(rotate(velocity.Scale(unscaled), gain).Add(drift).Scale(ahead)), strength*ahead).Scale(strength))
 	}
-	return gain, drift, handedness(pose) * pick(p.Orbit, key, randomOrbit)
+	return gain, drift.Scale(orOne(pool.Scale)), handedness(pose) * pick(p.Orbit, key, randomOrbit)
 }
 
 // steer applies the gain from kinematics. z is scaled, and not turned.

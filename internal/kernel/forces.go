@@ -29,6 +29,15 @@ func Air(pool *Window, w *World, at Vec2) Vec2 {
 	return air.Scale(1 + w.Gust*gust)
 }
 
+// pullToward is an attractor's acceleration. push is its strength and swirl.
+func pullToward(toward, push Vec2, radius float32) Vec2 {
+	fraction := float32(1)
+	if radius > 0 {
+		fraction = maxf(1-toward.Length()/radius, 0)
+	}
+	return rotate(unitOf(toward), Vec2{push.X, -push.Y}).Scale(fraction)
+}
+
 func attraction(pool *Window, p *Program, w *World, at Vec2) Vec2 {
 	sum := Vec2{0, 0}
 	for i := int32(0); i < w.AttractorCount; i++ {
@@ -36,26 +45,31 @@ func attraction(pool *Window, p *Program, w *World, at Vec2) Vec2 {
 		if attractor.Group != p.AttractorGroup {
 			continue
 		}
-		toward := toCentre(pool, attractor, at)
-		fraction := float32(1)
-		if attractor.Radius > 0 {
-			fraction = maxf(1-toward.Length()/attractor.Radius, 0)
-		}
-		sum = sum.Add(rotate(unitOf(toward), Vec2{attractor.Push.X, -attractor.Push.Y}).Scale(fraction))
+		sum = sum.Add(pullToward(toCentre(pool, attractor, at), attractor.Push, attractor.Radius))
 	}
 	return sum.Scale(p.Attraction)
 }
 
-// absorption is how far along its displacement an attractor takes a particle, from 0 to
-// 1, or 2 if none does.
-func absorption(pool *Window, p *Program, w *World, start, displacement Vec2) float32 {
+// absorbedAt is how far along its displacement a particle is nearest an attractor, from
+// 0 to 1, or 2 if it is not then within a radius.
+func absorbedAt(toward, displacement Vec2, radius float32) float32 {
+	nearest := clamp(toward.Dot(displacement)/maxf(displacement.Dot(displacement), tiny), 0, 1)
+	if toward.Sub(displacement.Scale(nearest)).Length() < radius {
+		return nearest
+	}
+	return 2
+}
+
+// absorption is the least absorbedAt of all the attractors, and the emitter's target.
+func absorption(s *Step, p *Program, w *World, start, displacement Vec2) float32 {
 	first := float32(2)
+	if s.TargetAbsorb > 0 {
+		first = absorbedAt(s.Target.Sub(start), displacement, s.TargetAbsorb)
+	}
 	for i := int32(0); i < w.AttractorCount; i++ {
 		attractor := &w.Attractors[i]
-		toward := toCentre(pool, attractor, start)
-		nearest := clamp(toward.Dot(displacement)/maxf(displacement.Dot(displacement), tiny), 0, 1)
-		if attractor.Group == p.AttractorGroup && toward.Sub(displacement.Scale(nearest)).Length() < attractor.Absorb {
-			first = minf(first, nearest)
+		if attractor.Group == p.AttractorGroup {
+			first = minf(first, absorbedAt(toCentre(&s.Window, attractor, start), displacement, attractor.Absorb))
 		}
 	}
 	return first
@@ -63,16 +77,20 @@ func absorption(pool *Window, p *Program, w *World, start, displacement Vec2) fl
 
 // acceleration is every force on a particle but damping, in px/s². It is held
 // for the step. Add a new force here, and its greatest size to package bounds.
-func acceleration(pool *Window, p *Program, w *World, key, pose int32, at Vec2) Vec3 {
-	outward := unitOf(at.Sub(pool.Centre))
+func acceleration(s *Step, p *Program, w *World, key, pose int32, at Vec2) Vec3 {
+	pool := &s.Window
+	outward := unitOf(at.Sub(pool.Centre)).Scale(orOne(pool.Scale))
 	sum := rotate(outward, Vec2{pick(p.Radial, key, randomRadial), handedness(pose) * pick(p.Tangential, key, randomTangential)})
 	if p.Wind != 0 {
 		sum = sum.Add(Air(pool, w, at).Scale(p.Wind))
 	}
 	if p.Attraction != 0 {
 		sum = sum.Add(attraction(pool, p, w, at))
+		if taxicab(s.TargetPush) > 0 {
+			sum = sum.Add(pullToward(s.Target.Sub(at), s.TargetPush, s.TargetRadius).Scale(p.Attraction))
+		}
 	}
-	return p.Gravity.Add(withZ(sum, 0))
+	return p.Gravity.Scale(orOne(pool.Scale)).Add(withZ(sum, 0))
 }
 
 // dampingFactors solves dv/dt = a - damping × v over some seconds. Velocity becomes
@@ -97,12 +115,19 @@ func limited(v Vec3, longest float32) Vec3 {
 // integrate moves a particle that meets nothing. It returns its displacement, and
 // its new velocity.
 func integrate(p *Program, fromCentre Vec2, velocity, accel Vec3, gain, drift Vec2, orbit, seconds float32) (displacement, after Vec3) {
+	displacement, after = fly(p, 1, fromCentre, velocity, accel, gain, drift, orbit, seconds)
+	return displacement, after
+}
+
+// fly is integrate for a layer at a scale, which is a Window's.
+func fly(p *Program, scale float32, fromCentre Vec2, velocity, accel Vec3, gain, drift Vec2, orbit, seconds float32) (displacement, after Vec3) {
 	factors := dampingFactors(p.Damping, seconds)
 	displacement = velocity.Scale(factors.Y).Add(accel.Scale(factors.Z))
 	after = velocity.Scale(factors.X).Add(accel.Scale(factors.Y))
 	if p.MaxSpeed > 0 {
-		displacement = limited(displacement, p.MaxSpeed*seconds)
-		after = limited(after, p.MaxSpeed)
+		fastest := p.MaxSpeed * orOne(scale)
+		displacement = limited(displacement, fastest*seconds)
+		after = limited(after, fastest)
 	}
 	if p.Flags&FlagKinematics == 0 {
 		return displacement, after

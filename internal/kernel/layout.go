@@ -50,6 +50,7 @@ const (
 	FlagClampSize       int32 = 1 << 21
 	FlagClampJitter     int32 = 1 << 22
 	FlagScatter         int32 = 1 << 23
+	FlagImmediate       int32 = 1 << 24 // a drawing that lags never goes back past a birth
 )
 
 // Values of Program.Shape.
@@ -94,7 +95,8 @@ const (
 	EventLived    int32 = 1
 	EventDied     int32 = 2
 	EventImpact   int32 = 4
-	EventCollider int32 = 8
+	EventAbsorbed int32 = 8
+	EventCollider int32 = 16
 )
 
 // Slot is what changes as a particle moves, or an event record in the same space.
@@ -159,6 +161,7 @@ type Program struct {
 	Cell                                     Vec2  // one frame, in pixels of the atlas
 	Book                                     Vec4  // columns, rows, frames and motion scale
 	FPS                                      float32
+	FrameMask                                int32 // the bits of a pose's angle that hold a chosen frame
 
 	Species            int32
 	Palette, Matrix    int32 // tail indices; a matrix entry is attraction, min and max radius
@@ -181,6 +184,8 @@ type Window struct {
 	Birth, Seed      int32 // Birth is the oldest's number, and wraps
 	OriginX, OriginY int32 // whole world pixels
 	Centre           Vec2  // the emitter, from the origin
+	// Scale multiplies the layer's own forces and eddies. Zero means 1.
+	Scale float32
 	// The origin and the clock in the turbulence lattice, as whole cells and a
 	// remainder, which keeps the field exact far away and after days.
 	EddyX, EddyY, EddyT int32
@@ -194,7 +199,8 @@ const (
 	AtPathEnd int32 = -2
 )
 
-// Run is a row of evenly timed births.
+// Run is a row of evenly timed births. Staged ones with an Age of zero move through
+// the whole step, and one whose own age is below zero skips that much of its life.
 type Run struct {
 	End          int32   // births in the step up to the end of this run
 	Age, Spacing float32 // seconds left in the step at the first, and between two
@@ -219,6 +225,13 @@ type Step struct {
 	Turn             float32
 	Strand           int32 // ribbons join births with the same strand
 
+	// These multiply speeds and lives at birth. Zero means 1.
+	SpeedScale, LifeScale float32
+
+	// The emitter's own attractor, from the origin. Push is its strength and swirl.
+	Target, TargetPush         Vec2
+	TargetRadius, TargetAbsorb float32
+
 	Parent Window // a sub-emitter's parent's, in this step
 
 	CellsX, CellsY, CellsZ int32 // a swarm's grid
@@ -239,6 +252,7 @@ type View struct {
 	Offset Vec2
 	Tint   Vec4
 	Lag    float32 // seconds to draw before the present
+	Size   float32 // multiplies every sprite's; zero means 1
 
 	Recolor   Vec4    // as Recolor takes it
 	Pixel     float32 // the side of an art pixel on the target, or 0 unless this is pixel art

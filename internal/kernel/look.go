@@ -52,7 +52,11 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	slot := SlotOf(pool, index)
 	positionAge := m.positionAgeAt(slot)
 	velocityLife := m.velocityLifeAt(slot)
-	age := positionAge.W - v.Lag
+	lag := v.Lag
+	if p.Flags&FlagImmediate != 0 {
+		lag = minf(lag, positionAge.W)
+	}
+	age := positionAge.W - lag
 	if p.Flags&FlagSwarm != 0 {
 		age = 0
 	}
@@ -72,7 +76,7 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 		}
 		width = mix(width, last, curveAt(p, p.SizeEase, t))
 	}
-	width = maxf(width*curveAt(p, p.SizeCurve, t), 0) * PoseScale(pose)
+	width = maxf(width*curveAt(p, p.SizeCurve, t), 0) * PoseScale(pose) * orOne(v.Size)
 	height := maxf(width*p.Aspect*curveAt(p, p.AspectCurve, t), 0)
 	angle := pick(p.Rotation, key, randomRotation)
 	if p.RotationEase != NoCurve {
@@ -88,7 +92,6 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	facing := PoseAngle(p, pose)
 	if v.Lag != 0 || p.Flags&FlagAlignVelocity != 0 {
 		velocity := visibleVelocity(pool, p, key, pose, positionAge.XY(), velocityLife.XYZ(), positionAge.W/velocityLife.W)
-		lag := v.Lag
 		streak := minf(p.Stretch, age)
 		if p.Response == Bounce {
 			lag, streak = lookBack(m, pool, positionAge.XYZ(), velocity, lag, streak)
@@ -169,7 +172,7 @@ func Shade(v *View, p *Program, key int32, t float32, tint, pose int32) Vec4 {
 }
 
 // Frame is a particle's flipbook frame, with its progress toward the next.
-func Frame(p *Program, key int32, t, age float32) float32 {
+func Frame(p *Program, key, pose int32, t, age float32) float32 {
 	frames := p.Book.Z
 	if frames == 1 {
 		return 0
@@ -181,6 +184,7 @@ func Frame(p *Program, key int32, t, age float32) float32 {
 	if p.Flags&FlagHoldFrame != 0 {
 		frame = 0
 	}
+	frame += float32(pose & p.FrameMask)
 	if p.Flags&FlagRandomFrame != 0 {
 		frame += floor(random(key, randomFrame) * frames)
 	}

@@ -39,15 +39,15 @@ func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, veloci
 		gain, drift, orbit = kinematics(pool, p, key, pose, at.XY(), velocityLife.XY(), (positionAge.W+lived*0.5)/life, lived*0.5)
 		ahead = rotate(ahead, gain)
 	}
-	accel := p.Gravity
+	accel := p.Gravity.Scale(orOne(pool.Scale))
 	if p.Flags&FlagForces != 0 {
-		accel = acceleration(pool, p, w, key, pose, at.XY().Add(ahead))
+		accel = acceleration(s, p, w, key, pose, at.XY().Add(ahead))
 	}
 
 	end := Vec4{0, 0, 0, 0}
 	velocity := velocityLife.XYZ()
 	if p.Response == PassThrough {
-		displacement, after := integrate(p, at.XY().Sub(pool.Centre), velocity, accel, gain, drift, orbit, lived)
+		displacement, after := fly(p, pool.Scale, at.XY().Sub(pool.Centre), velocity, accel, gain, drift, orbit, lived)
 		end = withW(at.Add(displacement), lived)
 		velocity = after
 		waypoint = withW(at, remaining)
@@ -76,9 +76,11 @@ func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, veloci
 			life = positionAge.W + end.W
 		}
 	}
+	ending := EventDied
 	if p.Attraction != 0 {
-		taken := absorption(pool, p, w, waypoint.XY(), end.XY().Sub(waypoint.XY()))
+		taken := absorption(s, p, w, waypoint.XY(), end.XY().Sub(waypoint.XY()))
 		if taken <= 1 {
+			ending += EventAbsorbed
 			end = waypoint.Mix(end, taken)
 			life = minf(life, positionAge.W+mix(remaining-waypoint.W, lived, taken))
 		}
@@ -87,13 +89,13 @@ func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, veloci
 	age := maxf(positionAge.W+remaining, life*s.Expired)
 	event.W += float32(EventLived)
 	if age >= life {
-		event.W += float32(EventDied)
+		event.W += float32(ending)
 	}
 	return withW(end.XYZ(), age), withW(velocity, life), waypoint, event
 }
 
 // StepParticle gives birth to, or advances, the particle at a window index.
-// The traits are new only if born is true.
+// The traits are new only if born is true. A step of no time only gives birth.
 func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positionAge, velocityLife, waypoint, event Vec4, tint, pose int32, born bool) {
 	key := Key(&s.Window, index)
 	shift := Vec4{s.Shift.X, s.Shift.Y, 0, 0}
@@ -127,6 +129,11 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 				velocityLife = staged.VelocityLife
 				tint = staged.Tint
 				pose = staged.Pose
+				if run.Age > 0 {
+					remaining = run.Age
+				}
+				remaining -= minf(positionAge.W, 0)
+				positionAge.W = maxf(positionAge.W, 0)
 			} else {
 				spawns = true
 				if run.Spacing == 0 {
@@ -136,7 +143,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 				remaining = maxf(run.Age-run.Spacing*float32(within), 0)
 				source, axes = emitterAt(s, run, remaining)
 				lifeScale = run.LifeScale
-				remaining += AgeAtBirth(p, key)
+				remaining += AgeAtBirth(p, key) * orOne(s.LifeScale)
 			}
 		} else {
 			age := float32(-1)
@@ -158,7 +165,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 			born = true
 			inShape, outward, pixel := shapePoint(m, s, p, key, s.Window.Birth+index, nth, count)
 			tint = pixel
-			positionAge, velocityLife, pose = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale), source, axes, sourceVelocity)
+			positionAge, velocityLife, pose = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale)*orOne(s.LifeScale), orOne(s.SpeedScale), source, axes, sourceVelocity)
 			if p.Flags&FlagInheritColor != 0 {
 				tint = PackColor(UnpackColor(tint).Mul(color))
 			}
@@ -174,7 +181,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		}
 	}
 
-	if positionAge.W < velocityLife.W && p.Flags&FlagSwarm == 0 {
+	if positionAge.W < velocityLife.W && p.Flags&FlagSwarm == 0 && s.Dt > 0 {
 		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, pose, positionAge, velocityLife, remaining)
 	}
 	return positionAge, velocityLife, waypoint, event, tint, pose, born

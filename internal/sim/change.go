@@ -94,6 +94,7 @@ func (in *Instance) swapEffect(g *group, compiled *effect.Compiled) {
 	}
 	in.group, in.Effect = g, compiled
 	for i, model := range g.modelsFor(compiled) {
+		model = in.vary(i, model)
 		if l := &in.layers[i]; moves {
 			l.track.Remodel(model, geom.Point(l.pool.OriginX, l.pool.OriginY, 0))
 		} else {
@@ -162,6 +163,8 @@ func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []in
 		all[i] = sources[i].gather(all[i])
 		if before >= 0 && old.Layers[before].Ribbon != l.Ribbon {
 			all[i].clearLabels(p.Staged)
+		} else if before >= 0 && old.Layers[before].Rules.FrameMask != l.Rules.FrameMask {
+			all[i].moveFrames(p.Staged, old.Layers[before].Rules.FrameMask, l.Rules.FrameMask)
 		}
 		in.retrack(i, all[i])
 	}

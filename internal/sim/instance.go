@@ -19,6 +19,9 @@ type Playhead struct {
 	Intensity float64
 	Burst     int     // births asked for, at the start of the next step
 	Prewarm   float64 // seconds to run before the next step
+	// Variation is changed by SetVariation. Target is the instance's own attractor.
+	Variation particles.Variation
+	Target    particles.Attractor
 	// Transform is the emitter's in the world at the last step. Births are
 	// spread from it only if Continuous.
 	Transform  geom.Affine
@@ -49,7 +52,9 @@ type Instance struct {
 	index    int    // in engine.playing
 	serial   uint64 // differs each time that the instance is used; 0 once released
 	layers   []layer
-	backend  backend.Backend // nil until it has storage
+	varied   [][2]bounds.Varied // room for each layer's model; see vary
+	bursts   []Burst            // wait for the next step
+	backend  backend.Backend    // nil until it has storage
 	region   backend.Region
 	failure  error
 	exposed  bool // the game holds its pools, so it cannot be used again
@@ -79,7 +84,7 @@ func (in *Instance) start(seed uint64) {
 		l.pool.Clear()
 		l.pool.Birth, l.pool.Emitted, l.pool.Dropped, l.pool.Overwritten = 0, 0, 0, 0
 		l.track.Reset()
-		l.Carry = Carry{}
+		l.Carry, l.pool.Tinted = Carry{}, false
 	}
 	in.SetPath(nil)
 	in.seedPools()
@@ -132,14 +137,14 @@ func (in *Instance) Restart() {
 func (in *Instance) HoldForDescendants(old *effect.Compiled, oldIndex []int) {
 	for i, l := range in.Effect.Layers {
 		if oldIndex[i] >= 0 {
-			in.layers[i].pool.Prolong(l.Descent - old.Layers[oldIndex[i]].Descent)
+			in.layers[i].pool.Prolong((l.Descent - old.Layers[oldIndex[i]].Descent) * in.lifeScale())
 		}
 	}
 }
 
 // Clear ends every particle, born or waiting.
 func (in *Instance) Clear() {
-	in.Burst = 0
+	in.Burst, in.bursts = 0, in.bursts[:0]
 	for i := range in.layers {
 		l := &in.layers[i]
 		l.pool.Clear()
@@ -156,13 +161,13 @@ func (in *Instance) Moving() bool {
 			return true
 		}
 	}
-	return in.Burst > 0
+	return in.asked()
 }
 
 // Status says whether the instance needs stepping, and whether it has finished:
 // no particle lives, and none will be born unless the game asks.
 func (in *Instance) Status() (busy, finished bool) {
-	alive, open, scheduled := in.Burst > 0, false, false
+	alive, open, scheduled := in.asked(), false, false
 	for i, l := range in.Effect.Layers {
 		p := in.layers[i].pool
 		busy = busy || !p.Idle()
@@ -271,9 +276,10 @@ func (in *Instance) window(layer int, w *kernel.Window) {
 	if l.Space == particles.SpaceWorld {
 		w.Centre = kernel.Vec2{X: float32(in.Transform.X - p.OriginX), Y: float32(in.Transform.Y - p.OriginY)}
 	}
+	w.Scale = float32(in.Scale(layer))
 	if l.Rules.EddyStrength != 0 {
 		// The kernel multiplies by this very float32, so every origin sees one field.
-		perPixel := float64(l.Rules.EddiesPerPixel)
+		perPixel := float64(l.Rules.EddiesPerPixel) * float64(1/w.Scale)
 		w.EddyX, w.EddyPhase.X = world.Split(p.OriginX * perPixel)
 		w.EddyY, w.EddyPhase.Y = world.Split(p.OriginY * perPixel)
 		w.EddyT, w.EddyPhase.Z = world.Split(in.WorldTime * l.Turbulence.Frequency)

@@ -157,7 +157,7 @@ func (in *Instance) adopt(g *group, compiled *effect.Compiled, pools []*pool.Poo
 		if l.Parent != nil {
 			p.Refusal = ErrSubEmitter
 		}
-		in.layers[i] = layer{pool: p, track: bounds.Track{Model: models[i]}}
+		in.layers[i] = layer{pool: p, track: bounds.Track{Model: in.vary(i, models[i])}}
 	}
 }
 
@@ -168,7 +168,7 @@ func (in *Instance) resize(compiled *effect.Compiled) {
 	}
 	in.Effect = compiled
 	for i, model := range in.group.modelsFor(compiled) {
-		in.layers[i].pool.Capacity, in.layers[i].track.Model = compiled.Layers[i].Capacity, model
+		in.layers[i].pool.Capacity, in.layers[i].track.Model = compiled.Layers[i].Capacity, in.vary(i, model)
 	}
 }
 
@@ -192,6 +192,7 @@ func (e *Engine) Release(in *Instance) {
 	e.playing[in.index], moved.index = moved, in.index
 	e.playing[last], e.playing, e.freeIDs = nil, e.playing[:last], append(e.freeIDs, in.ID)
 	in.Clear()
+	in.SetVariation(particles.Variation{})
 	in.serial, in.index, in.woken = 0, -1, false
 	g := in.group
 	e.leave(g)

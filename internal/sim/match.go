@@ -50,7 +50,7 @@ func sameLayout(old, changed *effect.Compiled, oldIndex []int) bool {
 	}
 	for i, l := range changed.Layers {
 		o := old.Layers[i]
-		if oldIndex[i] != i || l.Capacity != o.Capacity || l.Slots() != o.Slots() || l.Ribbon != o.Ribbon || renumbered(o, l) {
+		if oldIndex[i] != i || l.Capacity != o.Capacity || l.Slots() != o.Slots() || l.Ribbon != o.Ribbon || l.Rules.FrameMask != o.Rules.FrameMask || renumbered(o, l) {
 			return false
 		}
 		// Only a swarm's particles can tell where other walls will leave them.

@@ -14,8 +14,9 @@ import (
 // State is all of an instance but its effect.
 type State struct {
 	Playhead
-	Path  []particles.Vec2
-	Pools []PoolState
+	Path   []particles.Vec2
+	Pools  []PoolState
+	Bursts []Burst
 }
 
 // PoolState is one layer's pool. Slots and Traits are its window, oldest first.
@@ -36,20 +37,23 @@ type PoolState struct {
 	Staged  []kernel.Staged
 	Slots   []kernel.Slot
 	Traits  []kernel.Traits
+	// Tags are by index in the window and the staging together. Strand is as in pool.Pool.
+	Tags   pool.Tags
+	Strand int32
 	// Bounds may be nil or wrong, and are then found again from the particles.
 	Bounds []float64
 }
 
 // Save reads the instance back, and does not disturb it.
 func (in *Instance) Save() (state State, err error) {
-	state = State{Playhead: in.Playhead, Pools: make([]PoolState, len(in.layers))}
+	state = State{Playhead: in.Playhead, Pools: make([]PoolState, len(in.layers)), Bursts: append([]Burst(nil), in.bursts...)}
 	state.Path = append(state.Path, in.Path()...)
 	for i := range in.layers {
 		l, p, saved := &in.layers[i], in.layers[i].pool, &state.Pools[i]
 		*saved = PoolState{
 			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Cohorts: append([]pool.Cohort(nil), p.Cohorts()...),
 			Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, OriginX: p.OriginX, OriginY: p.OriginY, Fraction: l.fraction, Carry: l.Carry,
-			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...),
+			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...), Tags: p.SavedTags(), Strand: p.Strand,
 		}
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
 			return State{}, err
@@ -120,7 +124,8 @@ func (in *Instance) restore(state *State) error {
 	if in.backend != nil && in.backend != in.engine.Backends.For(in.Effect) {
 		in.free()
 	}
-	in.Playhead = state.Playhead
+	in.SetVariation(state.Variation)
+	in.Playhead, in.bursts = state.Playhead, append(in.bursts[:0], state.Bursts...)
 	in.SetPath(state.Path)
 	in.seedPools()
 	all, occupied, empty := make([]contents, len(in.layers)), make([]geom.Box, len(in.layers)), true
@@ -140,6 +145,8 @@ func (in *Instance) restore(state *State) error {
 			p.ReserveStaging(saved.Staging)
 			p.Staged = append(p.Staged, saved.Staged...)
 		}
+		p.RestoreTags(saved.Tags)
+		p.Strand, p.Tinted = saved.Strand, anyTinted(saved.Traits)
 		all[i], empty = contents{saved.Slots, saved.Traits}, empty && p.Count == 0
 		occupied[i] = in.retrack(i, all[i])
 	}

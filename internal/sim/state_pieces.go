@@ -50,7 +50,7 @@ func (in *Instance) Refill(effect *particles.Effect, layer, count int, fill func
 	}
 	l, p := in.Effect.Layers[layer], in.layers[layer].pool
 	p.Clear()
-	p.Birth, p.Staged, in.Burst = 0, p.Staged[:0], 0
+	p.Birth, p.Staged, in.Burst, in.bursts = 0, p.Staged[:0], 0, in.bursts[:0]
 	var found bounds.Found
 	slots, traits := make([]kernel.Slot, min(count, pieceSlots)), make([]kernel.Traits, min(count, pieceSlots))
 	for from := 0; from < count; from += pieceSlots {

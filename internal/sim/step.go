@@ -24,6 +24,7 @@ const (
 	warmingStep phase = iota
 	earlyStep
 	finalStep
+	frozenStep // a final step in which only the newborn move
 )
 
 // step adds the instance's moving pools to the engine's batch.
@@ -31,11 +32,17 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 	moved := in.moveTo(to, dt)
 	forces := in.engine.forces
 	forces.Step, in.WorldTime = dt, worldTime+in.TimeShift
+	forces.Pull += in.targetPull()
 	planned := in.planBirths(&moved, dt, phase)
 	for _, i := range in.Effect.StepOrder {
 		l, own := in.Effect.Layers[i], &moved
 		if l.Space == particles.SpaceLocal {
 			own = &unmoved
+		}
+		var scaled path
+		if by := in.Scale(i); by != 1 {
+			scaled = own.scaled(by)
+			own = &scaled
 		}
 		in.layers[i].step = -1
 		in.layers[i].track.Advance(&forces, own.to.X, own.to.Y)
@@ -45,8 +52,11 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 			in.stepRoot(i, own, &planned[i], dt, phase)
 		}
 	}
-	if phase == finalStep {
-		in.Burst = 0
+	if phase >= finalStep {
+		in.Burst, in.bursts = 0, in.bursts[:0]
+	}
+	if phase == frozenStep {
+		in.narrowToNewborn()
 	}
 	in.Clock += dt
 	in.touch()
@@ -59,15 +69,15 @@ func (in *Instance) planBirths(moved *path, dt float64, phase phase) []births {
 	e.planned = slices.Grow(e.planned[:0], len(in.layers))[:len(in.layers)]
 	distance := geom.Length(moved.to.X-moved.from.X, moved.to.Y-moved.from.Y)
 	for i := range in.layers {
-		l, own, planned := in.Effect.Layers[i], &in.layers[i], &e.planned[i]
+		l, own, planned := in.layer(i), &in.layers[i], &e.planned[i]
 		if l.Parent != nil {
 			continue
 		}
 		in.readCountedShape(i)
 		own.pool.Advance(dt)
 		planned.count = 0
-		if in.Burst > 0 && phase == finalStep {
-			planned.runs[0], planned.count = run{count: in.askedBirths(i), age: dt, where: kernel.AtPathEnd}, 1
+		if in.asked() && phase >= finalStep {
+			in.planAsked(i, planned, dt)
 		}
 		if in.Emitting {
 			planned.schedule(l, &in.Playhead, own, dt, distance)
@@ -93,8 +103,8 @@ func (in *Instance) addStep(layer int, dt float64) *kernel.Step {
 	b.Steps = slices.Grow(b.Steps, 1)[:len(b.Steps)+1]
 	b.Jobs = append(b.Jobs, backend.Job{Page: in.region.Page, Layer: l})
 	b.pools = append(b.pools, steppedPool{instance: in, layer: layer})
-	if l.Collision.Report {
-		b.reporters = append(b.reporters, reporter{len(b.Jobs) - 1, in, layer, in.serial})
+	if l.Reported() != 0 {
+		b.reporters = append(b.reporters, reporter{job: len(b.Jobs) - 1, instance: in, layer: layer, serial: in.serial})
 	}
 	s := &b.Steps[len(b.Steps)-1]
 	*s = kernel.Step{Dt: float32(dt), Strand: in.Strand + in.layers[layer].Breaks}
@@ -105,7 +115,7 @@ func (in *Instance) addStep(layer int, dt float64) *kernel.Step {
 func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, phase phase) {
 	l, p, track := in.Effect.Layers[layer], in.layers[layer].pool, &in.layers[layer].track
 	staging := len(p.Staged) > 0 && phase != warmingStep
-	if p.Count == 0 && !staging && planned.count == 0 {
+	if (p.Count == 0 || phase == frozenStep) && !staging && planned.count == 0 {
 		return
 	}
 	if l.Waiting() {
@@ -121,15 +131,17 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 	}
 
 	s, born, b := in.addStep(layer, dt), 0, in.engine.batchFor(in.backend)
-	originX, originY := p.OriginX, p.OriginY
+	originX, originY, varied := p.OriginX, p.OriginY, in.layer(layer)
+	if phase != frozenStep || p.Count == 0 { // a frozen step would not shift the older particles
+		s.Shift = in.recentre(p, m, planned, staging)
+	}
 	if planned.count > 0 {
-		s.Shift = p.Recentre(m.to.X, m.to.Y)
+		in.followPath(layer, s, b)
+	}
+	if planned.fromEmitter() {
 		from := m.from
 		from.X, from.Y = m.startX, m.startY
-		in.followPath(layer, s, b)
 		track.Emitted(from, m.to, m.turn)
-	} else if staging {
-		s.Shift = p.Recentre(p.OriginX+float64(p.Staged[0].PositionAge.X), p.OriginY+float64(p.Staged[0].PositionAge.Y))
 	}
 	if !staging {
 		p.ShiftStaged(s.Shift)
@@ -143,20 +155,25 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 		}
 		track.Placed(&found, originX, originY)
 		born = len(p.Staged)
-		s.Runs[0], s.RunCount = kernel.Run{End: int32(born), Staged: int32(len(b.Staged))}, 1
-		b.Staged, p.Staged = append(b.Staged, p.Staged...), p.Staged[:0]
-		p.Add(born, float64(longest)+l.Descent-dt, 0)
+		age := burstAge(l, dt, dt)
+		s.Runs[0], s.RunCount = kernel.Run{End: int32(born), Age: float32(age), Staged: int32(len(b.Staged))}, 1
+		b.Staged = append(b.Staged, p.Staged...)
+		p.AddStaged(float64(longest) + varied.Descent - age)
 	}
 	for _, r := range planned.runs[:planned.count] {
-		born += r.count
-		scale := lifeScale(l, r, in.Clock+dt-l.Delay)
-		s.Runs[s.RunCount] = kernel.Run{End: int32(born), Age: float32(r.age), Spacing: float32(r.spacing), Staged: r.where, LifeScale: float32(scale)}
+		scale, where, count := lifeScale(l, r, in.Clock+dt-l.Delay), r.where, r.count
+		if where == placedByGame {
+			where, count = in.stageBursts(layer, r.count, scale, s)
+		}
+		born += count
+		s.Runs[s.RunCount] = kernel.Run{End: int32(born), Age: float32(r.age), Spacing: float32(r.spacing), Staged: where, LifeScale: float32(scale)}
 		s.RunCount++
-		takeSlots(l, p, r, scale)
+		takeSlots(varied, p, r, scale)
 	}
 
 	track.Shifted(s.Shift)
 	in.window(layer, &s.Window)
+	in.personalise(layer, s)
 	s.Newborn, b.pools[len(b.pools)-1].born = int32(p.Count-born), born
 	if !p.Alive() {
 		s.Expired = 1
@@ -187,6 +204,7 @@ func (in *Instance) stepChild(layer int, dt float64) {
 	source := &b.Steps[parent.step]
 	b.Jobs[len(b.Jobs)-1].Parent = in.Effect.Layers[l.ParentIndex]
 	in.window(layer, &s.Window)
+	in.personalise(layer, s)
 	s.Shift, s.Newborn, s.Strand = source.Shift, max(source.Newborn, 0)*int32(children), 0
 	in.layers[layer].track.Shifted(s.Shift)
 	s.Parent, s.Expired = source.Window, source.Expired

@@ -34,6 +34,7 @@ type move struct {
 	to       geom.Affine
 	dt       float64 // seconds still to run
 	whole    float64 // seconds asked for
+	frozen   bool    // it has only births; see QueueFrozen
 
 	warmFraction float64 // see Instance.warmFraction
 }
@@ -78,7 +79,7 @@ func (e *Engine) Tick(dt float64) {
 	e.substep()
 	for _, m := range e.moves {
 		if m.dt > 0 {
-			m.instance.step(m.to, m.dt, e.World.Clock, finalStep)
+			m.instance.step(m.to, m.dt, e.World.Clock, m.last())
 		} else {
 			m.instance.Continuous = m.instance.Continuous && m.instance.Transform == m.to
 		}
@@ -166,7 +167,7 @@ func (e *Engine) flush(report bool) {
 			if err := to.Step(&b.Batch); err != nil {
 				e.stepFailed(to, b, err)
 			} else if b.MostImpacts > 0 {
-				e.Hits.expect(to, b.reporters, e.World, i == 0)
+				e.Hits.expect(to, b, e.World, i == 0)
 			}
 		}
 		b.reset()

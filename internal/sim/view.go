@@ -33,13 +33,13 @@ func (in *Instance) Extent(layer int) bounds.Extent {
 func (in *Instance) Item(layer int, toTarget geom.Affine, lag float64, item *backend.Item) {
 	l, p := in.Effect.Layers[layer], in.layers[layer].pool
 	item.Page, item.Layer, item.Revision = in.region.Page, l, in.revision
-	item.Wide = l.Tinted || l.Swarm != nil || cap(p.Staged) > 0
+	item.Wide = l.Tinted || l.Swarm != nil || p.Tinted || cap(p.Staged) > 0
 	view := &item.View
 	in.window(layer, &view.Window)
 	// The origin meets the camera in float64, so only the small sum is rounded.
 	x, y := toTarget.Apply(p.OriginX, p.OriginY)
 	view.Axes, view.Offset = Axes(toTarget), kernel.Vec2{X: float32(x), Y: float32(y)}
-	view.Lag = float32(lag * in.LastStep)
+	view.Lag, view.Size = float32(lag*in.LastStep), float32(in.Variation.Size)
 }
 
 // Count is the size of a layer's window.

@@ -233,6 +233,7 @@ func (c *checker) emitter(e *Emitter) {
 	c.between("transform", -largestAxis, largestAxis, e.Transform[:4]...)
 	c.between("transform", -farthest, farthest, e.Transform[4:]...)
 	c.between("velocity", -MaxVelocity, MaxVelocity, e.Velocity.X, e.Velocity.Y)
+	c.play(e)
 	c.between("lastStep", 0, 1, e.LastStep)
 	c.between("yaw or pitch", -most, most, e.Yaw, e.Pitch)
 	if c.between("effect", 0, float64(len(c.Effects)-1), float64(e.Effect)); c.err != nil {
@@ -310,6 +311,7 @@ func (c *checker) pool(p *Pool) (births float64) {
 	c.counts(p.Counts)
 	c.between("origin", -farthest, farthest, p.Origin.X, p.Origin.Y)
 	c.between("boundsWords", 0, mostBoundsWords, float64(p.BoundsWords))
+	c.between("tagRuns", 0, float64(p.Count)+float64(p.Waiting), float64(p.TagRuns))
 	c.between("burstFraction", -0.5, 0.5, p.BurstFraction)
 	c.between("fraction", 0, 1, p.Fraction)
 	c.between("clock", 0, longestTime, p.Clock)

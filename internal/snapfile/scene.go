@@ -105,7 +105,8 @@ type Effect struct {
 	Prewarm float64     `json:"prewarm,omitzero"`
 	Layers  List[Layer] `json:"layers"`
 
-	PixelArt *particles.PixelArt `json:"pixelArt,omitzero"`
+	PixelArt  *particles.PixelArt `json:"pixelArt,omitzero"`
+	Immediate bool                `json:"immediate,omitzero"`
 }
 
 // Layer numbers its images from 1. Zero is none.
@@ -189,6 +190,11 @@ type Emitter struct {
 	TimeShift float64 `json:"timeShift,omitzero"`
 	// Path is what the game has set for shapes that are paths.
 	Path []particles.Vec2 `json:"path,omitzero"`
+
+	Variation particles.Variation `json:"variation,omitzero"`
+	Target    particles.Attractor `json:"target,omitzero"`
+	// Bursts are those that the game has placed since the last step.
+	Bursts List[Burst] `json:"bursts,omitempty"`
 }
 
 // Pool is one layer's ring. Its window of Count slots is kept oldest first.
@@ -213,6 +219,10 @@ type Pool struct {
 	// Staging is the size of the staging array, and Waiting the births in it.
 	Staging int `json:"staging,omitzero"`
 	Waiting int `json:"waiting,omitzero"`
+	// Strand labels the ribbon that the game's particles go on with.
+	Strand int32 `json:"strand,omitzero"`
+	// TagRuns is the length of Tags.
+	TagRuns int `json:"tagRuns,omitzero"`
 	// BoundsWords is the length of Bounds.
 	BoundsWords int `json:"boundsWords,omitzero"`
 
@@ -220,6 +230,7 @@ type Pool struct {
 	Traits []kernel.Traits `json:"-"`
 	Staged []kernel.Staged `json:"-"`
 	Bounds []float64       `json:"-"`
+	Tags   []TagRun        `json:"-"`
 }
 
 // Cohort is a number of births, when the first expires, and the seconds between them.
@@ -249,7 +260,7 @@ func (s *Scene) image(number int) image.Image {
 // Playable returns an effect whose images are those that numbered gives.
 func (s *Scene) Playable(effect int, numbered func(number int) image.Image) *particles.Effect {
 	saved := &s.Effects[effect]
-	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm, PixelArt: saved.PixelArt}
+	playable := &particles.Effect{Name: saved.Name, Prewarm: saved.Prewarm, PixelArt: saved.PixelArt, Immediate: saved.Immediate}
 	for _, l := range saved.Layers {
 		for path, img := range fields.Images(&l.Layer) {
 			*img = numbered(*l.ImageNumber(path))

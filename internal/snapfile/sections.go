@@ -1,6 +1,7 @@
 package snapfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -61,6 +62,7 @@ var poolSections = []poolSection{
 	sectionOf("traits", traitsRecord, func(p *Pool) (*[]kernel.Traits, int) { return &p.Traits, p.Count }),
 	sectionOf("staged", stagedRecord, func(p *Pool) (*[]kernel.Staged, int) { return &p.Staged, p.Waiting }),
 	sectionOf("bounds", wordRecord, func(p *Pool) (*[]float64, int) { return &p.Bounds, p.BoundsWords }),
+	sectionOf("tags", tagRecord, func(p *Pool) (*[]TagRun, int) { return &p.Tags, p.TagRuns }),
 }
 
 const imagesTag = "images"
@@ -183,5 +185,5 @@ func (s *Scene) Finish() error {
 	if err := s.unpackImages(); err != nil {
 		return err
 	}
-	return s.checkRecords()
+	return cmp.Or(s.checkRecords(), s.checkTags())
 }

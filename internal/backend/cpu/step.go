@@ -39,9 +39,9 @@ func (b *Backend) Step(batch *backend.Batch) error {
 		if job.Layer.Swarm != nil {
 			b.swarm.step(b.workers, memory, step, &job.Layer.Rules)
 		}
-		if batch.MostImpacts > 0 && job.Layer.Collision.Report {
+		if batch.MostImpacts > 0 && job.Layer.Reported() != 0 {
 			for _, s := range backend.Stretches(&step.Window) {
-				b.Scan(i, memory.Slots[s.Slot+int(step.Window.Capacity):][:s.To-s.From])
+				b.Scan(i, s.From, job.Layer.Reported(), memory.Slots[s.Slot+int(step.Window.Capacity):][:s.To-s.From], memory.Slots[s.Slot:])
 			}
 		}
 	}

@@ -109,7 +109,7 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	if pool.Encoding == Plain {
 		frame, z = float32(kernel.LevelStart(int32(p.Cell.X), levels>>4)), float32(kernel.LevelStart(int32(p.Cell.Y), levels&15))
 	} else {
-		frame = kernel.Frame(p, key, sprite.Spot.W, sprite.Form.W)
+		frame = kernel.Frame(p, key, sprite.Pose, sprite.Spot.W, sprite.Form.W)
 	}
 	if pool.Encoding == Mixed && p.Softness == 0 {
 		z = float32(levels)

@@ -80,10 +80,7 @@ func NewModel(l *effect.Layer) *Model {
 		gain: envelopeOf(l.SpeedOverLife), turbulence: envelopeOf(l.Turbulence.OverLife),
 		driftX: envelopeOf(l.Drift.XOverLife), driftY: envelopeOf(l.Drift.YOverLife),
 	}
-	m.shortestLife, m.headStart = l.Life.Min, max(l.Age.Max, 0)
-	for _, key := range l.LifeOverTime {
-		m.shortestLife = min(m.shortestLife, l.Life.Min*key.Value)
-	}
+	m.measureLives()
 	central := geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())
 	m.accel = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
 	m.accelLength = geom.Length(l.Gravity.X, l.Gravity.Y) + central

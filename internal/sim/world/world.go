@@ -121,9 +121,7 @@ func (w *World) SetAttractors(attractors []particles.Attractor) error {
 		return tooMany("attractors", len(attractors), particles.MaxAttractors)
 	}
 	for _, a := range attractors {
-		if err := firstError(Numbers("attractors.position", a.Position.X, a.Position.Y), Numbers("attractors.strength", a.Strength),
-			Numbers("attractors.swirl", a.Swirl), Number("attractors.radius", a.Radius, 0),
-			Number("attractors.absorb", a.Absorb, 0), Number("attractors.group", float64(a.Group), 0)); err != nil {
+		if err := CheckAttractor("attractors", &a); err != nil {
 			return err
 		}
 	}

@@ -58,7 +58,7 @@ fn PoseAngle(p: i32, pose: i32) -> f32 {
     if (programInt(p + programFlags) & 288) != 0 {
         return f32((pose & (pose >> 31u)) & poseHalfTurn) * 9.58738e-05;
     }
-    return f32(pose & PoseLabel) * 9.58738e-05;
+    return f32(pose & (PoseLabel - programInt(p + programFrameMask))) * 9.58738e-05;
 }
 
 // SpeciesOf reads a swarm particle's pose.

@@ -66,6 +66,14 @@ fn pick(span: vec2f, key: i32, attribute_: i32) -> f32 {
     return span.x + span.y * random(key, attribute_);
 }
 
+// orOne reads a multiplier whose zero means 1.
+fn orOne(multiplier: f32) -> f32 {
+    if multiplier == 0.0 {
+        return 1.0;
+    }
+    return multiplier;
+}
+
 // SlotOf is where the particle at a window index is stored.
 fn SlotOf(pool: i32, index: i32) -> i32 {
     var slot = frameInt(pool + windowFirst) + index;
@@ -194,6 +202,11 @@ fn PackPose(angle: f32, scale: f32) -> i32 {
         pose = pose | ((i32(floor(octaves * 1024.0 + 0.5)) & 32767) << 16u);
     }
     return pose;
+}
+
+// WithFrame puts a chosen frame in a pose, whose angle it rounds to the bits that are left.
+fn WithFrame(pose: i32, mask: i32, frame: i32) -> i32 {
+    return ((pose & -65536) | (((pose & PoseLabel) + (mask >> 1u)) & (PoseLabel - mask))) | frame;
 }
 //when SubEmitter | Forces | Kinematics
 

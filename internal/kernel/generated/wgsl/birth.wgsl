@@ -17,13 +17,13 @@ fn AgeAtBirth(p: i32, key: i32) -> f32 {
 // spawn makes a new particle from what shapePoint gave. Its source, the emitter or a
 // parent particle, has the given position, axes and velocity.
 struct spawnResult { positionAge: vec4f, velocityLife: vec4f, pose: i32 }
-fn spawn(p: i32, key: i32, inShape: vec2f, outward: vec2f, life: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
+fn spawn(p: i32, key: i32, inShape: vec2f, outward: vec2f, life: f32, speedScale: f32, source: vec3f, axes: vec4f, sourceVelocity: vec3f) -> spawnResult {
     var pose: i32 = i32();
     var offset = rotate(inShape, programVec2(p + programShapeAxis)) + programVec2(p + programShapeOffset);
     if (programInt(p + programFlags) & FlagScatter) != 0 {
         offset = offset + vec2f(2.0 * random(key, randomScatterX) - 1.0, 2.0 * random(key, randomScatterY) - 1.0) * programVec2(p + programScatter);
     }
-    var speed = pick(programVec2(p + programSpeed), key, randomSpeed);
+    var speed = pick(programVec2(p + programSpeed), key, randomSpeed) * speedScale;
     var direction = heading(pick(programVec2(p + programDirection), key, randomDirection));
     if (programInt(p + programFlags) & FlagOutward) != 0 {
         direction = rotate(direction, rotate(outward, programVec2(p + programShapeAxis)));
@@ -50,8 +50,11 @@ fn spawn(p: i32, key: i32, inShape: vec2f, outward: vec2f, life: f32, source: ve
     if area < 0.0 {
         pose = pose | PoseMirror;
     }
+    if programInt(p + programFrameMask) != 0 {
+        pose = WithFrame(pose, programInt(p + programFrameMask), 0);
+    }
     let at = source + withZ(Transform(axes, offset), pick(programVec2(p + programZ), key, randomZ) * scale);
-    let velocity = withZ(direction * speed, pick(programVec2(p + programZSpeed), key, randomZSpeed) * scale) + sourceVelocity * programFloat(p + programInherit);
+    let velocity = withZ(direction * speed, pick(programVec2(p + programZSpeed), key, randomZSpeed) * speedScale * scale) + sourceVelocity * programFloat(p + programInherit);
     return spawnResult(withW(at, 0.0), withW(velocity, life), pose);
 }
 
@@ -93,15 +96,23 @@ fn emitterAt(s: i32, run: i32, remaining: f32) -> emitterAtResult {
 }
 //when SubEmitter
 
+// trailRate is a trail's births a second. Its slots are fixed, so longer lives thin it.
+fn trailRate(s: i32, p: i32) -> f32 {
+    if frameFloat(s + stepLifeScale) > 1.0 {
+        return programFloat(p + programTrailRate) / frameFloat(s + stepLifeScale);
+    }
+    return programFloat(p + programTrailRate);
+}
+
 // trailBirth is when the child in one of a parent's slots is born, as the
 // seconds of the step left, or -1 if it is not. The parent's nth child is born
 // at its age n/rate, in slot n modulo ChildrenPerParent.
-fn trailBirth(p: i32, sibling: i32, age: f32, life: f32, dt: f32) -> f32 {
-    let latest = i32(min(age, life) * programFloat(p + programTrailRate));
+fn trailBirth(p: i32, sibling: i32, age: f32, life: f32, rate: f32, dt: f32) -> f32 {
+    let latest = i32(min(age, life) * rate);
     if latest < sibling {
         return -1.0;
     }
-    let remaining = age - f32(latest - (latest - sibling) % programInt(p + programChildrenPerParent)) / programFloat(p + programTrailRate);
+    let remaining = age - f32(latest - (latest - sibling) % programInt(p + programChildrenPerParent)) / rate;
     // The margin covers rounding; a birth seen twice finds its slot taken.
     if remaining > dt * 1.001 + age * 4e-07 {
         return -1.0;
@@ -143,10 +154,10 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
         }
     }
     if programInt(p + programTrigger) == OnTrail && (code & EventLived) != 0 {
-        remaining = trailBirth(p, index % programInt(p + programChildrenPerParent), positionAge.w, velocityLife.w, frameFloat(s + stepDt));
+        remaining = trailBirth(p, index % programInt(p + programChildrenPerParent), positionAge.w, velocityLife.w, trailRate(s, p), frameFloat(s + stepDt));
         let back = clamp((remaining - ended) / max(waypoint.w - ended, tiny), 0.0, 1.0);
         source = source + (waypoint.xyz - source) * back;
-        if age >= 0.0 && abs(age + frameFloat(s + stepDt) - remaining) * programFloat(p + programTrailRate) < 0.5 {
+        if age >= 0.0 && abs(age + frameFloat(s + stepDt) - remaining) * trailRate(s, p) < 0.5 {
             remaining = -1.0;
         }
     }
@@ -165,7 +176,7 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
         if (code & EventDied) != 0 && (programInt(parent + programFlags) & FlagLifeOverTime) == 0 && (programFloat(parent + programAttraction) != 0.0 || (programInt(parent + programResponse) == Die && (code & EventImpact) != 0)) {
             // Its life may have been cut short, and it was moving by the whole one. That
             // cannot be found again if it depended on when the parent was born.
-            life = max(life, pick(programVec2(parent + programLife), key, randomLife));
+            life = max(life, pick(programVec2(parent + programLife), key, randomLife) * orOne(frameFloat(s + stepLifeScale)));
         }
         sourceVelocity = visibleVelocity(s + stepParent, parent, key, pose, source.xy, sourceVelocity, parentAge / max(life, tiny));
     }

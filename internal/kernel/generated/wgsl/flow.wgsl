@@ -100,9 +100,11 @@ fn kinematics(pool: i32, p: i32, key: i32, pose: i32, at: vec2f, velocity: vec2f
     drift = vec2f(pick(programVec2(p + programDriftX), key, randomDriftX) * curveAt(p, programInt(p + programDriftXCurve), t), pick(programVec2(p + programDriftY), key, randomDriftY) * curveAt(p, programInt(p + programDriftYCurve), t));
     if programFloat(p + programEddyStrength) != 0.0 {
         let strength = programFloat(p + programEddyStrength) * curveAt(p, programInt(p + programEddyCurve), t);
-        drift = drift + turbulenceAt(pool, p, at + (rotate(velocity, gain) + drift) * ahead, strength * ahead) * strength;
+        // The field is that of the layer at its own scale.
+        let unscaled = 1.0 / orOne(frameFloat(pool + windowScale));
+        drift = drift + turbulenceAt(pool, p, at * unscaled + (rotate(velocity * unscaled, gain) + drift) * ahead, strength * ahead) * strength;
     }
-    return kinematicsResult(gain, drift, handedness(pose) * pick(programVec2(p + programOrbit), key, randomOrbit));
+    return kinematicsResult(gain, drift * orOne(frameFloat(pool + windowScale)), handedness(pose) * pick(programVec2(p + programOrbit), key, randomOrbit));
 }
 //when Collisions | Kinematics | SubEmitter ParentKinematics
 

@@ -28,6 +28,15 @@ fn Air(pool: i32, w: i32, at: vec2f) -> vec2f {
 }
 //when Forces
 
+// pullToward is an attractor's acceleration. push is its strength and swirl.
+fn pullToward(toward: vec2f, push: vec2f, radius: f32) -> vec2f {
+    var fraction = 1.0;
+    if radius > 0.0 {
+        fraction = max(1.0 - length(toward) / radius, 0.0);
+    }
+    return rotate(unitOf(toward), vec2f(push.x, -push.y)) * fraction;
+}
+
 fn attraction(pool: i32, p: i32, w: i32, at: vec2f) -> vec2f {
     var sum = vec2f(0.0, 0.0);
     for (var i = 0; i < worldInt(w + worldAttractorCount); i += 1) {
@@ -35,26 +44,31 @@ fn attraction(pool: i32, p: i32, w: i32, at: vec2f) -> vec2f {
         if worldInt(attractor + forcefieldGroup) != programInt(p + programAttractorGroup) {
             continue;
         }
-        let toward = toCentre(pool, attractor, at);
-        var fraction = 1.0;
-        if worldFloat(attractor + forcefieldRadius) > 0.0 {
-            fraction = max(1.0 - length(toward) / worldFloat(attractor + forcefieldRadius), 0.0);
-        }
-        sum = sum + rotate(unitOf(toward), vec2f(worldFloat(attractor + forcefieldPush), -worldFloat(attractor + forcefieldPush + 1))) * fraction;
+        sum = sum + pullToward(toCentre(pool, attractor, at), worldVec2(attractor + forcefieldPush), worldFloat(attractor + forcefieldRadius));
     }
     return sum * programFloat(p + programAttraction);
 }
 
-// absorption is how far along its displacement an attractor takes a particle, from 0 to
-// 1, or 2 if none does.
-fn absorption(pool: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f32 {
+// absorbedAt is how far along its displacement a particle is nearest an attractor, from
+// 0 to 1, or 2 if it is not then within a radius.
+fn absorbedAt(toward: vec2f, displacement: vec2f, radius: f32) -> f32 {
+    let nearest = clamp(dot(toward, displacement) / max(dot(displacement, displacement), tiny), 0.0, 1.0);
+    if length(toward - displacement * nearest) < radius {
+        return nearest;
+    }
+    return 2.0;
+}
+
+// absorption is the least absorbedAt of all the attractors, and the emitter's target.
+fn absorption(s: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f32 {
     var first = 2.0;
+    if frameFloat(s + stepTargetAbsorb) > 0.0 {
+        first = absorbedAt(frameVec2(s + stepTarget) - start, displacement, frameFloat(s + stepTargetAbsorb));
+    }
     for (var i = 0; i < worldInt(w + worldAttractorCount); i += 1) {
         let attractor = w + worldAttractors + i * forcefieldWords;
-        let toward = toCentre(pool, attractor, start);
-        let nearest = clamp(dot(toward, displacement) / max(dot(displacement, displacement), tiny), 0.0, 1.0);
-        if worldInt(attractor + forcefieldGroup) == programInt(p + programAttractorGroup) && length(toward - displacement * nearest) < worldFloat(attractor + forcefieldAbsorb) {
-            first = min(first, nearest);
+        if worldInt(attractor + forcefieldGroup) == programInt(p + programAttractorGroup) {
+            first = min(first, absorbedAt(toCentre(s + stepWindow, attractor, start), displacement, worldFloat(attractor + forcefieldAbsorb)));
         }
     }
     return first;
@@ -62,16 +76,20 @@ fn absorption(pool: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f
 
 // acceleration is every force on a particle but damping, in px/s². It is held
 // for the step. Add a new force here, and its greatest size to package bounds.
-fn acceleration(pool: i32, p: i32, w: i32, key: i32, pose: i32, at: vec2f) -> vec3f {
-    let outward = unitOf(at - frameVec2(pool + windowCentre));
+fn acceleration(s: i32, p: i32, w: i32, key: i32, pose: i32, at: vec2f) -> vec3f {
+    let pool = s + stepWindow;
+    let outward = unitOf(at - frameVec2(pool + windowCentre)) * orOne(frameFloat(pool + windowScale));
     var sum = rotate(outward, vec2f(pick(programVec2(p + programRadial), key, randomRadial), handedness(pose) * pick(programVec2(p + programTangential), key, randomTangential)));
     if programFloat(p + programWind) != 0.0 {
         sum = sum + Air(pool, w, at) * programFloat(p + programWind);
     }
     if programFloat(p + programAttraction) != 0.0 {
         sum = sum + attraction(pool, p, w, at);
+        if taxicab(frameVec2(s + stepTargetPush)) > 0.0 {
+            sum = sum + pullToward(frameVec2(s + stepTarget) - at, frameVec2(s + stepTargetPush), frameFloat(s + stepTargetRadius)) * programFloat(p + programAttraction);
+        }
     }
-    return programVec3(p + programGravity) + withZ(sum, 0.0);
+    return programVec3(p + programGravity) * orOne(frameFloat(pool + windowScale)) + withZ(sum, 0.0);
 }
 //when always
 
@@ -93,6 +111,7 @@ fn dampingFactors(damping: f32, seconds: f32) -> vec3f {
 fn limited(v: vec3f, longest: f32) -> vec3f {
     return v * min(longest / max(length(v), tiny), 1.0);
 }
+//when Collisions
 
 // integrate moves a particle that meets nothing. It returns its displacement, and
 // its new velocity.
@@ -100,19 +119,32 @@ struct integrateResult { displacement: vec3f, after: vec3f }
 fn integrate(p: i32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> integrateResult {
     var displacement: vec3f = vec3f();
     var after: vec3f = vec3f();
+    let result1 = fly(p, 1.0, fromCentre, velocity, accel, gain, drift, orbit, seconds);
+    displacement = result1.displacement;
+    after = result1.after;
+    return integrateResult(displacement, after);
+}
+//when always
+
+// fly is integrate for a layer at a scale, which is a Window's.
+struct flyResult { displacement: vec3f, after: vec3f }
+fn fly(p: i32, scale: f32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> flyResult {
+    var displacement: vec3f = vec3f();
+    var after: vec3f = vec3f();
     let factors = dampingFactors(programFloat(p + programDamping), seconds);
     displacement = velocity * factors.y + accel * factors.z;
     after = velocity * factors.x + accel * factors.y;
     if programFloat(p + programMaxSpeed) > 0.0 {
-        displacement = limited(displacement, programFloat(p + programMaxSpeed) * seconds);
-        after = limited(after, programFloat(p + programMaxSpeed));
+        let fastest = programFloat(p + programMaxSpeed) * orOne(scale);
+        displacement = limited(displacement, fastest * seconds);
+        after = limited(after, fastest);
     }
 //when Kinematics
     if (programInt(p + programFlags) & FlagKinematics) == 0 {
 //when !Kinematics
     {
 //when always
-        return integrateResult(displacement, after);
+        return flyResult(displacement, after);
     }
 //when Kinematics
     displacement = steer(displacement, gain) + withZ(drift * seconds, 0.0);
@@ -121,6 +153,6 @@ fn integrate(p: i32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec
         displacement = withZ(rotate(fromCentre + displacement.xy, swing) - fromCentre, displacement.z);
         after = withZ(rotate(after.xy, swing), after.z);
     }
-    return integrateResult(displacement, after);
+    return flyResult(displacement, after);
 //when always
 }

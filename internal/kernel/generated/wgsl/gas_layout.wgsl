@@ -88,7 +88,7 @@ const gasRideCellSize: i32 = 6;
 const gasRideDt: i32 = 7;
 const gasRideMaxSpeed: i32 = 8;
 const gasRideWindow: i32 = 9;
-const gasRideWords: i32 = 26;
+const gasRideWords: i32 = 27;
 
 // The bits of a word in the table of Solids. The lowest four say which of a cell's
 // faces are open.

@@ -41,6 +41,7 @@ const FlagLifeOverTime: i32 = 1048576;
 const FlagClampSize: i32 = 2097152;
 const FlagClampJitter: i32 = 4194304;
 const FlagScatter: i32 = 8388608;
+const FlagImmediate: i32 = 16777216;
 
 // Values of Program.Shape.
 const ShapeBox: i32 = 0;
@@ -74,7 +75,8 @@ const WallsWrap: i32 = 2;
 const EventLived: i32 = 1;
 const EventDied: i32 = 2;
 const EventImpact: i32 = 4;
-const EventCollider: i32 = 8;
+const EventAbsorbed: i32 = 8;
+const EventCollider: i32 = 16;
 
 // Slot is what changes as a particle moves, or an event record in the same space.
 const slotPositionAge: i32 = 0;
@@ -159,17 +161,18 @@ const programEndColor: i32 = 93;
 const programCell: i32 = 94;
 const programBook: i32 = 96;
 const programFPS: i32 = 100;
-const programSpecies: i32 = 101;
-const programPalette: i32 = 102;
-const programMatrix: i32 = 103;
-const programWalls: i32 = 104;
-const programExtent: i32 = 105;
-const programMaxRadius: i32 = 108;
-const programRepel: i32 = 109;
-const programForce: i32 = 110;
-const programKeep: i32 = 111;
-const programPullUnits: i32 = 112;
-const programWords: i32 = 113;
+const programFrameMask: i32 = 101;
+const programSpecies: i32 = 102;
+const programPalette: i32 = 103;
+const programMatrix: i32 = 104;
+const programWalls: i32 = 105;
+const programExtent: i32 = 106;
+const programMaxRadius: i32 = 109;
+const programRepel: i32 = 110;
+const programForce: i32 = 111;
+const programKeep: i32 = 112;
+const programPullUnits: i32 = 113;
+const programWords: i32 = 114;
 
 // Window is the part of a pool's ring that may hold live particles, from the
 // oldest to the newest, and where the pool is.
@@ -183,18 +186,20 @@ const windowSeed: i32 = 6;
 const windowOriginX: i32 = 7;
 const windowOriginY: i32 = 8;
 const windowCentre: i32 = 9;
-const windowEddyX: i32 = 11;
-const windowEddyY: i32 = 12;
-const windowEddyT: i32 = 13;
-const windowEddyPhase: i32 = 14;
-const windowWords: i32 = 17;
+const windowScale: i32 = 11;
+const windowEddyX: i32 = 12;
+const windowEddyY: i32 = 13;
+const windowEddyT: i32 = 14;
+const windowEddyPhase: i32 = 15;
+const windowWords: i32 = 18;
 
 // Where a run's births are, if they are not staged. A burst that the game asks
 // for is where the game has just put the emitter.
 const AlongPath: i32 = -1;
 const AtPathEnd: i32 = -2;
 
-// Run is a row of evenly timed births.
+// Run is a row of evenly timed births. Staged ones with an Age of zero move through
+// the whole step, and one whose own age is below zero skips that much of its life.
 const runEnd: i32 = 0;
 const runAge: i32 = 1;
 const runSpacing: i32 = 2;
@@ -204,45 +209,52 @@ const runWords: i32 = 5;
 
 // Step advances one pool.
 const stepWindow: i32 = 0;
-const stepDt: i32 = 17;
-const stepNewborn: i32 = 18;
-const stepExpired: i32 = 19;
-const stepShift: i32 = 20;
-const stepFrom: i32 = 22;
-const stepVelocity: i32 = 24;
-const stepFromAxes: i32 = 26;
-const stepToAxes: i32 = 30;
-const stepTurn: i32 = 34;
-const stepStrand: i32 = 35;
-const stepParent: i32 = 36;
-const stepCellsX: i32 = 53;
-const stepCellsY: i32 = 54;
-const stepCellsZ: i32 = 55;
-const stepPath: i32 = 56;
-const stepPathCount: i32 = 57;
-const stepRunCount: i32 = 58;
-const stepRuns: i32 = 59;
-const stepWords: i32 = 99;
+const stepDt: i32 = 18;
+const stepNewborn: i32 = 19;
+const stepExpired: i32 = 20;
+const stepShift: i32 = 21;
+const stepFrom: i32 = 23;
+const stepVelocity: i32 = 25;
+const stepFromAxes: i32 = 27;
+const stepToAxes: i32 = 31;
+const stepTurn: i32 = 35;
+const stepStrand: i32 = 36;
+const stepSpeedScale: i32 = 37;
+const stepLifeScale: i32 = 38;
+const stepTarget: i32 = 39;
+const stepTargetPush: i32 = 41;
+const stepTargetRadius: i32 = 43;
+const stepTargetAbsorb: i32 = 44;
+const stepParent: i32 = 45;
+const stepCellsX: i32 = 63;
+const stepCellsY: i32 = 64;
+const stepCellsZ: i32 = 65;
+const stepPath: i32 = 66;
+const stepPathCount: i32 = 67;
+const stepRunCount: i32 = 68;
+const stepRuns: i32 = 69;
+const stepWords: i32 = 109;
 
 // View draws one pool.
 const viewWindow: i32 = 0;
-const viewAxes: i32 = 17;
-const viewOffset: i32 = 21;
-const viewTint: i32 = 23;
-const viewLag: i32 = 27;
-const viewRecolor: i32 = 28;
-const viewPixel: i32 = 32;
-const viewGridPhase: i32 = 33;
-const viewFocus: i32 = 35;
-const viewPerspective: i32 = 37;
-const viewTilted: i32 = 38;
-const viewTiltX: i32 = 39;
-const viewTiltY: i32 = 42;
-const viewTiltZ: i32 = 45;
-const viewDepthAxes: i32 = 48;
-const viewDepthOffset: i32 = 52;
-const viewSurface: i32 = 54;
-const viewWords: i32 = 57;
+const viewAxes: i32 = 18;
+const viewOffset: i32 = 22;
+const viewTint: i32 = 24;
+const viewLag: i32 = 28;
+const viewSize: i32 = 29;
+const viewRecolor: i32 = 30;
+const viewPixel: i32 = 34;
+const viewGridPhase: i32 = 35;
+const viewFocus: i32 = 37;
+const viewPerspective: i32 = 39;
+const viewTilted: i32 = 40;
+const viewTiltX: i32 = 41;
+const viewTiltY: i32 = 44;
+const viewTiltZ: i32 = 47;
+const viewDepthAxes: i32 = 50;
+const viewDepthOffset: i32 = 54;
+const viewSurface: i32 = 56;
+const viewWords: i32 = 59;
 
 // ForceField is a wind zone or an attractor. Its centre is whole world pixels and a remainder.
 const forcefieldX: i32 = 0;

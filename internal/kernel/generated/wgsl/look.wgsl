@@ -60,7 +60,11 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     let slot = SlotOf(pool, index);
     let positionAge = positionAgeAt(slot);
     let velocityLife = velocityLifeAt(slot);
-    var age = positionAge.w - frameFloat(v + viewLag);
+    var lag = frameFloat(v + viewLag);
+    if (programInt(p + programFlags) & FlagImmediate) != 0 {
+        lag = min(lag, positionAge.w);
+    }
+    var age = positionAge.w - lag;
     if (programInt(p + programFlags) & FlagSwarm) != 0 {
         age = 0.0;
     }
@@ -79,7 +83,7 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
         }
         width = mix(width, last, curveAt(p, programInt(p + programSizeEase), t));
     }
-    width = max(width * curveAt(p, programInt(p + programSizeCurve), t), 0.0) * PoseScale(pose);
+    width = max(width * curveAt(p, programInt(p + programSizeCurve), t), 0.0) * PoseScale(pose) * orOne(frameFloat(v + viewSize));
     var height = max(width * programFloat(p + programAspect) * curveAt(p, programInt(p + programAspectCurve), t), 0.0);
     var angle = pick(programVec2(p + programRotation), key, randomRotation);
     if programInt(p + programRotationEase) != NoCurve {
@@ -94,7 +98,6 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     var facing = PoseAngle(p, pose);
     if frameFloat(v + viewLag) != 0.0 || (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
         let velocity = visibleVelocity(pool, p, key, pose, positionAge.xy, velocityLife.xyz, positionAge.w / velocityLife.w);
-        var lag = frameFloat(v + viewLag);
         var streak = min(programFloat(p + programStretch), age);
 //when Collisions
         if programInt(p + programResponse) == Bounce {
@@ -184,7 +187,7 @@ fn Shade(v: i32, p: i32, key: i32, t: f32, tint: i32, pose: i32) -> vec4f {
 }
 
 // Frame is a particle's flipbook frame, with its progress toward the next.
-fn Frame(p: i32, key: i32, t: f32, age: f32) -> f32 {
+fn Frame(p: i32, key: i32, pose: i32, t: f32, age: f32) -> f32 {
     let frames = programFloat(p + programBook + 2);
     if frames == 1.0 {
         return 0.0;
@@ -196,6 +199,7 @@ fn Frame(p: i32, key: i32, t: f32, age: f32) -> f32 {
     if (programInt(p + programFlags) & FlagHoldFrame) != 0 {
         frame = 0.0;
     }
+    frame = frame + f32(pose & programInt(p + programFrameMask));
     if (programInt(p + programFlags) & FlagRandomFrame) != 0 {
         frame = frame + floor(random(key, randomFrame) * frames);
     }

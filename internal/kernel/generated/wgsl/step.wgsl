@@ -51,10 +51,10 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
         ahead = rotate(ahead, gain);
     }
 //when always
-    var accel = programVec3(p + programGravity);
+    var accel = programVec3(p + programGravity) * orOne(frameFloat(pool + windowScale));
 //when Forces
     if (programInt(p + programFlags) & FlagForces) != 0 {
-        accel = acceleration(pool, p, w, key, pose, at.xy + ahead);
+        accel = acceleration(s, p, w, key, pose, at.xy + ahead);
     }
 //when always
     var end = vec4f(0.0, 0.0, 0.0, 0.0);
@@ -64,7 +64,7 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
 //when !Collisions
     {
 //when always
-        let result2 = integrate(p, at.xy - frameVec2(pool + windowCentre), velocity, accel, gain, drift, orbit, lived);
+        let result2 = fly(p, frameFloat(pool + windowScale), at.xy - frameVec2(pool + windowCentre), velocity, accel, gain, drift, orbit, lived);
         let displacement = result2.displacement;
         let after = result2.after;
         end = withW(at + displacement, lived);
@@ -104,10 +104,13 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
             life = positionAge.w + end.w;
         }
     }
+//when always
+    var ending = EventDied;
 //when Forces
     if programFloat(p + programAttraction) != 0.0 {
-        let taken = absorption(pool, p, w, waypoint.xy, end.xy - waypoint.xy);
+        let taken = absorption(s, p, w, waypoint.xy, end.xy - waypoint.xy);
         if taken <= 1.0 {
+            ending = ending + EventAbsorbed;
             end = mix(waypoint, end, taken);
             life = min(life, positionAge.w + mix(remaining - waypoint.w, lived, taken));
         }
@@ -116,13 +119,13 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
     let age = max(positionAge.w + remaining, life * frameFloat(s + stepExpired));
     event.w = event.w + 1.0;
     if age >= life {
-        event.w = event.w + 2.0;
+        event.w = event.w + f32(ending);
     }
     return advanceResult(withW(end.xyz, age), withW(velocity, life), waypoint, event);
 }
 
 // StepParticle gives birth to, or advances, the particle at a window index.
-// The traits are new only if born is true.
+// The traits are new only if born is true. A step of no time only gives birth.
 struct StepParticleResult { positionAge: vec4f, velocityLife: vec4f, waypoint: vec4f, event: vec4f, tint: i32, pose: i32, born: bool }
 fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
     var positionAge: vec4f = vec4f();
@@ -177,6 +180,11 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
                 velocityLife = frameVec4(staged + stagedSlot + slotVelocityLife);
                 tint = frameInt(staged + stagedTraits + traitsTint);
                 pose = frameInt(staged + stagedTraits + traitsPose);
+                if frameFloat(run + runAge) > 0.0 {
+                    remaining = frameFloat(run + runAge);
+                }
+                remaining = remaining - min(positionAge.w, 0.0);
+                positionAge.w = max(positionAge.w, 0.0);
             } else {
                 spawns = true;
                 if frameFloat(run + runSpacing) == 0.0 {
@@ -188,7 +196,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
                 source = result2.source;
                 axes = result2.axes;
                 lifeScale = frameFloat(run + runLifeScale);
-                remaining = remaining + AgeAtBirth(p, key);
+                remaining = remaining + AgeAtBirth(p, key) * orOne(frameFloat(s + stepLifeScale));
             }
 //when SubEmitter
         } else {
@@ -223,7 +231,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             let outward = result4.outward;
             let pixel = result4.tint;
             tint = pixel;
-            let result5 = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale), source, axes, sourceVelocity);
+            let result5 = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale) * orOne(frameFloat(s + stepLifeScale)), orOne(frameFloat(s + stepSpeedScale)), source, axes, sourceVelocity);
             positionAge = result5.positionAge;
             velocityLife = result5.velocityLife;
             pose = result5.pose;
@@ -243,7 +251,7 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             }
         }
     }
-    if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 {
+    if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 && frameFloat(s + stepDt) > 0.0 {
         let result6 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
         positionAge = result6.newPositionAge;
         velocityLife = result6.newVelocityLife;
