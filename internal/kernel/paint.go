@@ -77,6 +77,16 @@ func PaintPlain(m *Memory, level Vec4, uv, size Vec2) Vec4 {
 	return m.frameAt(level.XY(), inFrame(level, uv)).Scale(Coverage(uv, size))
 }
 
+// HardCoverage is Coverage for hard pixels, and is 0 or 1. It also nudges the position in
+// the sprite, to settle pixel centres that fall exactly on an edge.
+func HardCoverage(uv, size Vec2) (nudged Vec2, coverage float32) {
+	nudged = uv.Add(Vec2{0.004 / size.X, 0.004 / size.Y})
+	if minf(nudged.X, nudged.Y) >= 0 && maxf(nudged.X, nudged.Y) < 1 {
+		return nudged, 1
+	}
+	return nudged, 0
+}
+
 // onTexel moves a position in a frame to the centre of the frame's pixel there.
 func onTexel(level Vec4, uv Vec2) Vec2 {
 	return Vec2{(floor(uv.X*level.Z) + 0.5) / level.Z, (floor(uv.Y*level.W) + 0.5) / level.W}
@@ -86,12 +96,7 @@ func onTexel(level Vec4, uv Vec2) Vec2 {
 func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, frame float32) Vec4 {
 	coverage := Coverage(uv, size)
 	if flags&FlagNearest != 0 {
-		coverage = 0
-		// The nudge settles pixel centres that fall exactly on an edge.
-		uv = uv.Add(Vec2{0.004 / size.X, 0.004 / size.Y})
-		if minf(uv.X, uv.Y) >= 0 && maxf(uv.X, uv.Y) < 1 {
-			coverage = 1
-		}
+		uv, coverage = HardCoverage(uv, size)
 		uv = onTexel(level, uv)
 	}
 	current := clamp(floor(frame), 0, book.Z-1)
@@ -153,6 +158,7 @@ func Recolor(color, to Vec4) Vec4 {
 	if to.W == 0 {
 		return color
 	}
+	color = Vec4{minf(color.X, 1), minf(color.Y, 1), minf(color.Z, 1), color.W} // as it would be seen
 	brightest := maxf(color.X, maxf(color.Y, color.Z))
 	pale := 0.5 * (color.X + color.Y + color.Z - brightest)
 	pure := brightest - pale
