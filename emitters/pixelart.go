@@ -1,6 +1,7 @@
 package emitters
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -16,8 +17,8 @@ import (
 type systemArt struct {
 	art     *particles.PixelArt
 	palette *effect.Palette
-	// wholePass is the palette's pass round the drawing that is under way.
-	wholePass render.ArtPass
+	// The palettes' passes round the drawing that is under way, and round its glow.
+	wholePass, glowPass render.ArtPass
 }
 
 // PixelArt returns a copy of what [System.SetPixelArt] was given.
@@ -138,10 +139,18 @@ func (s *System) putOnGrid(e *render.Entry, g artGrid, palette *effect.Palette, 
 
 // beginPalette comes before the steps of a drawing, and endPalette after them.
 func (s *System) beginPalette(target canvas) {
-	if s.wholePass = (render.ArtPass{}); s.palette != nil && len(s.plan.Steps) > 0 {
-		s.wholePass = render.ArtPass{Art: s.gridFor(nil).art(s.palette), Area: image.Rectangle{Max: s.plan.Size}}
-		target.BeginPalette(&s.wholePass)
+	if s.wholePass = (render.ArtPass{}); s.palette == nil || len(s.plan.Steps) == 0 {
+		return
 	}
+	changed := s.glowArea()
+	for i := range s.list.entries {
+		changed = changed.Union(s.plan.Drawn(s.list.entries[i].Area))
+	}
+	if s.plan.LightsBackdrop {
+		changed = s.target
+	}
+	s.wholePass = s.palettePass(s.art, s.palette, changed)
+	target.BeginPalette(&s.wholePass)
 }
 
 func (s *System) endPalette(target canvas) error {
@@ -149,4 +158,43 @@ func (s *System) endPalette(target canvas) error {
 		return nil
 	}
 	return target.EndPalette(&s.wholePass)
+}
+
+// palettePass covers every art pixel that an area touches.
+func (s *System) palettePass(art *particles.PixelArt, palette *effect.Palette, area image.Rectangle) render.ArtPass {
+	g := s.gridFor(art)
+	return render.ArtPass{Art: g.art(palette), Area: area.Inset(-int(g.margin())).Intersect(s.target)}
+}
+
+func (s *System) glowArea() (box image.Rectangle) {
+	glow := &s.plan.Spreads[effect.Glow]
+	for _, cells := range glow.Areas {
+		box = box.Union(glow.OnTarget(cells, s.plan.Size))
+	}
+	return box
+}
+
+// sharedArt finds whether the effects in a list all have one palette of their own.
+type sharedArt struct {
+	first *effect.Compiled
+	mixed bool
+}
+
+func (a *sharedArt) share(e *effect.Compiled) {
+	if a.first == nil {
+		a.first = e
+	}
+	a.mixed = a.mixed || e.Palette == nil || !e.Palette.Equal(a.first.Palette) || e.Source.PixelArt.Size != a.first.Source.PixelArt.Size
+}
+
+// addGlow takes the step that lays all of a drawing's glow on the target. If the effects
+// that glow have one palette of their own, the glow is in it too.
+func (s *System) addGlow(target canvas, step int) error {
+	glowing := s.sourceLists[effect.Glow].sharedArt
+	if glowing.first == nil || glowing.mixed {
+		return target.Do(&s.plan, step, nil)
+	}
+	s.glowPass = s.palettePass(glowing.first.Source.PixelArt, glowing.first.Palette, s.glowArea())
+	target.BeginPalette(&s.glowPass)
+	return cmp.Or(target.Do(&s.plan, step, nil), target.EndPalette(&s.glowPass))
 }

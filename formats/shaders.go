@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hibana-go/hibana/formats/internal/document"
@@ -52,22 +52,22 @@ func (l *loader) shaderFile(name string) (string, error) {
 // can only be spaces, or in comments.
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u3000", " ", "\u200b", "", "\ufeff", "")
 
-// withShadersToSave returns a copy of an effect in which each shader has either a file,
-// if that holds its source and is found from the path, or else its source. Saving never
-// changes a shader's file.
-func withShadersToSave(path string, effect *particles.Effect) *particles.Effect {
+// withShadersToSave returns a copy of an effect in which each shader has either a file or
+// a source. It keeps its file if that holds the source, as seen from each of the folders
+// that the effect file will be in. Saving never changes a shader's file.
+func withShadersToSave(effect *particles.Effect, folders []string) *particles.Effect {
 	effect = clone.Of(effect)
-	folder, name := filepath.Split(path)
-	l := &loader{fsys: os.DirFS(folder + "."), name: name, folders: map[string]map[string]string{}}
 	for i := range effect.Layers {
 		shader := &effect.Layers[i].Shader
-		if shader.File == "" {
-			continue
+		differs := func(folder string) bool {
+			l := &loader{fsys: os.DirFS(folder), folders: map[string]map[string]string{}}
+			text, err := l.shaderFile(shader.File)
+			return err != nil || text != shader.Source
 		}
-		if text, err := l.shaderFile(shader.File); err == nil && text == shader.Source {
-			shader.Source = ""
-		} else {
+		if shader.File == "" || len(folders) == 0 || slices.ContainsFunc(folders, differs) {
 			shader.File = ""
+		} else {
+			shader.Source = ""
 		}
 	}
 	return effect

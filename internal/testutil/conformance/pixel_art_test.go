@@ -1,6 +1,8 @@
 package conformance_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -14,6 +16,7 @@ import (
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
 )
 
 // drawnAndRendered gives a check the picture that Draw makes on a backdrop, and then Render's.
@@ -275,7 +278,7 @@ func TestAPaletteAddsNoOtherColour(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		fire := particles.Layer{
 			Rate: 60, Life: particles.Fixed(1), Speed: particles.Fixed(30), Direction: particles.Around(-math.Pi/2, 0.5), Size: particles.Fixed(20),
-			Color: particles.Fade(particles.Hex(0xff8020, 0.8), particles.Hex(0x802010, 0)), Blend: particles.BlendAdditive,
+			Color: particles.Fade(particles.Hex(0xff8020, 0.8), particles.Hex(0x802010, 0)), Blend: particles.BlendAdditive, Glow: 0.5,
 		}
 		haze := particles.Layer{Rate: 5, Size: particles.Fixed(40), Distortion: 3}
 		s.addIn(s.Root(), 24, 40, &particles.Effect{Layers: []particles.Layer{haze, fire}, PixelArt: art}, nil)
@@ -350,4 +353,75 @@ func TestCullingKeepsCoarsePixelsAtTheEdge(t *testing.T) {
 	s.addIn(s.group(s.Root(), 0, 0), 1, 1, &particles.Effect{Layers: []particles.Layer{layer}, PixelArt: &particles.PixelArt{Size: 32}}, nil)
 	s.steps(1, tick)
 	s.drawsExactly("an art pixel whose particle is out of view", 16, 16, scrolled(1, -24, -28), whiteIn(image.Rect(0, 0, 8, 4)))
+}
+
+func TestALitSceneKeepsToTheSystemsPalette(t *testing.T) {
+	// Greys, on which half the light turns each into the one before.
+	art := &particles.PixelArt{Dither: 0.5}
+	for _, grey := range []uint32{0, 30, 60, 120, 240} {
+		art.Palette = append(art.Palette, particles.Hex(grey*0x010101, 1))
+	}
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		s.must(s.SetPixelArt(art))
+		torch, drop := blocks(6), blocks(1)
+		torch.Light, torch.Glow, drop.Lit = 3, 0.5, true
+		drop.Color = particles.Fade(particles.Hex(0xf0f0f0, 1))
+		s.show(torch, placed(12, 12, 0, color.RGBA{255, 160, 60, 255}))
+		s.show(drop, placed(90.5, 12.5, 0, pureWhite))
+		options := &emitters.DrawOptions{GlowRadius: 16, Lighting: &emitters.Lighting{Ambient: particles.Color{R: 0.5, G: 0.5, B: 0.5}, Reach: 32}}
+		s.drawnAndRendered(testutil.Blank(96, 24, color.Gray{120}), options, func(how string, img *image.RGBA) {
+			for c := range colorsIn(img) {
+				if !slices.Contains(art.Palette, particles.Hex(uint32(c.R)<<16|uint32(c.G)<<8|uint32(c.B), 1)) {
+					t.Fatalf("%s gives %v, which is not in the palette", how, c)
+				}
+			}
+			s.pixelIs(how+": the wall, far from the torch", img, 90, 2, color.RGBA{60, 60, 60, 255}, 0)
+			s.pixelIs(how+": a lit drop there", img, 90, 12, color.RGBA{120, 120, 120, 255}, 0)
+			if beside := img.RGBAAt(16, 12).R; beside < 120 {
+				t.Errorf("%s: the wall beside the torch is %d, want 120 or more", how, beside)
+			}
+		})
+	})
+}
+
+func TestSnapshotsKeepPixelArtAndRecolors(t *testing.T) {
+	s := onCPU(t)
+	layer := blocks(3)
+	layer.Bursts, layer.Life, layer.Color = burstOf(1), particles.Fixed(9), particles.Fade(particles.Hex(0xff0000, 1))
+	s.must(s.SetPixelArt(&particles.PixelArt{Size: 2, Palette: []particles.Color{{R: 1}, {R: 1, G: 1, B: 1}}}))
+	s.add(4, 4, layer)
+	s.addIn(s.Root(), 13, 1, &particles.Effect{Layers: []particles.Layer{layer}, PixelArt: &particles.PixelArt{Size: 4}}, nil)
+	s.must(s.Root().SetRecolor(particles.Hex(0xf0f0ff, 1)))
+	s.steps(1, tick)
+	saved, err := s.Save()
+	s.must(err)
+	var file bytes.Buffer
+	s.must(snapshot.Write(&file, saved))
+	state, err := snapshot.Read(&file)
+	s.must(err)
+	loaded := onCPU(t)
+	loaded.must(loaded.Load(state))
+	loaded.drawsExactly("the loaded scene", 20, 8, nil, whiteIn(squareAt(2, 2, 4), squareAt(12, 0, 4)))
+}
+
+// Bounds that are too small for the grid would crop a layer, or cull what can be seen.
+func TestCullingChangesNoPixelOfRandomPixelArt(t *testing.T) {
+	s := onCPU(t)
+	for seed := range uint64(150) {
+		d := newDice(seed)
+		effect := d.effect()
+		for i := range effect.Layers {
+			effect.Layers[i].Distortion = 0 // a haze that is culled changes how the layers round it are rounded
+			effect.Layers[i].SizeOverLife = maybe(d, particles.Steps(d.between(0, 2), d.between(0, 2), d.between(0, 2)))
+		}
+		effect.PixelArt = &particles.PixelArt{Size: pickOne(d, 0, 1, 4, d.between(0, 9)), Palette: maybe(d, []particles.Color{d.color(), d.color()}), Dither: d.Float64()}
+		removeAll(s.System)
+		e := s.addIn(s.group(s.Root(), 0, 0), 0, 0, effect, &emitters.EmitterOptions{Seed: seed + 1})
+		s.must(errors.Join(e.SetScale(d.scale()), e.SetRecolor(maybe(d, d.color()))))
+		s.steps(8, 0.05)
+		camera := d.camera(0, 0, 64)
+		culled := testutil.Rendering(t, s.System, testutil.Blank(64, 64, pureBlack), camera)
+		camera.DisableCulling = true
+		samePixels(t, fmt.Sprint("seed ", seed), culled, testutil.Rendering(t, s.System, testutil.Blank(64, 64, pureBlack), camera))
+	}
 }
