@@ -190,6 +190,8 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 		switch step := s.plan.Steps[i]; step.Kind {
 		case render.DrawSprite:
 			s.drawSprite(&s.list.sprites[step.From])
+		case render.AddGlow:
+			failure = cmp.Or(failure, s.addGlow(target, i))
 		case render.DrawOverlay:
 			failure = cmp.Or(failure, s.checkGPU(gpu, target.Do(&s.plan, i, painter)))
 		default:
@@ -299,8 +301,9 @@ func (s *System) drawingBehind() bool { return s.screen.Behind() }
 
 // prepareDrawing does ahead of time what first drawing some layers would.
 func (s *System) prepareDrawing(layers []*effect.Layer) error {
+	_, anyArt := s.engine.CoarsestArt()
 	for _, l := range layers {
-		if err := s.screen.Preload(l); err != nil && !errors.Is(err, atlas.ErrNoGame) {
+		if err := s.screen.Preload(l, anyArt || s.art != nil); err != nil && !errors.Is(err, atlas.ErrNoGame) {
 			return err
 		}
 	}

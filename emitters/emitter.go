@@ -30,6 +30,7 @@ type emitterState struct {
 	onFinished func(Emitter)
 	watch      *watch // what keeps its effect current, or nil
 	yaw, pitch float64
+	uniforms   []particles.Uniform // those that the game has set
 
 	oneShot      bool // it removes itself when it finishes
 	announced    bool // it has finished, and said so

@@ -34,6 +34,9 @@ type drawList struct {
 	stack  []visit
 	// recolor is that of the node that is being visited, packed.
 	recolor int32
+	// shaded counts the particles on WebGPU whose layers have their own shaders.
+	shaded int
+	sharedArt
 }
 
 type listedSprite struct {
@@ -104,6 +107,7 @@ func (p *view) area(box geom.Box, margin float64) image.Rectangle {
 func (s *System) gather(n *node, list *drawList, unseen bool) {
 	clear(list.entries)
 	list.entries, list.sprites, list.outlines, list.failure, list.unseen = list.entries[:0], list.sprites[:0], list.outlines[:0], nil, unseen
+	list.shaded, list.sharedArt = 0, sharedArt{}
 	tint := kernel.Vec4{X: 1, Y: 1, Z: 1, W: 1}
 	for up := n.parent; up != nil; up = up.parent {
 		if tint = up.tinted(tint); up.hidden {
@@ -189,6 +193,9 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	if (area.Empty() && !list.unseen) || (l.Distortion > 0 && haze == 0) {
 		return
 	}
+	if l.UserShader != nil && !list.only.set && !s.admitShader(list, n, layer) {
+		return
+	}
 	if _, err := l.Atlas.Pixels(); err != nil {
 		if list.failure == nil {
 			list.failure = fmt.Errorf("the emitter %q, playing %q, cannot read the sprite of layers[%d]: %w", n.name, in.Effect.Source.Name, layer, err)
@@ -198,11 +205,14 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 
 	list.entries = slices.Grow(list.entries, 1)[:len(list.entries)+1]
 	e := &list.entries[len(list.entries)-1]
-	*e = render.Entry{Backend: in.Backend(), Area: area, Haze: haze, Leading: layer == 0, Lit: l.Lit && s.options.Lighting != nil}
+	*e = render.Entry{Backend: in.Backend(), Area: area, Haze: haze, Leading: layer == 0, Lit: l.Lit && s.options.Lighting != nil, Uniforms: n.uniforms}
 	e.Largest = float32(in.Extent(layer).Diagonal * toTarget.Stretch() * s.nearness(box).High)
 	in.Item(layer, toTarget, s.options.Lag, &e.Item)
 	if grid.side != 0 {
 		s.putOnGrid(e, grid, in.Effect.Palette, transform)
+	}
+	if list.only.set {
+		list.share(in.Effect)
 	}
 	if list.recolor != 0 && haze == 0 {
 		e.View.Recolor = kernel.UnpackColor(list.recolor)

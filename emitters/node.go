@@ -81,7 +81,7 @@ func (s *System) newNode(kind kind) *node {
 		settings: settings{scaleX: 1, scaleY: 1, tint: particles.Hex(0xffffff, 1), timeScale: 1},
 		links:    n.links, showing: n.showing, cachedPlacement: n.cachedPlacement,
 		cachedBounds: cachedBounds{dirty: true},
-		emitterState: emitterState{active: n.active},
+		emitterState: emitterState{uniforms: n.uniforms[:0], active: n.active},
 	}
 	return n
 }

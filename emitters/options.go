@@ -50,7 +50,7 @@ func newSystem(options *Options, openers backend.Openers) (*System, error) {
 		return nil, err
 	}
 	s := &System{seed: options.Seed, onNotice: options.OnNotice}
-	s.engine, err = sim.New(sim.Config{Openers: openers, Forced: backend.Kind(forced), MaxHits: cmp.Or(options.MaxHits, 256)})
+	s.engine, err = sim.New(sim.Config{Openers: openers, Forced: backend.Kind(forced), MaxHits: cmp.Or(options.MaxHits, 256), CompileShader: s.screen.CompileShader})
 	if err != nil {
 		return nil, err
 	}

@@ -153,7 +153,7 @@ func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 		Burst: state.Burst, Prewarm: state.Prewarm, Transform: [6]float64{t.A, t.B, t.C, t.D, t.X, t.Y},
 		Velocity: particles.Vec2{X: limited(state.VelocityX), Y: limited(state.VelocityY)}, Resuming: state.Resuming,
 		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
-		Began: state.Began, TimeShift: state.TimeShift, Path: state.Path,
+		Began: state.Began, TimeShift: state.TimeShift, Path: state.Path, Uniforms: copyUniforms(n.uniforms),
 		Variation: state.Variation, Target: state.Target, Bursts: converted(state.Bursts, func(b sim.Burst) snapfile.Burst { return snapfile.Burst(b) }),
 		Yaw: n.yaw, Pitch: n.pitch, OneShot: n.oneShot, Announced: n.announced && !w.unannounced[n], Active: n.active || w.unannounced[n],
 	}, nil

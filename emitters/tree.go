@@ -151,5 +151,5 @@ func (n *node) empty() {
 	n.links = links{tree: n.tree, children: n.children[:0]}
 	n.showing = showing{shown: n.shown[:0]}
 	n.cachedPlacement = cachedPlacement{dependents: n.dependents[:0], moved: n.moved}
-	n.emitterState = emitterState{active: n.active}
+	n.emitterState = emitterState{uniforms: n.uniforms[:0], active: n.active}
 }

@@ -33,6 +33,7 @@ func (l *loader) native(root *document.Node) *particles.Effect {
 	if root.Err() == nil {
 		for i := range effect.Layers {
 			coverMissingImages(root.Get("layers").Items[i], &effect.Layers[i])
+			l.readShader(root.Get("layers").Items[i].Get("shader"), &effect.Layers[i].Shader)
 		}
 	}
 	return effect

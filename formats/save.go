@@ -63,6 +63,7 @@ func encode(effect *particles.Effect, images *imageFiles) ([]byte, error) {
 	if errors.As(effect.Validate(), &field) {
 		return nil, &Error{Field: field.Field, Reason: field.Reason, Err: field}
 	}
+	effect = withShadersToSave(effect, images.folders)
 	text, err := json.Marshal(struct {
 		Version int `json:"version"`
 		*particles.Effect

@@ -36,7 +36,8 @@ func (l *loader) decodeShort(n *document.Node, f *fields.Field, v reflect.Value)
 		}
 		*target = cssColor(n)
 	case *particles.Curve:
-		items := evenItems(n, f, (*document.Node).Scalar)
+		list, stepped := stepsIn(n)
+		items := evenItems(list, f, (*document.Node).Scalar)
 		if items == nil {
 			return false
 		}
@@ -44,9 +45,12 @@ func (l *loader) decodeShort(n *document.Node, f *fields.Field, v reflect.Value)
 		for i, item := range items {
 			values[i] = l.number(item, f)
 		}
-		*target = particles.Ramp(values...)
+		if *target = particles.Ramp(values...); stepped {
+			*target = particles.Steps(values...)
+		}
 	case *particles.Gradient:
-		items := evenItems(n, f, isColor)
+		list, stepped := stepsIn(n)
+		items := evenItems(list, f, isColor)
 		if items == nil {
 			return false
 		}
@@ -58,7 +62,9 @@ func (l *loader) decodeShort(n *document.Node, f *fields.Field, v reflect.Value)
 			}
 			l.decode(item, f.Elem.Member("color"), reflect.ValueOf(&colors[i]).Elem())
 		}
-		*target = particles.Fade(colors...)
+		if *target = particles.Fade(colors...); stepped {
+			*target = particles.Bands(colors...)
+		}
 	default:
 		return false
 	}

@@ -222,6 +222,8 @@ type Layer struct {
 	// system's depth image or ground, behind which it is hidden. At zero the
 	// layer ignores both.
 	Softness float64 `json:"softness,omitzero" group:"drawing" unit:"px" min:"0"`
+	// Shader paints the layer's pixels with the game's own code. The zero value does not.
+	Shader Shader `json:"shader,omitzero" group:"shader"`
 	// Order is which particles of the layer are drawn on top.
 	Order Order `json:"order,omitzero" group:"drawing"`
 

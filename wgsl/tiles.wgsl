@@ -85,7 +85,7 @@ fn splat(look: Look, corner: vec2i, plain: bool) {
                 sprite = PaintPlain(look.level, uv, look.size).xyz * color;
             } else {
                 let painted = paintFully(vec2f(corner) + vec2f(x, y) + 0.5, look.level, uv, look.size, look.frame, look.spot.z);
-                sprite = Recolor(vec4f(painted.xyz * color, 0.0), arguments.recolor).xyz;
+                sprite = Recolor(painted * look.color, arguments.recolor).xyz * fullLight;
             }
             // Adding 2^23 leaves the rounded integer in the low bits, at a quarter of a conversion's cost.
             let ink = bitcast<vec3u>(min(sprite, vec3f(fullLight)) + 8388608.0) & vec3u(0xfffffu);

@@ -309,7 +309,7 @@ func (s *Selector) For(e *effect.Compiled) Backend {
 		}
 	}
 	wanted := s.forced || (s.Delay == 0 && ((s.Kind == WebGPU && suitsWebGPU) || (s.Kind == Kage && suitsKage)))
-	if !wanted || s.gpu == nil || (len(s.refused) > 0 && s.refused[e]) {
+	if !wanted || s.gpu == nil || (s.Kind == WebGPU && shadedOnCPU(e)) || (len(s.refused) > 0 && s.refused[e]) {
 		return s.cpu
 	}
 	return s.gpu

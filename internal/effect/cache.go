@@ -7,6 +7,7 @@ import (
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/effect/clone"
 	"github.com/hibana-go/hibana/internal/effect/fields"
+	"github.com/hibana-go/hibana/internal/effect/kagesource"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -16,6 +17,8 @@ import (
 type Cache struct {
 	Programs Table
 	Images   atlas.Library
+	// CompileShader refuses a layer's own shader that cannot be drawn. It may be nil.
+	CompileShader func(*kagesource.Source) error
 	// Coarsest is the pixel art with the greatest Size of any effect so far, or nil.
 	Coarsest *particles.PixelArt
 
@@ -44,7 +47,10 @@ func (c *Cache) Get(source *particles.Effect) (compiled *Compiled, fresh bool, e
 	if c.bySource == nil {
 		c.bySource, c.resized, c.atlases = map[clone.Fingerprint]*Compiled{}, map[resizing]*Compiled{}, Atlases{}
 	}
-	if compiled, err = compile(source, c.atlases, &c.Images, c.all); err != nil {
+	if compiled, err = compile(source, c.atlases, &c.Images, c.all); err == nil {
+		err = compiled.checkShaders(c.CompileShader)
+	}
+	if err != nil {
 		if source.Validate() == nil { // it has read images and made atlases, which nothing has drawn
 			c.Sweep(func(*Compiled) bool { return true })
 		}
@@ -111,7 +117,7 @@ func (c *Cache) Sweep(inUse func(*Compiled) bool) (dropped []*atlas.Atlas) {
 	for _, e := range c.all {
 		kept[e] = true
 		for _, l := range e.Layers {
-			drawn[l.Atlas] = true
+			drawn[l.Atlas], drawn[l.shaderAtlas()] = true, true
 		}
 		for _, entry := range e.images {
 			read[entry] = true
@@ -160,6 +166,9 @@ func (s *MemoryCounter) Add(e *Compiled) (bytes int) {
 		bytes += 3 * 4 * (int(kernel.ProgramWords) + len(l.Rules.Tail))
 		if !s.atlases[l.Atlas] {
 			s.atlases[l.Atlas], bytes = true, bytes+l.Atlas.Bytes()
+		}
+		if second := l.shaderAtlas(); second != nil && !s.atlases[second] {
+			s.atlases[second], bytes = true, bytes+second.Bytes()
 		}
 	}
 	for _, entry := range e.images {

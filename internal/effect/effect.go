@@ -33,7 +33,7 @@ type Compiled struct {
 	// Palette is that of Source's pixel art, or nil.
 	Palette *Palette
 	// These say what some layer has.
-	Collides, Turbulent, HasSwarm bool
+	Collides, Turbulent, HasSwarm, HasShader bool
 
 	// Excess says that the effect's atlases would take too much memory, or is nil.
 	// Only a snapshot, which has its own limit, may play it then.
@@ -50,6 +50,8 @@ type Layer struct {
 	// Address is the word offset of Rules in the system's Table.
 	Address int32
 	Atlas   *atlas.Atlas
+	// UserShader is nil unless the layer has a Shader.
+	UserShader *UserShader
 
 	// Images are those that the source gave, by the paths of their fields.
 	Images map[string]*atlas.Image
@@ -103,6 +105,10 @@ func compile(source *particles.Effect, atlases Atlases, library *atlas.Library, 
 		l.compileOperator()
 		l.flag(kernel.FlagImmediate, source.Immediate)
 		l.Atlas = atlases.atlasFor(l.Atlas.Shared())
+		if err := l.compileShader(i, atlases); err != nil {
+			return nil, err
+		}
+		e.HasShader = e.HasShader || l.UserShader != nil
 		l.copyPoints(e)
 		for j := len(earlier) - 1; j >= 0 && l.Waiting(); j-- {
 			l.copyPoints(earlier[j])

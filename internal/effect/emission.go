@@ -57,6 +57,7 @@ func (l *Layer) twin() *Layer {
 	t.Blend, t.AdditiveOverLife, t.Filter = particles.BlendAdditive, nil, particles.FilterLinear
 	t.Rules.Additive, t.Rules.AdditiveCurve = 1, kernel.NoCurve
 	t.Rules.Flags &^= kernel.FlagNearest
+	t.UserShader = nil // which may ignore the tint that carries the amount
 	t.Rules.Book.W = 0 // the blur would hide what motion vectors do
 	return &t
 }

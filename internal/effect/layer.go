@@ -274,7 +274,7 @@ func (l *Layer) Sorted() bool {
 
 // Plain says that kernel.PaintPlain is all that the layer's pixels need.
 func (l *Layer) Plain() bool {
-	return l.Flipbook.Columns*l.Flipbook.Rows == 1 && l.Filter == particles.FilterLinear && l.Softness == 0 && !l.Ribbon
+	return l.Flipbook.Columns*l.Flipbook.Rows == 1 && l.Filter == particles.FilterLinear && l.Softness == 0 && !l.Ribbon && l.UserShader == nil
 }
 
 func (l *Layer) compileFlipbook() {

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/particles"
 )
 
 // Entry is one thing to draw: a pool, or one of the game's sprites.
@@ -31,6 +32,8 @@ type Entry struct {
 	// Haze is the most pixels by which the pool shifts what is behind it. It is zero
 	// unless the pool is a heat haze.
 	Haze float32
+	// Uniforms are the emitter's, for a layer with its own shader.
+	Uniforms []particles.Uniform
 	// Art is set if the pool is pixel art.
 	Art Art
 	// Leading says that the pool is the first layer of its effect.

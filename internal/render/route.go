@@ -102,6 +102,9 @@ func paints(e *Entry) bool {
 	return is
 }
 
+// overlays says that an entry can be in an overlay. Only Ebitengine runs a layer's own shader.
+func overlays(e *Entry) bool { return paints(e) && e.Layer.UserShader == nil }
+
 // chooseRoutes sets p.overlaid for some entries that are drawn one after another.
 // A dense pool repays carrying its own tiles. The sparse ones decide together,
 // because each is cheap to carry where the others are carried anyway.
@@ -109,7 +112,7 @@ func (p *Plan) chooseRoutes(order []ordered) {
 	costs, sparseSaving, anySparse := p.Costs, 0.0, false
 	for _, o := range order {
 		e := &p.entries[o.index()]
-		overlaid := paints(e) && !p.QuadsOnly
+		overlaid := overlays(e) && !p.QuadsOnly
 		if overlaid && costs != nil && e.Count() <= p.quadRoom {
 			if saving := costs.saving(e); saving < litPixels(e)*costs.Carry+overlayCost {
 				overlaid, sparseSaving, anySparse = false, sparseSaving+saving, true
@@ -120,7 +123,7 @@ func (p *Plan) chooseRoutes(order []ordered) {
 	}
 	if anySparse && p.carrying(order, true) < p.carrying(order, false)+sparseSaving {
 		for _, o := range order {
-			p.overlaid[o.index()] = paints(&p.entries[o.index()])
+			p.overlaid[o.index()] = overlays(&p.entries[o.index()])
 		}
 	}
 }
@@ -128,7 +131,7 @@ func (p *Plan) chooseRoutes(order []ordered) {
 // carrying is what the overlays of some entries cost to bring to the target, with
 // the routes as they stand, or with all that can be in overlays.
 func (p *Plan) carrying(order []ordered, all bool) (nanoseconds float64) {
-	overlaid := func(o ordered) bool { return p.overlaid[o.index()] || (all && paints(&p.entries[o.index()])) }
+	overlaid := func(o ordered) bool { return p.overlaid[o.index()] || (all && overlays(&p.entries[o.index()])) }
 	for i := 0; i < len(order); i++ {
 		if !overlaid(order[i]) {
 			continue

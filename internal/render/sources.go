@@ -156,7 +156,7 @@ func (s *Sources) Locate(p *Plan, cpu, gpu backend.Backend, stats *Stats) (err e
 			w.Base, w.First, w.Capacity = offset, 0, w.Count
 			s.mirrored.Add(item, &s.mirror)
 		}
-		s.Pools[i] = mesh.Pool{Item: item, Source: source, Number: counts[where]}
+		s.Pools[i] = mesh.Pool{Item: item, Source: source, Number: counts[where], Uniforms: e.Uniforms}
 		counts[where]++
 	}
 	for i := range s.items {

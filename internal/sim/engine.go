@@ -11,6 +11,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/effect/kagesource"
 	"github.com/hibana-go/hibana/internal/parallel"
 	"github.com/hibana-go/hibana/internal/sim/world"
 	"github.com/hibana-go/hibana/particles"
@@ -49,11 +50,14 @@ type Config struct {
 	Forced backend.Kind
 	// MaxHits is the most impacts gathered in a tick.
 	MaxHits int
+	// CompileShader refuses a layer's own shader that cannot be drawn. It may be nil.
+	CompileShader func(*kagesource.Source) error
 }
 
 // New returns an engine with nothing playing.
 func New(config Config) (_ *Engine, err error) {
 	e := &Engine{World: world.New(), Hits: Hits{limit: config.MaxHits}}
+	e.effects.CompileShader = config.CompileShader
 	e.groups = map[*effect.Compiled]*group{}
 	e.Backends, err = backend.NewSelector(config.Forced, config.Openers, backend.Config{Programs: &e.effects.Programs, Workers: &e.Workers})
 	return e, err

@@ -124,11 +124,14 @@ func (c *checker) effects() {
 		for j := range saved.Layers {
 			l := &saved.Layers[j]
 			c.name(l.Name)
-			if c.between("an image's number", 0, float64(len(c.Images)), float64(l.SpriteImage), float64(l.MotionImage), float64(l.ShapeImage)); c.err != nil {
+			if c.between("an image's number", 0, float64(len(c.Images)), float64(l.SpriteImage), float64(l.MotionImage), float64(l.ShapeImage), float64(l.ShaderImage)); c.err != nil {
 				return
 			}
 			// Each layer reads its shape, and each distinct cut of a sprite has an atlas.
 			pixels += c.pixels(l.ShapeImage)
+			if whole := [4]int{l.ShaderImage, 0, 1, 1}; !atlases[whole] {
+				atlases[whole], pixels = true, pixels+c.pixels(l.ShaderImage)
+			}
 			if cut := c.cutOf(l); !atlases[cut] {
 				atlases[cut], pixels = true, pixels+c.pixels(l.SpriteImage)+c.pixels(l.MotionImage)
 			}
@@ -217,6 +220,9 @@ func (c *checker) node(n *Node) {
 		c.fail(ErrHeader, "an emitter, and no other kind of node, has the key emitter")
 	case n.Emitter != nil:
 		c.emitter(n.Emitter)
+		for _, u := range n.Emitter.Uniforms {
+			c.between("a uniform", -most, most, u.Value...)
+		}
 	}
 }
 

@@ -115,6 +115,7 @@ type Layer struct {
 	SpriteImage int `json:"spriteImage,omitzero"`
 	MotionImage int `json:"motionImage,omitzero"`
 	ShapeImage  int `json:"shapeImage,omitzero"`
+	ShaderImage int `json:"shaderImage,omitzero"`
 }
 
 // ImageNumber returns the key that numbers an image field, or nil if the file has
@@ -127,6 +128,8 @@ func (l *Layer) ImageNumber(path string) *int {
 		return &l.MotionImage
 	case "shape.image":
 		return &l.ShapeImage
+	case "shader.image":
+		return &l.ShaderImage
 	}
 	return nil
 }
@@ -174,6 +177,9 @@ type Emitter struct {
 	// next births take it, but are not spread from there.
 	Velocity particles.Vec2 `json:"velocity,omitzero"`
 	Resuming bool           `json:"resuming,omitzero"`
+
+	// Uniforms are those that the game has set.
+	Uniforms []particles.Uniform `json:"uniforms,omitzero"`
 
 	Strand    int32   `json:"strand,omitzero"`
 	LastStep  float64 `json:"lastStep,omitzero"`

@@ -1,6 +1,7 @@
 package clone
 
 import (
+	"encoding/binary"
 	"image"
 	"math/bits"
 	"reflect"
@@ -100,6 +101,10 @@ func (f *Fingerprint) read(l *layout, value unsafe.Pointer) {
 	for _, offset := range l.texts {
 		text := *(*string)(unsafe.Add(value, offset))
 		f.add(uint64(len(text)))
+		// A shader's source is long, and is read at every Play.
+		for ; len(text) >= 8; text = text[8:] {
+			f.add(binary.LittleEndian.Uint64([]byte(text[:8])))
+		}
 		for i := range len(text) {
 			f.add(uint64(text[i]))
 		}

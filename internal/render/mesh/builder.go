@@ -10,6 +10,7 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/parallel"
+	"github.com/hibana-go/hibana/particles"
 )
 
 // Vertex is laid out as Ebitengine's is. What its fields hold depends on the pool's
@@ -32,6 +33,8 @@ const (
 	Plain
 	// Mixed is for screen's mixed.kage, which describes it.
 	Mixed
+	// User is for screen's user.kage: Size is as userSize makes it.
+	User
 )
 
 // Pool is an item, where its particles come from, and how they are to be drawn.
@@ -50,6 +53,8 @@ type Pool struct {
 	Origin kernel.Vec2
 	// Hulls trims large sprites to what shows. It may be nil.
 	Hulls *Hulls
+	// Uniforms are the emitter's, for a layer with its own shader.
+	Uniforms []particles.Uniform
 }
 
 // Piece is triangles of consecutive pools, ready for one draw call.

@@ -129,6 +129,9 @@ func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, inde
 	across, down := o.across.Scale(span.X), o.down.Scale(span.Y)
 	vertices, first := s.grow(corners)
 	color.W += lookStep * float32(pool.Look)
+	if pool.Encoding == User {
+		size = userSize(sprite.Spot.W, key)
+	}
 	setLook(vertices, color, size, frame, z)
 	vertices[0].At, vertices[0].UV = topLeft, uv
 	vertices[1].At, vertices[1].UV = topLeft.Add(across), kernel.Vec2{X: uv.X + span.X, Y: uv.Y}
@@ -193,6 +196,9 @@ func (s *scratch) addRibbonQuad(pool *Pool, index int32) {
 		}
 		for side := range 2 {
 			position, uv, size, light := kernel.RibbonEdge(view, before, after, sprite.Spot, sprite.Form, int32(side))
+			if pool.Encoding == User {
+				size = userSize(sprite.Spot.W, view.Window.Seed^sprite.Pose&kernel.PoseStrand)
+			}
 			v := Vertex{position.Add(pool.Corner), uv, color.Scale(light), size, 0, sprite.Spot.Z}
 			v.Color.W += lookStep * float32(pool.Look)
 			vertices[end+2*side] = v

@@ -47,6 +47,7 @@ type batch struct {
 	page          *atlas.Page[*ebiten.Image]
 	plain         bool
 	soft          *kernel.View // of any soft pool, which all see one depth image
+	user          *mesh.Pool   // the first, if the layer has its own shader
 }
 
 // quads is the state of the route through Ebitengine's triangles.
@@ -78,6 +79,9 @@ func floats[T any](value *T) []float32 {
 
 // load uploads and studies a layer's atlas, unless that is done.
 func (c *Canvas) load(l *effect.Layer) error {
+	if err := c.loadSecondImage(l); err != nil {
+		return err
+	}
 	if _, known := c.hulls[l.Atlas]; known {
 		return nil
 	}
@@ -169,6 +173,11 @@ func (c *Canvas) addBatches(pools []mesh.Pool, corner image.Point) {
 // returns that batch.
 func (c *Canvas) addPool(open *batch, pool *mesh.Pool, plain bool) *batch {
 	l := pool.Item.Layer
+	if l.UserShader != nil {
+		return c.addUserPool(open, pool)
+	} else if open != nil && open.user != nil {
+		open = nil
+	}
 	location := c.pages.Find(l.Atlas)
 	pool.Origin, pool.Hulls = kernel.Vec2{X: float32(location.Origin.X), Y: float32(location.Origin.Y)}, c.hulls[l.Atlas]
 	own := look{origin: pool.Origin, cell: l.Rules.Cell, book: l.Rules.Book, flags: float32(pool.Item.Flags() & paintFlags), softness: l.Rules.Softness}
@@ -210,6 +219,12 @@ func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
 	c.plainOptions.Blend, c.mixedOptions.Blend = c.blend(operator), c.blend(operator)
 	for i := c.stepBatches[step].From; i < c.stepBatches[step].To; i++ {
 		b, u := &c.batches[i], &c.uniforms
+		if b.user != nil {
+			if err := c.drawUserBatch(b, c.depthImage(plan.Depth)); err != nil {
+				return err
+			}
+			continue
+		}
 		compiled, options := mixed, &c.mixedOptions
 		if b.plain {
 			compiled, options = plain, &c.plainOptions
@@ -223,17 +238,21 @@ func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
 			u.surface, u.depthAxes, u.depthOffset = b.soft.Surface, b.soft.DepthAxes, b.soft.DepthOffset
 			options.Images[1] = c.depthImage(plan.Depth)
 		}
-		calls := 0
-		for number := b.pieces.From; number < b.pieces.To; number++ {
-			if piece := c.builder.Piece(number); len(piece.Indices) > 0 {
-				vertices := unsafe.Slice((*ebiten.Vertex)(unsafe.Pointer(&piece.Vertices[0])), len(piece.Vertices))
-				c.Target.DrawTrianglesShader32(vertices, piece.Indices, shader, options)
-				calls = 1
-			}
-		}
-		c.Stats.DrawCalls += calls
+		c.drawPieces(b.pieces, shader, options)
 	}
 	return nil
+}
+
+func (c *Canvas) drawPieces(pieces backend.Range, shader *ebiten.Shader, options *ebiten.DrawTrianglesShaderOptions) {
+	calls := 0
+	for number := pieces.From; number < pieces.To; number++ {
+		if piece := c.builder.Piece(number); len(piece.Indices) > 0 {
+			vertices := unsafe.Slice((*ebiten.Vertex)(unsafe.Pointer(&piece.Vertices[0])), len(piece.Vertices))
+			c.Target.DrawTrianglesShader32(vertices, piece.Indices, shader, options)
+			calls = 1
+		}
+	}
+	c.Stats.DrawCalls += calls
 }
 
 func (c *Canvas) depthImage(pixels *image.RGBA) *ebiten.Image {
@@ -249,7 +268,7 @@ func (c *Canvas) depthImage(pixels *image.RGBA) *ebiten.Image {
 
 // Preload does ahead of time what drawing a layer first needs. It draws one clear
 // pixel with each shader, because a driver finishes a shader only when it is first used.
-func (c *Canvas) Preload(l *effect.Layer) error {
+func (c *Canvas) Preload(l *effect.Layer, pixelArt bool) error {
 	if err := c.load(l); err != nil {
 		return err
 	}
@@ -265,6 +284,7 @@ func (c *Canvas) Preload(l *effect.Layer) error {
 		shaders = shaders[:2]
 	}
 	shaders = append(shaders, lightShaders(l)...)
+	shaders = append(shaders, c.moreShaders(l, pixelArt)...)
 	c.rectangles.reset()
 	c.rectangles.add(pixel, image.Point{})
 	texture := c.pages.Find(l.Atlas).Page.Texture

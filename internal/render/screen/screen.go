@@ -4,6 +4,7 @@ package screen
 import (
 	"image"
 	"image/color"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -24,6 +25,7 @@ type Canvas struct {
 	haze
 	pixelArt
 	lights
+	userShaders
 	overlays
 	rectangles rectangles
 	copies     []render.Copy
@@ -87,6 +89,7 @@ func (c *Canvas) Close() {
 	c.End()
 	c.pages.Close(textures{})
 	c.eachImage(deallocate)
+	c.forgetPrograms(math.MaxInt)
 	*c = Canvas{}
 }
 

@@ -213,6 +213,7 @@ func (k *soak) adjust() {
 		err = h.SetTint(particles.Color{R: math.Abs(number()), G: 1, B: 1, A: math.Abs(number())})
 	case 8:
 		h.UpdateBounds()
+		err = h.SetRecolor(maybe(k.dice, k.color()))
 	}
 	k.expect("a setter", err, nil)
 }
@@ -269,6 +270,7 @@ func (k *soak) blunder() {
 	e, fx := emitters.Emitter{Node: pickOne(k.dice, k.nodes...).handle}, k.fx
 	for i, err := range []error{
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
+		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad), fx.SetPixelArt(&particles.PixelArt{Size: bad}),
 		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
 		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),

@@ -73,6 +73,18 @@ fn PaintPlain(level: vec4f, uv: vec2f, size: vec2f) -> vec4f {
     return frameAt(level.xy, inFrame(level, uv)) * Coverage(uv, size);
 }
 
+// HardCoverage is Coverage for hard pixels, and is 0 or 1. It also nudges the position in
+// the sprite, to settle pixel centres that fall exactly on an edge.
+struct HardCoverageResult { nudged: vec2f, coverage: f32 }
+fn HardCoverage(uv: vec2f, size: vec2f) -> HardCoverageResult {
+    var nudged: vec2f = vec2f();
+    nudged = uv + vec2f(0.004 / size.x, 0.004 / size.y);
+    if min(nudged.x, nudged.y) >= 0.0 && max(nudged.x, nudged.y) < 1.0 {
+        return HardCoverageResult(nudged, 1.0);
+    }
+    return HardCoverageResult(nudged, 0.0);
+}
+
 // onTexel moves a position in a frame to the centre of the frame's pixel there.
 fn onTexel(level: vec4f, uv: vec2f) -> vec2f {
     return vec2f((floor(uv.x * level.z) + 0.5) / level.z, (floor(uv.y * level.w) + 0.5) / level.w);
@@ -83,12 +95,9 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
     var uv = uvIn;
     var coverage = Coverage(uv, size);
     if (flags & FlagNearest) != 0 {
-        coverage = 0.0;
-        // The nudge settles pixel centres that fall exactly on an edge.
-        uv = uv + vec2f(0.004 / size.x, 0.004 / size.y);
-        if min(uv.x, uv.y) >= 0.0 && max(uv.x, uv.y) < 1.0 {
-            coverage = 1.0;
-        }
+        let result1 = HardCoverage(uv, size);
+        uv = result1.nudged;
+        coverage = result1.coverage;
         uv = onTexel(level, uv);
     }
     let current = clamp(floor(frame), 0.0, book.z - 1.0);
@@ -145,10 +154,13 @@ fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
 // Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
 // hue becomes the other colour, times its own brightness. The more the two lesser channels
 // hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
-fn Recolor(color: vec4f, to: vec4f) -> vec4f {
+fn Recolor(colorIn: vec4f, to: vec4f) -> vec4f {
+    var color = colorIn;
     if to.w == 0.0 {
         return color;
     }
+    color = vec4f(min(color.x, 1.0), min(color.y, 1.0), min(color.z, 1.0), color.w);
+    // as it would be seen
     let brightest = max(color.x, max(color.y, color.z));
     let pale = 0.5 * (color.x + color.y + color.z - brightest);
     let pure = brightest - pale;
