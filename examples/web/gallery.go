@@ -75,3 +75,11 @@ func newGallery(examples []example, dir string) http.Handler {
 	})
 	return mux
 }
+
+// withEditor adds the editor's static files to a gallery.
+func withEditor(gallery, site http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", gallery)
+	mux.Handle("GET /editor/", http.StripPrefix("/editor", site))
+	return mux
+}

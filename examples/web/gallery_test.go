@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hibana-go/hibana/internal/editor"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/browser"
 )
@@ -38,7 +39,7 @@ func discovered(t *testing.T, names ...string) []example {
 }
 
 func TestPages(t *testing.T) {
-	gallery := newGallery(discovered(t, "fire", "life"), t.TempDir())
+	gallery := withEditor(newGallery(discovered(t, "fire", "life"), t.TempDir()), editor.NewSite(t.TempDir()))
 	const markup = `"'></script><b>`
 	escaped := url.QueryEscape(markup)
 	for _, c := range []struct {
@@ -52,6 +53,9 @@ func TestPages(t *testing.T) {
 		{"/life/player?n=500&save=file", http.StatusOK, `{"n":"500"}`, "save"},
 		{"/life/?seed=" + escaped + "&n=" + escaped + "&backend=" + escaped, http.StatusOK, "&lt;b&gt;", "<b>"},
 		{"/life/player?seed=" + escaped, http.StatusOK, `\u003cb\u003e`, "<b>"},
+		{"/", http.StatusOK, `href="/editor/"`, "main.js"},
+		{"/editor/", http.StatusOK, "main.js", "Fire burns"},
+		{"/editor/session.json", http.StatusOK, `"value": null`, "folder"},
 		{"/web/", http.StatusNotFound, `no example called "web"`, "<html"},
 	} {
 		response := httptest.NewRecorder()

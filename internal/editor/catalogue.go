@@ -63,10 +63,10 @@ func sprites() ([]byte, error) {
 				continue
 			}
 			seen[l.Sprite] = true
-			sprite := particles.Layer{Name: l.Name, Sprite: l.Sprite, Flipbook: l.Flipbook, Filter: l.Filter}
+			sprite := particles.Layer{Name: name + " " + l.Name, Sprite: l.Sprite, Flipbook: l.Flipbook, Filter: l.Filter}
 			layers = append(layers, sprite)
-			if white, differs := bleach(l.Sprite); differs {
-				sprite.Name, sprite.Sprite = "white "+l.Name, white
+			if white, differs := document.Bleach(l.Sprite); differs {
+				sprite.Name, sprite.Sprite = sprite.Name+", white", white
 				layers = append(layers, sprite)
 			}
 		}
@@ -100,20 +100,4 @@ func cutOut(outline func(x, y float64) float64) image.Image {
 		}
 	}
 	return img
-}
-
-// bleach returns a sprite in greys, and whether it was strongly coloured. A layer's
-// colour multiplies its sprite, so an orange flame cannot be made blue, and this can.
-func bleach(sprite image.Image) (grey image.Image, coloured bool) {
-	box := sprite.Bounds()
-	img, chroma, light := image.NewRGBA(box), 0.0, 0.0
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			r, g, b, a := sprite.At(x, y).RGBA()
-			level := uint8((max(r, g, b) + g) / 2 >> 8)
-			img.SetRGBA(x, y, color.RGBA{level, level, level, uint8(a >> 8)})
-			chroma, light = chroma+float64(max(r, g, b)-min(r, g, b)), light+float64(max(r, g, b))
-		}
-	}
-	return img, chroma > light/4
 }

@@ -33,17 +33,23 @@ func Listen(addr string, folder *Folder) (net.Listener, error) {
 		}
 		return nil, err
 	}
-	host, port, err := net.SplitHostPort(addr)
+	addr, err := loopback(addr)
 	if err != nil {
 		return nil, err
 	}
+	return net.Listen("tcp", addr)
+}
+
+// loopback fills in an address's host, and refuses any that is not this machine's own.
+func loopback(addr string) (string, error) {
+	host, port, err := net.SplitHostPort(addr)
 	if host == "" || host == "localhost" {
 		host = "127.0.0.1"
 	}
-	if !net.ParseIP(host).IsLoopback() {
-		return nil, fmt.Errorf("%s is not a loopback address such as 127.0.0.1:8080; the editor writes files, so it serves only this machine", addr)
+	if err != nil || !net.ParseIP(host).IsLoopback() {
+		return "", fmt.Errorf("%s is not a loopback address such as 127.0.0.1:8080; the editor writes files, so it serves only this machine", addr)
 	}
-	return net.Listen("tcp", net.JoinHostPort(host, port))
+	return net.JoinHostPort(host, port), nil
 }
 
 // A Server is the site, and the files of one folder. It answers only requests that

@@ -68,14 +68,14 @@ const shortcuts = [
 
 /** How to play the effect in a game, and the keys. */
 export function showHelp() {
-  const code = `effect, _, err := formats.Load(os.DirFS("."), ${JSON.stringify(`${exportStem()}.json`)}, nil)
+  const code = `effect, err := fx.Watch(formats.NewFile(os.DirFS("."), ${JSON.stringify(`${exportStem()}.json`)}, nil))
 if err != nil {
 	return err
 }
 fx.Play(effect, x, y)`;
   dialog("Help", "help",
     h("h3", {}, "In a game"),
-    h("p", {}, "Save the effect beside your game. fx is from emitters.NewSystem, and the game calls fx.Update and fx.Draw."),
+    h("p", {}, "Save the effect beside your game, which then follows each save as it runs. fx is from emitters.NewSystem(nil), and the game calls fx.Update() and fx.Draw(screen, nil). The packages are emitters and formats, in github.com/hibana-go/hibana."),
     h("pre", { tabindex: 0 }, code),
     button("Copy", () => navigator.clipboard.writeText(code)),
     h("h3", {}, "Keys and mouse"),

@@ -1,14 +1,15 @@
 // The form for the effect and its selected layer. It is made from the table of fields.
 
-import { byId, h } from "./dom.js";
+import { button, byId, h } from "./dom.js";
 import { dismiss, notify } from "./notices.js";
 import { playback } from "./playback.js";
+import { spriteHint } from "./recolor.js";
 import { makeRow, rowOf } from "./rows.js";
 import { amend, effectBinding, layerBinding, layerName, selectedLayer, state, watch } from "./store.js";
 import { elemField, isZero, member, memberField, words } from "./values.js";
 
 /** @typedef {import("./rows.js").Row} Row */
-/** @typedef {{name: string, element: HTMLDetailsElement, badge: HTMLElement, rows: Row[]}} Group */
+/** @typedef {{name: string, element: HTMLDetailsElement, badge: HTMLElement, link: HTMLElement, rows: Row[]}} Group */
 
 /** These come first, in this order. Other groups follow as the table has them. */
 const firstGroups = ["layer", "emission", "birth", "shape", "color", "size", "sprite", "motion"];
@@ -51,7 +52,17 @@ function rowsOf(struct, binding) {
 function makeGroup(name, rows) {
   const badge = h("span", { class: "badge", title: "Fields that are set" });
   const title = name === "effect" ? "Whole effect" : words(name);
-  return { name, rows, badge, element: h("details", { "data-group": name }, h("summary", {}, title, badge), ...rows.map((row) => row.element)) };
+  const summary = h("summary", {}, title, badge);
+  const element = h("details", { "data-group": name }, summary, name === "color" && spriteHint(), ...rows.map((row) => row.element));
+  // The headings are already in the order of tabbing, so these are left out of it.
+  const link = button(title, () => {
+    search.value = "";
+    update();
+    element.open = true;
+    element.scrollIntoView();
+    summary.focus({ preventScroll: true });
+  }, { class: "bare", tabindex: -1 });
+  return { name, rows, badge, link, element };
 }
 
 /** @param {Group} group */
@@ -136,6 +147,7 @@ function update() {
   for (const group of groups) {
     for (const row of group.rows) row.update();
     group.badge.textContent = String(countSet(group) || "");
+    group.link.classList.toggle("used", countSet(group) > 0);
   }
   filter();
   const subject = [selected, opened, effect.layers.length, search.value];
@@ -152,6 +164,7 @@ export function startInspector(table) {
   groups = [...names].map((name) => makeGroup(name || "other", layerRows.filter((row) => row.field.group === name)));
   groups.push(makeGroup("effect", rowsOf(table, effectBinding)));
   byId("form").replaceChildren(...groups.map((group) => group.element));
+  byId("groups").replaceChildren(...groups.slice(1).map((group) => group.link));
   search.addEventListener("input", update);
   watch(update);
 }

@@ -61,7 +61,7 @@ function moveLayer(from, to) {
 
 const rename = () => reveal(`layers[${state().selected}].name`);
 
-/** The colour of a layer's most visible key. @param {Layer} layer */
+/** The colour of a layer's middle key. @param {Layer} layer */
 export function layerColor(layer) {
   const colors = (layer.color ?? []).map((key) => key.color);
   return colors.length ? toHex(colors[Math.floor((colors.length - 1) / 2)]) : "#d8dae2";

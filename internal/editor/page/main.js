@@ -11,6 +11,7 @@ import { copyLayer, startLayers } from "./layers.js";
 import { call, fetchJSON, on, startPreview } from "./library.js";
 import { attempt, dismiss, messageOf, notify } from "./notices.js";
 import { playback, setClock, startPlayback, step } from "./playback.js";
+import { startRecolor } from "./recolor.js";
 import { setPicture, startScene } from "./scene.js";
 import { fitView, startStage } from "./stage.js";
 import { chooseEffect, readPreset, takeLayers } from "./start.js";
@@ -141,10 +142,12 @@ async function start() {
   startPreview();
   const drafts = new Drafts(JSON.stringify(session ? [session.folder, session.file, session.preset] : location.pathname));
   const draft = await drafts.read().catch(() => undefined); // the first write says that there are none
-  startInspector(await call("form", comments));
+  const table = await call("form", comments);
+  startInspector(table);
   on.ready.push(() => call("form", comments));
   startToolbar();
   startLayers(takeLayers);
+  startRecolor(table);
   startScene();
   startStage();
   startTimeline();

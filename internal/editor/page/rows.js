@@ -105,7 +105,9 @@ export const rowOf = new WeakMap();
 function explain({ field, binding, name }) {
   const choice = field.choices.find((c) => c.name === (binding.get() ?? field.choices[0].name));
   const howTo = { curve: "Click to add a key; drag to move it.", gradient: "Click to add a key; drag to move it.", range: "Each particle draws its own value." }[field.kind];
-  byId("help").replaceChildren(h("strong", {}, name), " ", [field.help, choice?.help, howTo].filter(Boolean).join(" "));
+  // A comment in Go starts with the field's name, which the heading already has.
+  const help = field.help.replace(new RegExp(`^${field.name} `, "i"), "");
+  byId("help").replaceChildren(h("strong", {}, name), " ", [help, choice?.help, howTo].filter(Boolean).join(" "));
 }
 
 /**

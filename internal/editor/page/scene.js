@@ -72,8 +72,8 @@ const offers = [
     needed: (scene, layer) => (scene.floor ?? scene.wall ?? scene.ground) !== undefined && !layer.collision?.response,
     change: { collision: { response: "bounce", restitution: 0.5, friction: 0.2 } },
   },
-  { label: "Make this layer feel the wind", needed: (scene, layer) => scene.wind && !layer.wind, change: { wind: 1.5 } },
-  { label: "Make this layer feel the attractor", needed: (scene, layer) => scene.attractor && !layer.attraction, change: { attraction: 1 } },
+  { label: "Let the wind blow this layer", needed: (scene, layer) => scene.wind && !layer.wind, change: { wind: 1.5 } },
+  { label: "Attract this layer", needed: (scene, layer) => scene.attractor && !layer.attraction, change: { attraction: 1 } },
 ];
 
 export function startScene() {

@@ -4,7 +4,7 @@ import { arrowStep, button, byId, drag, h, iconButton, refill, svg } from "./dom
 import { guides } from "./handles.js";
 import { call, on } from "./library.js";
 import { attempt, dismiss, notify } from "./notices.js";
-import { settled } from "./playback.js";
+import { playback, settled } from "./playback.js";
 import { state, watch } from "./store.js";
 import { clamp } from "./values.js";
 
@@ -41,7 +41,7 @@ export async function fitView(known) {
   const [left, top, right, bottom] = [Math.min(box.MinX, 0), Math.min(box.MinY, 0), Math.max(box.MaxX, 0), Math.max(box.MaxY, 0)];
   const fit = 0.8 * Math.min(stage.clientWidth / (right - left), stage.clientHeight / (bottom - top));
   const { x = 0, y = 0 } = state().scene.emitter ?? {};
-  setView({ x: x + (left + right) / 2, y: y + (top + bottom) / 2, zoom: fit >= 1 ? Math.min(Math.floor(fit * 2) / 2, 3) : Math.max(fit, 1 / 32) });
+  setView({ x: x + (left + right) / 2, y: y + (top + bottom) / 2, zoom: fit >= 0.8 ? clamp(Math.floor(fit * 2) / 2, 1, 3) : Math.max(fit, 1 / 32) });
 }
 
 /** @param {import("./handles.js").Handle} handle @param {(at: Point) => Point} toStage */
@@ -76,10 +76,8 @@ function showFigures({ live, overwritten, millis, drawCalls, fps, backend, notic
   const parts = [
     `${count(live.reduce((sum, n) => sum + n, 0))} live`,
     overwritten > 0 && `${count(overwritten)} overwritten`,
-    `${millis.toFixed(1)} ms on ${backend === "cpu" ? "the CPU" : backend}`,
-    `${drawCalls} draw call${drawCalls === 1 ? "" : "s"}`,
-    `${Math.round(fps)} fps`,
   ];
+  if (playback.playing) parts.push(`${millis.toFixed(1)} ms a frame, on ${backend === "cpu" ? "the CPU" : backend}`, `${drawCalls} draw call${drawCalls === 1 ? "" : "s"}`, `${Math.round(fps)} fps`);
   byId("figures").replaceChildren(...parts.flatMap((part) => (part ? h("span", {}, part) : [])));
   if (notice) notify("library", "warning", notice);
   else dismiss("library");

@@ -47,16 +47,44 @@ function timeHandle(at, what, seconds, change) {
   return handle;
 }
 
+/** @param {Layer} layer */
+const isSteady = (layer) => Boolean(layer.rate || layer.ratePerPixel || layer.minLive);
+
+/** @param {Layer} layer */
+const lastBurstOf = (layer) => Math.max(0, ...(layer.bursts ?? []).map((burst) => burst.time ?? 0));
+
+/** @param {Layer} layer @returns {Span} */
+const lifeOf = (layer) => (layer.life?.max ? layer.life : { min: 1, max: 1 });
+
+/**
+ * The seconds between which a layer may have births.
+ * @param {Layer} layer
+ * @param {number} [generations] left to follow, since an effect that is not valid may have a cycle
+ * @returns {Span}
+ */
+function births(layer, generations = 4) {
+  const parent = generations > 0 && layer.parent && state().effect.layers.find((other) => other.name === layer.parent?.layer);
+  if (!parent) {
+    const { delay = 0, duration = 0 } = layer;
+    return { min: delay, max: layer.loop ? Infinity : delay + (duration || (isSteady(layer) ? Infinity : lastBurstOf(layer))) };
+  }
+  const [{ min, max }, life] = [births(parent, generations - 1), lifeOf(parent)];
+  const atDeath = (layer.parent?.on ?? "death") === "death";
+  return { min: min + (atDeath ? Math.max(life.min, 0) : 0), max: max + life.max };
+}
+
 /** @param {Layer} layer @param {number} at @returns {HTMLElement[]} */
 function marks(layer, at) {
-  if (layer.parent) return [h("small", {}, `born from ${layer.parent.layer}, on ${layer.parent.on ?? "death"}`)];
   const { delay = 0, duration = 0, bursts = [] } = layer;
-  const steady = Boolean(layer.rate || layer.ratePerPixel || layer.minLive);
-  const lastBurst = Math.max(0, ...bursts.map((burst) => burst.time ?? 0));
-  const end = delay + (duration || (steady ? Infinity : lastBurst));
-  const life = layer.life?.max || 1;
+  const [steady, lastBurst, born] = [isSteady(layer), lastBurstOf(layer), births(layer)];
+  const life = placed("life", born.min, born.max + lifeOf(layer).max);
+  if (layer.parent) {
+    const title = `Born from ${layer.parent.layer}, on ${layer.parent.on ?? "death"}`;
+    return [life, placed("emitting derived", born.min, born.max, h("i", { title }))];
+  }
+  const end = duration ? delay + duration : born.max;
   const result = [
-    placed("life", delay, layer.loop ? span : end + life),
+    life,
     placed("emitting", delay, end, timeHandle(at, "delay", delay, (seconds) => ({ delay: seconds || undefined }))),
   ];
   const mostRepeats = 60;

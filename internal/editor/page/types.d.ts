@@ -163,6 +163,8 @@ interface Calls {
   setEffect: [{ effect: Effect; hidden: boolean[] }, Verdict];
   openFiles: [Record<string, string>, { name: string; document: EffectDocument }];
   openImage: [string, EffectDocument];
+  swapChannels: [{ key: string; order: number[] }, EffectDocument];
+  bleach: [string, EffectDocument | null];
   frame: [object, Bounds | null];
   export: [ExportRequest, { name: string; data: string }];
   setScene: [object, object];

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
@@ -63,7 +64,11 @@ type clock struct {
 
 func newGame() (g *game, err error) {
 	g = &game{view: view{Zoom: 1}, clock: clock{Playing: true, Speed: 1}}
-	g.fx, err = emitters.NewSystem(&emitters.Options{Seed: seed, OnNotice: func(err error) { g.notice = err.Error() }})
+	g.fx, err = emitters.NewSystem(&emitters.Options{Seed: seed, OnNotice: func(err error) {
+		if !errors.Is(err, emitters.ErrFellBack) { // the figures name the backend
+			g.report(err)
+		}
+	}})
 	return g, err
 }
 
@@ -118,9 +123,12 @@ func (g *game) Update() error {
 	switch seek := g.clock.Seek; {
 	case seek != nil:
 		g.clock.Seek = nil
+		if *seek < g.now || edited {
+			*seek = min(*seek, g.longestReplay())
+		}
 		g.report(g.seek(*seek, edited))
 	case !g.clock.Playing && edited: // an edit to births would otherwise not show
-		g.report(g.seek(min(g.now, max(g.period.Start+g.period.Length, longestReplay)), true))
+		g.report(g.seek(min(g.now, g.longestReplay()), true))
 	case !g.clock.Playing:
 	case g.period.Once && g.now > g.period.Length+restBetweenPlays && g.emitter.Finished():
 		g.report(g.seek(0, true))
@@ -133,11 +141,11 @@ func (g *game) Update() error {
 	return nil
 }
 
-// These are in seconds.
-const (
-	restBetweenPlays = 0.3 // of a one-shot
-	longestReplay    = 10  // that an edit while paused waits for
-)
+const restBetweenPlays = 0.3 // seconds, of a one-shot
+
+// longestReplay is the latest moment that is reached from the start, in seconds. An
+// endless effect may have played for an hour, and the page waits for a replay.
+func (g *game) longestReplay() float64 { return max(2*(g.period.Start+g.period.Length), 10) }
 
 func (g *game) report(err error) {
 	if err != nil {
@@ -160,6 +168,7 @@ func (g *game) applyEdits() (err error) {
 	return g.restart()
 }
 
+// restart takes a new emitter, whose counts start from zero.
 func (g *game) restart() error {
 	emitter, err := g.fx.Root().NewEmitter(g.effect, &emitters.EmitterOptions{Seed: seed})
 	if err != nil {
@@ -177,8 +186,15 @@ func (g *game) seek(moment float64, replay bool) error {
 		if err := g.restart(); err != nil {
 			return err
 		}
+		// Seek takes an emitter to have stood still, so one on a path is stepped along it.
+		if g.scene.Path.Kind == "" {
+			g.now = min(moment, particles.MaxLife)
+		}
+		if err := g.emitter.Seek(g.now); err != nil {
+			return err
+		}
 	}
-	for moment = max(moment, tolerance*2); moment-g.now > tolerance; { // the first step is what prewarms
+	for moment-g.now > tolerance {
 		if err := g.advance(min(moment-g.now, film.Tick)); err != nil {
 			return err
 		}

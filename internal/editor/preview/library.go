@@ -88,7 +88,30 @@ func (*library) openFiles(files map[string][]byte) (namedDocument, error) {
 
 func (*library) openImage(data []byte) (*document.Document, error) { return document.OpenImage(data) }
 
-var errNoEffect = errors.New("there is no valid effect yet")
+type swap struct {
+	Key   string `json:"key"`
+	Order [3]int `json:"order"`
+}
+
+func (l *library) swapChannels(s swap) (*document.Document, error) {
+	if l.images[s.Key] == nil {
+		return nil, errNoImage
+	}
+	return document.OfImage(document.SwapChannels(l.images[s.Key], s.Order))
+}
+
+// bleach returns an image in greys, or nil if it has little colour to lose.
+func (l *library) bleach(key string) (*document.Document, error) {
+	if l.images[key] == nil {
+		return nil, errNoImage
+	}
+	if grey, coloured := document.Bleach(l.images[key]); coloured {
+		return document.OfImage(grey)
+	}
+	return nil, nil
+}
+
+var errNoImage = errors.New("the editor no longer has that image")
 
 // frame returns where the effect shows, or nil if it does not, or is too large to
 // play twice on the CPU while the user waits.

@@ -29,6 +29,7 @@ func main() {
 	calls := map[string]func(string) string{
 		"form": method(l.form), "addImages": method(l.addImages), "setEffect": method(l.setEffect),
 		"openFiles": method(l.openFiles), "openImage": method(l.openImage), "frame": method(l.frame), "export": method(l.export),
+		"swapChannels": method(l.swapChannels), "bleach": method(l.bleach),
 		"setScene": method(g.setScene), "setBackdrop": method(g.setBackdrop), "setView": method(g.setView), "setClock": method(g.setClock),
 	}
 	// A call from JavaScript may not block, so it is carried out on a goroutine.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/emitters"
 )
 
 // figures are the counts and the cost that the page shows.
@@ -32,6 +34,9 @@ func (m *meter) frame(g *game) (f figures, due bool) {
 		return f, false
 	}
 	stats := g.fx.Stats()
+	if stats.CPUPools == stats.Pools {
+		stats.Backend = emitters.BackendCPU
+	}
 	f = figures{
 		Live: []int{}, Millis: 1000 * m.work.Seconds() / float64(m.frames), DrawCalls: stats.DrawCalls,
 		FPS: ebiten.ActualFPS(), Backend: stats.Backend.String(), Notice: g.notice,

@@ -21,7 +21,7 @@ const starters = {
     size: { x: 480, y: 360 },
     walls: "wrap",
   }),
-  floor: () => 80,
+  floor: () => 30,
   wall: () => 120,
   wind: () => ({ velocity: { x: 80 }, gust: 0.5 }),
   attractor: () => ({ position: { x: 100, y: -120 }, strength: 600 }),
