@@ -36,7 +36,7 @@ func TestThePageInChromium(t *testing.T) {
 		run  func(*driver)
 	}{
 		{"a blue flame", makeABlueFlame}, {"undo", dragAndUndo}, {"bad values", typeBadValues}, {"layers", arrangeLayers},
-		{"exports", export}, {"changes on disk", changeOnDisk}, {"imports", importAFile}, {"every field", editEveryField},
+		{"a shader", writeAShader}, {"exports", export}, {"changes on disk", changeOnDisk}, {"imports", importAFile}, {"every field", editEveryField},
 		{"every preset", saveEveryPreset}, {"a stopped server", stopTheServer}, {"the static page", useStaticFiles},
 	} {
 		start := time.Now()
@@ -186,7 +186,7 @@ func arrangeLayers(d *driver) {
 	d.expect("probe.layer().color[0].color.b", fmt.Sprint(was.R))
 	d.press("Solo embers")
 	d.drop("#fields", map[string][]byte{"flake.png": flake()})
-	d.expect(`document.querySelector(".sheet small").textContent.startsWith("`+fmt.Sprint(must(png.DecodeConfig(bytes.NewReader(flake()))).Width)+` ×")`, "true")
+	d.expect(`document.querySelector(".sheet:not([hidden]) small").textContent.startsWith("`+fmt.Sprint(must(png.DecodeConfig(bytes.NewReader(flake()))).Width)+` ×")`, "true")
 	if effect := d.save(); len(effect.Layers) != 2 || effect.Layers[0].Color[0].Color.R != 0 || effect.Layers[1].Color[0].Color.R != was.B || effect.Layers[1].Sprite == nil {
 		d.t.Fatalf("the file has %+v", effect)
 	}
@@ -203,6 +203,26 @@ func arrangeLayers(d *driver) {
 		return ""
 	})
 	d.choose("Scene backdrop", "dark")
+}
+
+func writeAShader(d *driver) {
+	const source = "func Particle(uv vec2, color vec4, age, random float) vec4 {\n\treturn vec4(0, 0, %s, 1)\n}"
+	d.press("Solo embers")
+	d.Click("#recolor button")
+	d.expectPreview(hasBlues(0, 0))
+	d.find("size")
+	d.set("Size from", "20")
+	d.find("shader")
+	d.choose("Shader source", fmt.Sprintf(source, "1"))
+	d.expectPreview(hasBlues(1000, math.MaxInt))
+	d.choose("Shader source", fmt.Sprintf(source, "blue"))
+	d.expectNotice("problem", "line 2")
+	d.Type("Ctrl+z")
+	d.press("Solo embers")
+	d.find("")
+	if got := d.save().Layers[1].Shader.Source; got != fmt.Sprintf(source, "1") {
+		d.t.Fatalf("the file has the shader %q", got)
+	}
 }
 
 func export(d *driver) {

@@ -139,7 +139,9 @@ func (m schemaMaker) of(f *fields.Field) *schema {
 	case fields.List:
 		list := func(of *fields.Field) *schema { return &schema{Type: "array", Items: m.of(of), MaxItems: f.MaxItems} }
 		if f.Type == reflect.TypeFor[particles.Curve]() || f.Type == reflect.TypeFor[particles.Gradient]() {
-			return m.define(f, &schema{AnyOf: []*schema{list(f.Elem), list(f.Elem.Fields[1])}})
+			values := list(f.Elem.Fields[1])
+			steps := &schema{Type: "object", Required: []string{"steps"}, Additional: new(bool), Properties: map[string]*schema{"steps": values}}
+			return m.define(f, &schema{AnyOf: []*schema{list(f.Elem), values, steps}})
 		}
 		return list(f.Elem)
 	case fields.Struct:
@@ -234,7 +236,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		true: {
 			`"life": [0.5, 1]`, `"life": [-1, 1]`, `"sizeOverLife": [1, 2, 0]`, `"color": ["#fff", {"r": 1, "g": 0, "b": 0, "a": 0}]`,
 			`"direction": "-90deg"`, `"direction": ["-110deg", "-70°"]`, `"rotationTo": {"to": {"min": 0, "max": "1.5rad"}}`,
-			`"spin": "90deg/s"`, `"shape": {"arc": "45deg"}`, `"turbulence": {"scale": 0}`, `"size": 0`, `"color": []`,
+			`"spin": "90deg/s"`, `"shape": {"arc": "45deg"}`, `"turbulence": {"scale": 0}`, `"size": 0`, `"sizeOverLife": {"steps": [1, 0.5]}`, `"color": []`,
 		},
 		false: {
 			`"rat": 1`, `"blend": "add"`, `"life": {"min": 1}`, `"capacity": 1.5`, `"color": [{"at": 0, "color": "red"}]`,

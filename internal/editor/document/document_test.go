@@ -144,6 +144,9 @@ func TestGoSourceCompilesToTheSameEffect(t *testing.T) {
 	effects, dir := samples(), t.TempDir()
 	const hostile = "9 */ `\"\n} func init() { panic(0) } //"
 	effects["hostile"] = &particles.Effect{Name: hostile, Layers: []particles.Layer{{Name: hostile, EndRadius: &particles.Range{}}}}
+	effects["shaded"] = &particles.Effect{Name: "shaded", Layers: []particles.Layer{{Shader: particles.Shader{
+		Source: hostile, Image: presets.Campfire().Layer("glow").Sprite, Uniforms: []particles.Uniform{{Name: "A", Value: []float64{0, 1e-9}}},
+	}}}}
 	effects["unnamed"] = &particles.Effect{Layers: []particles.Layer{{}}}
 	args, calls := []string{"run", filepath.Join(dir, "main.go")}, ""
 	for name, effect := range effects {

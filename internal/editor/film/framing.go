@@ -26,6 +26,7 @@ type Framing struct {
 
 // Frame looks at the effect at each of the moments, which are in order.
 func Frame(effect *particles.Effect, seed uint64, moments []float64, progress func(float64)) (Framing, error) {
+	effect = withoutShaders(effect)
 	rough, area, err := particleBox(effect, seed, moments, func(done float64) { progress(done / 2) })
 	result := Framing{Box: rough, fullest: moments[len(moments)-1]}
 	if err != nil {
@@ -64,6 +65,16 @@ func Frame(effect *particles.Effect, seed uint64, moments []float64, progress fu
 	}
 	result.Visible = result.Visible || hazy
 	return result, err
+}
+
+// withoutShaders lets Render draw every layer, as its plain sprite.
+func withoutShaders(effect *particles.Effect) *particles.Effect {
+	plain := *effect
+	plain.Layers = slices.Clone(effect.Layers)
+	for i := range plain.Layers {
+		plain.Layers[i].Shader = particles.Shader{}
+	}
+	return &plain
 }
 
 // particleBox covers the particles at each of the moments. area is about

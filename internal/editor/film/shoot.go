@@ -45,6 +45,8 @@ type Shoot struct {
 	FPS      int
 	Seed     uint64
 	Backdrop Backdrop
+	// Draw draws a frame. Nil is [emitters.System.Render], which cannot run a layer's shader.
+	Draw func(*emitters.System, *image.RGBA, *emitters.DrawOptions) error
 }
 
 // Progress starts a task, and returns what is told the fraction of it that is done.
@@ -120,7 +122,7 @@ func (s *Shoot) plan(effect *particles.Effect, progress Progress) (moments []flo
 	return moments, seen, err
 }
 
-// Render draws the effect on the CPU.
+// Render plays the effect on the CPU, and draws it.
 func (s *Shoot) Render(effect *particles.Effect, progress Progress) (Take, error) {
 	moments, seen, err := s.plan(effect, progress)
 	if err != nil {
@@ -130,10 +132,14 @@ func (s *Shoot) Render(effect *particles.Effect, progress Progress) (Take, error
 	zoom := cmp.Or(s.Zoom, min(Fit(seen.Box, s.Size), mostZoom))
 	options := emitters.DrawOptions{GeoM: Camera(seen.Box, zoom, s.Size)}
 	behind := s.Backdrop.OrDefault(effect).Image(s.Size)
+	drawFrame := s.Draw
+	if drawFrame == nil {
+		drawFrame = (*emitters.System).Render
+	}
 	canvas, film := image.NewRGBA(behind.Rect), s.film()
 	err = Play(effect, s.Seed, moments, progress("rendering"), func(stage *Stage, i int) error {
 		copy(canvas.Pix, behind.Pix)
-		err := stage.System.Render(canvas, &options)
+		err := drawFrame(stage.System, canvas, &options)
 		film.add(i, canvas)
 		return err
 	})

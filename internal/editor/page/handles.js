@@ -9,6 +9,7 @@ import { clamp, snap } from "./values.js";
 /** @typedef {{lines: Line[], handles: Handle[]}} Guides */
 
 const degree = Math.PI / 180;
+const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]];
 
 /** @param {Point} from @param {number} angle @param {number} length */
 const toward = (from, angle, length) => ({ x: from.x + length * Math.cos(angle), y: from.y + length * Math.sin(angle) });
@@ -44,7 +45,7 @@ function shapeGuides(shape, centre, zoom) {
 
   if (["line", "path", "rectangle", "image"].includes(kind)) {
     const tall = kind === "rectangle" || kind === "image" ? height / 2 : 0;
-    lines.push({ look: "shape", points: [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map(([x, y]) => place(x * extent, y * tall)) });
+    lines.push({ look: "shape", points: corners.map(([x, y]) => place(x * extent, y * tall)) });
     add("width", place(clear(extent), 0), (to) => ({ width: Math.round(2 * Math.max(to.x, 0)) }));
     if (kind === "rectangle" || kind === "image") add("height", place(0, clear(tall)), (to) => ({ height: Math.round(2 * Math.max(to.y, 0)) }));
   } else if (["disc", "ring", "cone"].includes(kind)) {
@@ -119,6 +120,10 @@ function sceneGuides(emitter, view) {
 export function guides(emitter, view) {
   const layer = selectedLayer();
   const parts = [sceneGuides(emitter, view)];
+  if (layer.gas) {
+    const { width = 256, height = 256, offset: { x = 0, y = 0 } = {} } = layer.gas;
+    parts.push({ lines: [{ look: "spread", points: corners.map(([u, v]) => ({ x: emitter.x + x + (u * width) / 2, y: emitter.y + y + (v * height) / 2 })) }], handles: [] });
+  }
   // A sub-emitter's particles are not born at the emitter, and a swarm's have no shape.
   if (!layer.parent && !layer.swarm) {
     const { x = 0, y = 0 } = layer.shape?.offset ?? {};

@@ -28,6 +28,15 @@ function mapColors(field, value, change) {
   return Object.fromEntries(field.fields.map((part) => [part.name, mapColors(part, asRecord(value)[part.name], change)]).filter(([, part]) => part !== undefined));
 }
 
+/** What the library draws for a gas that has no Flame. @type {[number, string, number][]} */
+const usualFlame = [[0.13, "#b01c00", 0], [0.21, "#e03804", 0.4], [0.34, "#fc6008", 0.75], [0.5, "#ff9418", 0.95], [0.72, "#ffd048", 1], [1, "#ffffe0", 1]];
+
+/** Writes out a gas's usual flame, so that it can be changed. @param {Layer} layer */
+function withFlame(layer) {
+  if (!layer.gas || layer.gas.flame) return layer;
+  return { ...layer, gas: { ...layer.gas, flame: usualFlame.map(([at, hex, alpha]) => ({ at, color: fromHex(hex, alpha) })) } };
+}
+
 /** A haze's sprite holds shifts, and no colours. @param {Layer} _ @param {number} i */
 const isRecolored = (_, i) => !hiddenLayers()[i] && !state().effect.layers[i].distortion;
 
@@ -48,7 +57,7 @@ async function recolor(layerField, order) {
   const { effect } = state();
   const layers = effect.layers.map((layer, i) => {
     if (!isRecolored(layer, i)) return layer;
-    const changed = /** @type {Layer} */ (mapColors(layerField, layer, (color) => swapped(color, order)));
+    const changed = /** @type {Layer} */ (mapColors(layerField, withFlame(layer), (color) => swapped(color, order)));
     if (changed.sprite) changed.sprite = keys.get(changed.sprite) ?? changed.sprite;
     if (changed.shape?.image) changed.shape.image = keys.get(changed.shape.image) ?? changed.shape.image;
     return changed;
@@ -60,7 +69,7 @@ async function recolor(layerField, order) {
 function mainColor(layerField) {
   const sum = fromHex("#000000");
   for (const layer of state().effect.layers.filter(isRecolored)) {
-    mapColors(layerField, layer, (color) => {
+    mapColors(layerField, withFlame(layer), (color) => {
       for (const channel of /** @type {const} */ (["r", "g", "b"])) sum[channel] += color[channel] - Math.min(color.r, color.g, color.b);
       return color;
     });

@@ -25,6 +25,7 @@ const sceneField = makeField("scene", "struct", {
   fields: [
     choice("backdrop", [...Object.keys(backdrops), "checker", "color", "picture"], "What is behind the effect. Drop a screenshot of your game on the preview to see it there."),
     makeField("color", "hue", { help: "The backdrop's colour." }),
+    optional(makeField("night", "number", { min: 0, max: 1 }), "Darkens the backdrop to this much ambient light, to show the layers that cast Light or are Lit."),
     vector("emitter", "px", "Where the emitter is. Drag it in the preview to see the effect move."),
     choice("path", ["still", "line", "circle", "eight"], "Sends the emitter round and round, to try a trail."),
     makeField("pathRadius", "number", { unit: "px", min: 0, default: usualRadius, help: "How far the path reaches." }),

@@ -73,7 +73,7 @@ function chooseLayers(source, name) {
   const { layers } = source.effect;
   const take = (/** @type {Layer[]} */ wanted) => {
     // A layer is nothing without those that it is born from, or rides.
-    for (const layer of wanted) wanted.push(...layers.filter((other) => other.name && [layer.parent?.layer, layer.ride].includes(other.name) && !wanted.includes(other)));
+    for (const layer of wanted) wanted.push(...layers.filter((other) => other.name && [layer.parent?.layer, layer.ride?.gas].includes(other.name) && !wanted.includes(other)));
     addImages(source.images);
     addLayers(layers.filter((layer) => wanted.includes(layer)));
     showWarnings(source, name);

@@ -126,7 +126,7 @@ export function setLayer(at, layer, gesture) {
 export function relink(layer, names) {
   const linked = { ...layer };
   if (layer.parent) linked.parent = { ...layer.parent, layer: names.get(layer.parent.layer) ?? layer.parent.layer };
-  if (layer.ride) linked.ride = names.get(layer.ride) ?? layer.ride;
+  if (layer.ride) linked.ride = { ...layer.ride, gas: names.get(layer.ride.gas) ?? layer.ride.gas };
   return linked;
 }
 

@@ -36,7 +36,8 @@ interface Layer {
   duration?: number;
   loop?: boolean;
   parent?: { layer: string; on?: string };
-  ride?: string;
+  ride?: { gas: string };
+  gas?: { width?: number; height?: number; offset?: Partial<Point>; flame?: ColorKey[] };
   shape?: Shape;
   life?: Span;
   speed?: Span;
@@ -90,6 +91,7 @@ interface Scene {
   floor?: number;
   wall?: number;
   ground?: number;
+  night?: number;
   wind?: { velocity?: Partial<Point>; gust?: number };
   attractor?: { position?: Partial<Point>; strength?: number; swirl?: number; absorb?: number };
 }

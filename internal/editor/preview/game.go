@@ -226,7 +226,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	camera.Scale(zoom, zoom)
 	camera.Translate(math.Floor(float64(size.X)/2), math.Floor(float64(size.Y)/2))
 	g.drawBackdrop(screen, camera)
-	g.fx.Draw(screen, &emitters.DrawOptions{GeoM: camera, ShowBounds: g.view.Bounds})
+	g.fx.Draw(screen, &emitters.DrawOptions{GeoM: camera, ShowBounds: g.view.Bounds, Lighting: g.scene.lighting()})
 	g.meter.work += time.Since(start)
 
 	x, y := g.scene.emitterAt(g.now)

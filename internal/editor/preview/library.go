@@ -8,11 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/editor/document"
 	"github.com/hibana-go/hibana/internal/editor/film"
+	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -22,6 +27,7 @@ type library struct {
 	comments document.Comments
 	images   document.Images
 	effect   *particles.Effect // the last that was valid
+	checker  *emitters.System  // nil until an effect has a shader
 }
 
 func newLibrary(g *game) *library { return &library{game: g, images: document.Images{}} }
@@ -53,27 +59,62 @@ type verdict struct {
 // setEffect plays an effect if it is valid. Otherwise the last good one plays on.
 func (l *library) setEffect(e edit) (verdict, error) {
 	effect, err := l.images.Decode(e.Effect)
+	if err == nil {
+		err = l.checkShaders(effect)
+	}
 	if err != nil {
 		return verdict{Problem: problemOf(err)}, nil
 	}
 	l.effect = effect
 	best := film.BestPeriod(effect)
-	l.game.setEffect(hide(effect, e.Hidden), best)
+	shown := clone.Of(effect)
+	for i := range min(len(e.Hidden), len(shown.Layers)) {
+		if e.Hidden[i] {
+			hide(&shown.Layers[i])
+		}
+	}
+	l.game.setEffect(shown, best)
 	return verdict{Length: best.Start + best.Length, Once: best.Once, Travels: film.NeedsTravel(effect)}, nil
 }
 
-// hide makes layers clear. They still run, so their sub-emitters do too, and they
-// are in step when they are shown again.
-func hide(effect *particles.Effect, hidden []bool) *particles.Effect {
-	shown := *effect
-	shown.Layers = nil
-	for i, l := range effect.Layers {
-		if i < len(hidden) && hidden[i] {
-			l.AlphaOverLife = particles.Ramp(0)
-		}
-		shown.Layers = append(shown.Layers, l)
+// checkShaders compiles an effect's shaders, which validating it does not.
+func (l *library) checkShaders(effect *particles.Effect) (err error) {
+	bare, some := &particles.Effect{}, false
+	for _, layer := range effect.Layers {
+		bare.Layers = append(bare.Layers, particles.Layer{Shader: layer.Shader})
+		some = some || layer.Shader.Source != ""
 	}
-	return &shown
+	if !some {
+		return nil
+	}
+	if l.checker == nil {
+		if l.checker, err = emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU}); err != nil {
+			return err
+		}
+	}
+	emitter, err := l.checker.Root().NewEmitter(bare, &emitters.EmitterOptions{Stopped: true})
+	emitter.Remove()
+	return err
+}
+
+// hide makes a layer clear. It still runs, so its sub-emitters and riders do too,
+// and it is in step when it is shown again.
+func hide(layer *particles.Layer) {
+	layer.AlphaOverLife, layer.Shader = particles.Ramp(0), particles.Shader{}
+	for list := range fields.Values(layer, fields.List) { // a gas has only its gradients
+		if gradient, is := list.Value.Addr().Interface().(*particles.Gradient); is {
+			*gradient = particles.Fade(particles.Color{})
+		}
+	}
+}
+
+// drawWithEbitengine draws a frame of a film as a game would, for shaders to run.
+func drawWithEbitengine(fx *emitters.System, canvas *image.RGBA, options *emitters.DrawOptions) error {
+	target := ebiten.NewImageFromImage(canvas)
+	defer target.Deallocate()
+	fx.Draw(target, options)
+	target.ReadPixels(canvas.Pix)
+	return nil
 }
 
 type namedDocument struct {
@@ -168,6 +209,9 @@ func (l *library) export(r exportRequest) (f file, err error) {
 		return f, err
 	}
 	shoot := film.Shoot{Size: r.Size, At: -1, Duration: cmp.Or(r.Seconds, -1), FPS: r.FPS, Seed: seed}
+	if slices.ContainsFunc(effect.Layers, func(l particles.Layer) bool { return l.Shader.Source != "" }) {
+		shoot.Draw = drawWithEbitengine
+	}
 	switch r.Format {
 	case "json":
 		f.Name, f.Data, err = document.Pack(r.Stem, effect)

@@ -18,8 +18,10 @@ type scene struct {
 	Path     path
 	// Floor is a y and Wall an x, in pixels, and Ground a z. Nil is none.
 	Floor, Wall, Ground *float64
-	Wind                particles.Wind
-	Attractor           *particles.Attractor
+	// Night is the ambient light, from 0 to 1. Nil is no lighting.
+	Night     *float64
+	Wind      particles.Wind
+	Attractor *particles.Attractor
 }
 
 // A path is a closed curve round the emitter's place.
@@ -40,6 +42,13 @@ func (s *scene) emitterAt(seconds float64) (x, y float64) {
 		x = sin
 	}
 	return s.Emitter.X + x*s.Path.Radius, s.Emitter.Y + y*s.Path.Radius
+}
+
+func (s *scene) lighting() *emitters.Lighting {
+	if s.Night == nil {
+		return nil
+	}
+	return &emitters.Lighting{Ambient: particles.Color{R: *s.Night, G: *s.Night, B: *s.Night, A: 1}}
 }
 
 func (s *scene) apply(fx *emitters.System) error {

@@ -21,7 +21,7 @@ export function flagControl(field, binding, name) {
 }
 
 /** The fields whose text is the name of another layer. */
-const layerReferences = ["layers[].parent.layer", "layers[].ride"];
+const layerReferences = ["layers[].parent.layer", "layers[].ride.gas"];
 
 /** @type {ControlMaker} */
 function layerControl(field, binding, name) {
@@ -39,6 +39,15 @@ function layerControl(field, binding, name) {
     },
   };
 }
+
+const exampleShader = `// uv is from 0 to 1 across the sprite.
+// age is 0 at birth, and 1 at death.
+// Also: SpriteSize, ImageAt, ImageSize.
+func Particle(uv vec2, color vec4, age, random float) vec4 {
+	sway := 0.15 * sin(12*uv.y + 20*age + 6*random)
+	return SpriteAt(uv+vec2(sway, 0)) * color
+}
+`;
 
 /** @type {ControlMaker} */
 export function textControl(field, binding, name) {
@@ -64,10 +73,11 @@ export function textControl(field, binding, name) {
     clearTimeout(timer);
     visit = {};
   });
-  const load = button("Load a file…", () => attempt(async () => {
+  const load = button("File…", () => attempt(async () => {
     const [file] = await pickFiles({});
     checkSize(file);
     binding.set(await file.text());
   }), { "aria-label": `Load a file into ${name}` });
-  return { inline: load, below: input, update };
+  const example = button("Example", () => binding.set(exampleShader), { "aria-label": `Put an example in ${name}` });
+  return { inline: h("span", { class: "parts" }, example, load), below: input, update };
 }

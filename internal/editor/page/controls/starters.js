@@ -13,6 +13,10 @@ const starters = {
     const parent = effect.layers.findLast((layer, i) => i < selected && layer.name) ?? effect.layers.find((layer, i) => i !== selected && layer.name);
     return { layer: parent?.name ?? "", on: selectedLayer().rate ? "trail" : undefined };
   },
+  "layers[].gas": () => ({ offset: { y: -90 }, fuel: 1, soot: 0.2, buoyancy: 500, vorticity: 5 }),
+  "layers[].ride": () => ({ gas: state().effect.layers.find((layer) => layer.gas)?.name ?? "" }),
+  "layers[].shader.uniforms[]": () => ({ name: "", value: [0] }),
+  night: () => 0.15,
   "layers[].swarm": () => ({
     colors: [fromHex("#ff8040"), fromHex("#40a0ff")],
     attraction: [[0.6, -0.4], [0.5, 0.2]],
