@@ -44,7 +44,7 @@ var layers = []layer{
 	{"formats/...", above("internal/atomicfile")},
 	{"emitters", above("internal/backend/...", "internal/sim/...", "internal/render/...", "internal/snapfile/...", "kage", "wgsl", "snapshot")},
 
-	{"internal/editor/...", slices.Concat(public, []string{"internal/atomicfile", "internal/effect/fields", "internal/render/palette"})},
+	{"internal/editor/...", slices.Concat(public, []string{"internal/atomicfile", "internal/effect/clone", "internal/effect/fields", "internal/render/palette"})},
 
 	// These show what a game can do, so they use only what a game can.
 	{"cmd/hibana/...", slices.Concat(public, []string{"internal/atomicfile", "internal/editor/..."})},
