@@ -147,6 +147,8 @@ func (f *field) Picture(bool) (image.Image, error) {
 	return f.picture, nil
 }
 
+func (f *field) Painted() *gas.Look { return &f.plan.Look }
+
 func (f *field) run(commands []gas.Command) {
 	for i := range commands {
 		c, dst := &commands[i], f.picture

@@ -9,7 +9,7 @@ struct Arguments {
     // The height of the plane that is written, and the width of the table of solids. For
     // carrying, the last two are the first slot and the number of slots.
     sizes: vec4i,
-    passRecord: array<vec4i, 4>,
+    passRecord: array<vec4i, 5>,
 }
 
 // A Step, a Look or a Ride, each of which starts with its Grid.

@@ -16,11 +16,12 @@ type fieldPicture struct {
 	readbacks [4]pictureReadback
 	pending   int // the first of those are on their way, oldest first
 	arrived   image.RGBA
+	painted   gas.Look
 }
 
 type pictureReadback struct {
 	buffer
-	picture image.Point
+	look gas.Look
 }
 
 func (f *field) Shade(look *gas.Look, size image.Point) error {
@@ -51,10 +52,12 @@ func (f *field) Shade(look *gas.Look, size image.Point) error {
 	if err := b.submitAndMap(readback.handle, bytes); err != nil {
 		return err
 	}
-	readback.picture = size
+	readback.look = f.plan.Look
 	f.pending++
 	return nil
 }
+
+func (f *field) Painted() *gas.Look { return &f.painted }
 
 func (f *field) Picture(wait bool) (image.Image, error) {
 	b, start := f.device, time.Now()
@@ -67,7 +70,9 @@ func (f *field) Picture(wait bool) (image.Image, error) {
 		if mapped == nil {
 			break
 		}
-		f.arrived = image.RGBA{Pix: append(f.arrived.Pix[:0], mapped...), Stride: 4 * oldest.picture.X, Rect: image.Rectangle{Max: oldest.picture}}
+		size := image.Pt(int(oldest.look.Width), int(oldest.look.Height))
+		f.painted = oldest.look
+		f.arrived = image.RGBA{Pix: append(f.arrived.Pix[:0], mapped...), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
 		b.gpu.Unmap(oldest.handle)
 		f.pending--
 		copy(f.readbacks[:], f.readbacks[1:f.pending+1])

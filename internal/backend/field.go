@@ -32,6 +32,8 @@ type Field interface {
 	// *ebiten.Image, and nothing is read back. Elsewhere it is an *image.RGBA. Unless told to
 	// wait, WebGPU returns the latest that has arrived, or nil.
 	Picture(wait bool) (image.Image, error)
+	// Painted is the look that Shade was given for the picture that Picture last returned.
+	Painted() *gas.Look
 
 	Free()
 }

@@ -23,6 +23,7 @@ type field struct {
 	command  *gas.Command
 	size     image.Point
 	bandRows int
+	colour   int32
 	carrier  carrier
 }
 
@@ -103,6 +104,8 @@ func (f *field) Picture(bool) (image.Image, error) {
 	return &f.picture, nil
 }
 
+func (f *field) Painted() *gas.Look { return &f.plan.Look }
+
 // bandCells is enough cells to repay waking another core.
 const bandCells = 2048
 
@@ -118,8 +121,20 @@ func (f *field) run(commands []gas.Command) {
 			}
 		}
 		f.bandRows = (bandCells + f.size.X - 1) / f.size.X
-		f.backend.workers.Run(f, (f.size.Y+f.bandRows-1)/f.bandRows)
+		bands := (f.size.Y + f.bandRows - 1) / f.bandRows
+		f.colour = 0
+		f.backend.workers.Run(f, bands)
+		if f.inTwoColours() {
+			f.colour, f.memory.In[1] = 1, f.planes[f.command.Out]
+			f.backend.workers.Run(f, bands)
+		}
 	}
+}
+
+// inTwoColours says that the command is a sweep that takes the red cells and then the
+// black. Here the black can read the red, which is a third of the work of gas.Smooth.
+func (f *field) inTwoColours() bool {
+	return f.command.Rule == gas.RuleSmooth && f.command.Pass.Keep != 0
 }
 
 // The rules of a step, by what they take and return.
@@ -154,6 +169,13 @@ func (f *field) Do(_, band int) {
 func (f *field) fillRow(row []float32, y int32) {
 	m, step, pass, width := &f.memory, &f.plan.Step, &f.command.Pass, int32(f.size.X)
 	switch rule := f.command.Rule; {
+	case f.inTwoColours():
+		if f.colour == 0 {
+			copy(row, m.In[1].Values[y*width:])
+		}
+		for x := (y + f.colour) & 1; x < width; x += 2 {
+			row[x] = gas.Relax(m, pass, x, y)
+		}
 	case amountRules[rule] != nil:
 		for x := range width {
 			amounts := amountRules[rule](m, step, x, y)

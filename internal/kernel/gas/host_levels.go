@@ -2,7 +2,9 @@ package gas
 
 import (
 	"image"
+	"math"
 	"math/bits"
+	"slices"
 )
 
 // Plain multigrid gives each coarse cell the 2×2 cells that it covers. That joins the two
@@ -48,14 +50,14 @@ func (s *Solids) rebuild(box image.Rectangle) {
 	for number := range len(s.levels) - 1 {
 		fine, coarse := s.level(number), s.level(number+1)
 		// A cell's parent depends on the coarse cells next to its own, and a coarse cell's
-		// faces on the parents of its children's neighbours.
+		// word on the parents of its children's neighbours, and on those parents' links.
 		box = image.Rect(box.Min.X/2, box.Min.Y/2, (box.Max.X+1)/2, (box.Max.Y+1)/2).Inset(-1).Intersect(coarse.bounds)
 		children := image.Rectangle{box.Min.Mul(2), box.Max.Mul(2)}.Intersect(fine.bounds)
 		if number == 0 {
 			s.changed[0] = Rows{int32(children.Min.Y), int32(children.Max.Y)}
 		}
 		fine.findParents(box)
-		box = box.Inset(-2).Intersect(coarse.bounds)
+		box = box.Inset(-4).Intersect(coarse.bounds)
 		for y := box.Min.Y; y < box.Max.Y; y++ {
 			for x := box.Min.X; x < box.Max.X; x++ {
 				word := coarse.at(image.Pt(x, y))
@@ -174,10 +176,10 @@ func (l *levelWords) adoptiveParent(p image.Point) int32 {
 // parent is a cell's, if it has one.
 func (l *levelWords) parent(p image.Point) (parent image.Point, ok bool) {
 	word := l.word(p)
-	return image.Pt(p.X>>1+(2*(p.X&1)-1)*int(word>>4&1), p.Y>>1+(2*(p.Y&1)-1)*int(word>>5&1)), word&parentNone == 0
+	return image.Pt(int(parentOf(int32(p.X), word&parentAcross)), int(parentOf(int32(p.Y), word&parentDown))), word&parentNone == 0
 }
 
-// coarseWord is the children and the open faces of a coarse cell.
+// coarseWord is all but the parent bits of a coarse cell.
 func (l *levelWords) coarseWord(coarse image.Point, coarseBounds image.Rectangle) (word int32) {
 	corner := coarse.Mul(2).Sub(image.Pt(1, 1))
 	if corner.In(l.bounds) && corner.Add(image.Pt(3, 3)).In(l.bounds) {
@@ -186,39 +188,92 @@ func (l *levelWords) coarseWord(coarse image.Point, coarseBounds image.Rectangle
 			row := l.words[(corner.Y+y)*l.width+corner.X:][:4]
 			all, some = all&row[0]&row[1]&row[2]&row[3], some|row[0]|row[1]|row[2]|row[3]
 		}
-		if all == openAll && some&parentBits == 0 {
-			return openAll | ownChildren<<childShift
+		if all == openAll && some&^(openAll|irregularBit) == 0 {
+			return openAll
 		}
 		if some&openAll == 0 {
 			return 0
 		}
 	}
-	for i := range 16 {
-		child := corner.Add(image.Pt(i&3, i>>2))
-		if parent, ok := l.parent(child); !ok || parent != coarse {
-			continue
-		}
-		word |= 1 << (childShift + int32(i))
-		for face, step := range faceSteps {
-			if *l.at(child)>>face&1 == 0 {
-				continue
-			}
-			if other, ok := l.parent(child.Add(step)); ok {
-				word |= faceToward(other.Sub(coarse))
-			} else if !coarse.Add(step).In(coarseBounds) {
-				word |= 1 << face
-			}
+	var links links
+	links.find(l, coarse, coarseBounds)
+	if links.irregular {
+		word |= irregularBit
+	}
+	for face, sum := range links.faces {
+		if sum > 0 {
+			word |= 1<<face | min(max(floorInt((coarsened(sum)-1)/conductanceUnit+0.5), -15), 15)&31<<(8+5*face)
 		}
 	}
-	return word
+	// A level has no link between cells that share no face. Usually a third cell joins
+	// them. If none does, dropping the link would make a part of the grid seem more closed
+	// than it is, and its pressure would overshoot. A leak errs the safe way.
+	for _, far := range links.far[:links.farCount] {
+		if !links.reaches(l, coarse, far.cell, coarseBounds) {
+			links.leak += far.conductance
+		}
+	}
+	return word | min(int32(math.Ceil(float64(coarsened(links.leak)/leakUnit))), 15)<<28
 }
 
-// faceToward is the bit of the face that a step goes through, or 0.
-func faceToward(step image.Point) int32 {
-	for face := range faceSteps {
-		if faceSteps[face] == step {
-			return 1 << face
+// coarsened is the conductance of a coarse face whose finer ones have some sum. They are
+// in series with half of the coarse cell that the flow spreads out in, so two open ones give 1.
+// Plain averaging would halve a door on every level, and then overshoot.
+func coarsened(sum float32) float32 {
+	return sum / (1 + sum/2)
+}
+
+// links is what a coarse cell's children are open to, as sums of conductances.
+type links struct {
+	faces     [4]float32
+	leak      float32
+	irregular bool
+	// far has the links to coarse cells that share no face with this one.
+	far [4 * 16]struct {
+		cell        image.Point
+		conductance float32
+	}
+	farCount int
+}
+
+func (k *links) find(l *levelWords, coarse image.Point, coarseBounds image.Rectangle) {
+	for i := range 16 {
+		child := image.Pt(2*coarse.X-1+i&3, 2*coarse.Y-1+i>>2)
+		parent, ok := l.parent(child)
+		isChild, liesIn := ok && parent == coarse, child.X>>1 == coarse.X && child.Y>>1 == coarse.Y
+		if k.irregular = k.irregular || isChild != liesIn; !isChild {
+			continue
+		}
+		k.leak += leakOf(*l.at(child))
+		for face, step := range faceSteps {
+			through := conductance(*l.at(child), int32(face))
+			other, ok := l.parent(child.Add(step))
+			switch toward := slices.Index(faceSteps[:], other.Sub(coarse)); {
+			case through == 0 || (ok && other == coarse):
+			case ok && toward >= 0:
+				k.faces[toward] += through
+			case ok:
+				k.far[k.farCount].cell, k.far[k.farCount].conductance = other, through
+				k.farCount++
+			case !coarse.Add(step).In(coarseBounds):
+				k.faces[face] += through
+			case !child.Add(step).In(l.bounds):
+				k.leak += through * nearEdge
+			default:
+				k.leak += through
+			}
 		}
 	}
-	return 0
+}
+
+// reaches says that some neighbour joins a coarse cell, whose links these are, to a far one.
+func (k *links) reaches(l *levelWords, coarse, far image.Point, coarseBounds image.Rectangle) bool {
+	var theirs links
+	theirs.find(l, far, coarseBounds)
+	for face, step := range faceSteps {
+		if back := slices.Index(faceSteps[:], coarse.Add(step).Sub(far)); back >= 0 && k.faces[face] > 0 && theirs.faces[back] > 0 {
+			return true
+		}
+	}
+	return false
 }

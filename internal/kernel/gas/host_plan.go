@@ -120,7 +120,7 @@ var Signatures = [RuleCount]Signature{
 }
 
 // MaxCommands is more than any plan has.
-const MaxCommands = 128
+const MaxCommands = 160
 
 // Command runs a rule at every cell of a plane.
 type Command struct {
@@ -181,10 +181,11 @@ func (p *Planner) PlanStep(step *Step) []Command {
 	}
 	p.add(RuleAccelerate, velocityA, Pass{}, Amounts, scalar, after)
 	p.add(RuleDivergence, divergenceOf(0), Pass{}, Amounts, Unused, velocityA)
-	// Each cycle leaves its answer in the other plane.
-	p.cycle(Pressure, spareOf(0), warmStart)
-	p.cycle(spareOf(0), Pressure, 1)
-	p.add(RuleProject, Velocity, p.pass(0, 1), Unused, Pressure, velocityA)
+	pressure, keep := Pressure, float32(warmStart)
+	for _, sweeps := range fineSweeps {
+		pressure, keep = p.cycle(pressure, keep, sweeps), 1
+	}
+	p.add(RuleProject, Velocity, p.pass(0, 1), Unused, pressure, velocityA)
 	return p.commands
 }
 
@@ -192,30 +193,45 @@ func (p *Planner) PlanStep(step *Step) []Command {
 // bounds the pressure in a sealed room, where expansion has no solution.
 const warmStart = 0.9
 
-// cycle plans one multigrid cycle, with two sweeps on each level on the way back.
-func (p *Planner) cycle(from, to Plane, keep float32) {
+// fineSweeps has the sweeps of the finest level for each cycle of a step. Each sweep and
+// each cycle changes planes, so together they must be even in number.
+var fineSweeps = [...]int{2, 2, 3}
+
+const coarseSweeps = 2
+
+// cycle plans one multigrid cycle, from a pressure in one of the finest level's two
+// planes. It returns the plane that has the result.
+func (p *Planner) cycle(from Plane, keep float32, sweeps int) Plane {
 	coarsest := len(p.levels) - 1
 	p.add(RuleRestrict, divergenceOf(1), p.pass(0, keep), divergenceOf(0), from, Unused)
 	for level := 1; level < coarsest; level++ {
 		p.add(RuleRestrict, divergenceOf(level+1), p.pass(level, 0), divergenceOf(level), Unused, Unused)
 	}
-	p.add(RuleSmooth, spareOf(coarsest), p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
-	p.add(RuleSmooth, pressureOf(coarsest), p.pass(coarsest, 1), divergenceOf(coarsest), spareOf(coarsest), Unused)
+	p.add(RuleSmooth, pressureOf(coarsest), p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
+	coarse := p.smooth(coarsest, pressureOf(coarsest), 1)
 	for level := coarsest - 1; level > 0; level-- {
-		p.refine(level, spareOf(level), pressureOf(level), 0)
+		p.add(RuleProlong, pressureOf(level), p.pass(level, 0), Unused, Unused, coarse)
+		coarse = p.smooth(level, pressureOf(level), coarseSweeps)
 	}
-	p.refine(0, from, to, keep)
+	p.add(RuleProlong, otherOf(0, from), p.pass(0, keep), Unused, from, coarse)
+	return p.smooth(0, otherOf(0, from), sweeps)
 }
 
-// refine plans a level's part of the way back. It overwrites the plane that it starts from.
-func (p *Planner) refine(level int, from, to Plane, keep float32) {
-	p.add(RuleProlong, to, p.pass(level, keep), Unused, from, pressureOf(level+1))
-	p.add(RuleSmooth, from, p.pass(level, 1), divergenceOf(level), to, Unused)
-	p.add(RuleSmooth, to, p.pass(level, 1), divergenceOf(level), from, Unused)
+// smooth plans some sweeps of a level, and returns the plane that has the result.
+func (p *Planner) smooth(level int, from Plane, sweeps int) Plane {
+	for range sweeps {
+		p.add(RuleSmooth, otherOf(level, from), p.pass(level, 1), divergenceOf(level), from, Unused)
+		from = otherOf(level, from)
+	}
+	return from
 }
+
+// otherOf is a level's other plane of pressure.
+func otherOf(level int, plane Plane) Plane { return pressureOf(level) + spareOf(level) - plane }
 
 func (p *Planner) pass(level int, keep float32) Pass {
 	pass := Pass{Fine: p.levels[level], FineEdge: p.edge(level), Keep: keep}
+	pass.LastLink = vec2(2*pass.FineEdge.X/(pass.FineEdge.X+2), 2*pass.FineEdge.Y/(pass.FineEdge.Y+2))
 	if level+1 < len(p.levels) {
 		pass.Coarse, pass.CoarseEdge = p.levels[level+1], p.edge(level+1)
 	}
@@ -223,10 +239,10 @@ func (p *Planner) pass(level int, keep float32) Pass {
 }
 
 // edge is a level's conductances to the right and bottom edges. Where a side does not
-// halve evenly, the last cell's centre is nearer to its edge than half a cell.
+// halve evenly, the last cell is thin, so its centre is nearer to both its neighbours.
 func (p *Planner) edge(level int) Vec2 {
 	toEdge := func(finest, cells int32) float32 {
-		return 1 / max(float32(finest)/float32(int32(1)<<level)-float32(cells)+0.5, 0.25)
+		return 2 / (float32(finest)/float32(int32(1)<<level) - float32(cells-1))
 	}
 	return vec2(toEdge(p.Grid.Columns, p.levels[level].Columns), toEdge(p.Grid.Rows, p.levels[level].Rows))
 }

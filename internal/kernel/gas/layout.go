@@ -93,10 +93,11 @@ type Pass struct {
 	// FineEdge and CoarseEdge are the conductances from a level's last column and row
 	// to the open air: 1 over the distance, in its own cells.
 	FineEdge, CoarseEdge Vec2
-	ShiftX, ShiftY       int32
+	// LastLink multiplies those between the fine level's last two columns and rows.
+	LastLink       Vec2
+	ShiftX, ShiftY int32
 	// Keep multiplies the pressure that the pass starts from. At 0 that is not read.
-	Keep  float32
-	spare float32 //nolint:unused // it rounds the record to vectors of four words
+	Keep float32
 }
 
 // Ride drags the particles of one pool along with the gas.
@@ -130,9 +131,10 @@ const (
 	// then y, as signed multiples of solidSpeedUnit.
 	solidBit       int32   = 128
 	solidSpeedUnit float32 = 0.25
-	// On the others, 16 bits say which of the 4×4 finer cells round this one are its
-	// children, in rows from the top left.
-	childShift int32 = 8
-	// ownChildren is the four in the middle.
-	ownChildren int32 = 0x0660
+	// On the others, the same bit says that a cell's children are not just the four that
+	// lie in it. Five signed bits for each face follow: how far its conductance is from 1.
+	// The top four are its leak: a conductance to zero pressure.
+	irregularBit    int32   = 128
+	conductanceUnit float32 = 1.0 / 16
+	leakUnit        float32 = 1.0 / 8
 )

@@ -9,11 +9,14 @@ package gas
 const (
 	// nearEdge is the conductance to the air from the first column or row, half a cell away.
 	nearEdge float32 = 2
+	// overRelaxation is the factor that converged fastest among obstacles.
+	overRelaxation float32 = 1.25
 	// maxExpansion is in 1/s.
 	maxExpansion float32 = 120
 	maxPressure  float32 = 1e7
-	// leastSpeed keeps a gas that is coming to rest from slowing a CPU with denormals.
-	leastSpeed float32 = 1e-9
+	// Less than these is 0, or a gas that is coming to rest would slow a CPU with denormals.
+	leastSpeed    float32 = 1e-9
+	leastPressure float32 = 1e-15
 )
 
 // Divergence is what flows out of a cell, less what its burning fuel makes room for.
@@ -34,22 +37,39 @@ func Divergence(m *Memory, s *Step, x, y int32) float32 {
 	return outflow - minf(0.25*burnt*s.Expansion/s.Dt, maxExpansion)
 }
 
-// conductances are those of a cell's left, right, top and bottom faces: 1 to an open
-// cell, 0 to a solid, and more to the air, which is nearer.
-func conductances(m *Memory, p *Pass, x, y int32) Vec4 {
-	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
-	faces := vec4(float32(word&1), float32((word>>1)&1), float32((word>>2)&1), float32((word>>3)&1))
+// conductance is that of one face, numbered as its bit is: 1 in the open, 0 at a wall,
+// and between them where a coarse face is partly blocked.
+func conductance(word, face int32) float32 {
+	return float32((word>>face)&1) * (1 + conductanceUnit*float32((word<<(19-5*face))>>27))
+}
+
+func leakOf(word int32) float32 {
+	return leakUnit * float32((word>>28)&15)
+}
+
+// conductances are those of a cell's left, right, top and bottom faces. Those to the air
+// are greater, because it is nearer.
+func conductances(p *Pass, x, y, word int32) Vec4 {
+	faces := vec4(conductance(word, 0), conductance(word, 1), conductance(word, 2), conductance(word, 3))
 	if x == 0 {
 		faces.X *= nearEdge
 	}
 	if x == p.Fine.Columns-1 {
+		faces.X *= p.LastLink.X
 		faces.Y *= p.FineEdge.X
+	}
+	if x == p.Fine.Columns-2 {
+		faces.Y *= p.LastLink.X
 	}
 	if y == 0 {
 		faces.Z *= nearEdge
 	}
 	if y == p.Fine.Rows-1 {
+		faces.Z *= p.LastLink.Y
 		faces.W *= p.FineEdge.Y
+	}
+	if y == p.Fine.Rows-2 {
+		faces.W *= p.LastLink.Y
 	}
 	return faces
 }
@@ -65,57 +85,106 @@ func pressureAt(m *Memory, p *Pass, x, y int32) float32 {
 	return 0
 }
 
-// balanced is the pressure that leaves a cell no divergence, given its neighbours'.
-func balanced(faces Vec4, left, right, above, below, divergence float32) float32 {
-	total := faces.X + faces.Y + faces.Z + faces.W
-	if total == 0 {
-		return 0
-	}
-	return (faces.X*left + faces.Y*right + faces.Z*above + faces.W*below - divergence) / total
+// isPlain says that all four of a cell's conductances are 1, as nearly every cell's are.
+func isPlain(p *Pass, x, y, word int32) bool {
+	return word&(-1-irregularBit) == openAll && x > 0 && y > 0 && x < p.Fine.Columns-2 && y < p.Fine.Rows-2
 }
 
-// relaxed is a cell's balanced pressure, and 0 beyond the level.
-func relaxed(m *Memory, p *Pass, x, y int32) float32 {
+// balanced moves a cell's pressure past the one that leaves it no divergence, given its
+// neighbours' to the left, right, top and bottom.
+func balanced(p *Pass, x, y, word int32, around Vec4, own, divergence float32) float32 {
+	faces := conductances(p, x, y, word)
+	total := faces.X + faces.Y + faces.Z + faces.W + leakOf(word)
+	return mix(own, (faces.X*around.X+faces.Y*around.Y+faces.Z*around.Z+faces.W*around.W-divergence)/total, overRelaxation)
+}
+
+func pressuresAround(m *Memory, p *Pass, x, y int32) Vec4 {
+	return vec4(pressureAt(m, p, x-1, y), pressureAt(m, p, x+1, y), pressureAt(m, p, x, y-1), pressureAt(m, p, x, y+1))
+}
+
+// Relax is a cell's balanced pressure. It is 0 in a solid, and beyond the level.
+func Relax(m *Memory, p *Pass, x, y int32) float32 {
 	if !inLevel(p, x, y) {
 		return 0
 	}
-	faces := conductances(m, p, x, y)
-	if p.Keep == 0 {
-		return balanced(faces, 0, 0, 0, 0, m.divergenceAt(x, y))
+	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
+	if word&openAll == 0 {
+		return 0
 	}
-	return balanced(faces, pressureAt(m, p, x-1, y), pressureAt(m, p, x+1, y), pressureAt(m, p, x, y-1), pressureAt(m, p, x, y+1), m.divergenceAt(x, y))
+	if p.Keep == 0 {
+		return balanced(p, x, y, word, vec4(0, 0, 0, 0), 0, m.divergenceAt(x, y))
+	}
+	if isPlain(p, x, y, word) {
+		around := m.scalarAt(x-1, y) + m.scalarAt(x+1, y) + m.scalarAt(x, y-1) + m.scalarAt(x, y+1)
+		return mix(m.scalarAt(x, y), 0.25*(around-m.divergenceAt(x, y)), overRelaxation)
+	}
+	return balanced(p, x, y, word, pressuresAround(m, p, x, y), m.scalarAt(x, y), m.divergenceAt(x, y))
 }
 
 // Smooth is a whole sweep of red-black Gauss-Seidel. A pass cannot read what it writes,
 // so a black cell works out its four red neighbours again. Keep is 0 or 1.
 func Smooth(m *Memory, p *Pass, x, y int32) float32 {
-	if (x+y)&1 == 0 {
-		return relaxed(m, p, x, y)
+	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
+	if word&openAll == 0 {
+		return 0
 	}
-	return balanced(conductances(m, p, x, y), relaxed(m, p, x-1, y), relaxed(m, p, x+1, y), relaxed(m, p, x, y-1), relaxed(m, p, x, y+1), m.divergenceAt(x, y))
+	// A red cell takes the place of its own first neighbour, so that a GPU runs both
+	// colours through the same code.
+	black := (x + y) & 1
+	first := Relax(m, p, x-black, y)
+	if black == 0 {
+		return first
+	}
+	own := float32(0)
+	if p.Keep != 0 {
+		own = m.scalarAt(x, y)
+	}
+	around := vec4(first, Relax(m, p, x+1, y), Relax(m, p, x, y-1), Relax(m, p, x, y+1))
+	return balanced(p, x, y, word, around, own, m.divergenceAt(x, y))
 }
 
-// residual is the divergence that the pressure so far would leave in a cell.
+// residual is the divergence that the pressure so far would leave in a cell. Only
+// the finest level, which has no leaks, has a pressure on the way down.
 func residual(m *Memory, p *Pass, x, y int32) float32 {
 	if p.Keep == 0 {
 		return m.divergenceAt(x, y)
 	}
-	faces := conductances(m, p, x, y)
+	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
 	own := m.scalarAt(x, y)
-	return m.divergenceAt(x, y) - p.Keep*(faces.X*(pressureAt(m, p, x-1, y)-own)+faces.Y*(pressureAt(m, p, x+1, y)-own)+
-		faces.Z*(pressureAt(m, p, x, y-1)-own)+faces.W*(pressureAt(m, p, x, y+1)-own))
+	if isPlain(p, x, y, word) {
+		return m.divergenceAt(x, y) - p.Keep*((m.scalarAt(x-1, y)-own)+(m.scalarAt(x+1, y)-own)+(m.scalarAt(x, y-1)-own)+(m.scalarAt(x, y+1)-own))
+	}
+	inflow := conductances(p, x, y, word).Mul(pressuresAround(m, p, x, y).Add(vec4(-own, -own, -own, -own)))
+	return m.divergenceAt(x, y) - p.Keep*(inflow.X+inflow.Y+inflow.Z+inflow.W)
+}
+
+// parentOf is the column or row of a cell's parent, given the cell's own and its bit
+// parentAcross or parentDown.
+func parentOf(index, adopted int32) int32 {
+	if adopted == 0 {
+		return index >> 1
+	}
+	return index>>1 + 2*(index&1) - 1
 }
 
 // Restrict is a coarse cell's divergence: the sum of its children's residuals.
 func Restrict(m *Memory, p *Pass, x, y int32) float32 {
-	children := m.wordAt(p.Coarse.X+x, p.Coarse.Y+y) >> childShift
-	if children == ownChildren {
+	word := m.wordAt(p.Coarse.X+x, p.Coarse.Y+y)
+	if word&openAll == 0 {
+		return 0
+	}
+	if word&irregularBit == 0 {
 		return residual(m, p, 2*x, 2*y) + residual(m, p, 2*x+1, 2*y) + residual(m, p, 2*x, 2*y+1) + residual(m, p, 2*x+1, 2*y+1)
 	}
 	sum := float32(0)
 	for i := int32(0); i < 16; i++ {
-		if (children>>i)&1 != 0 {
-			sum += residual(m, p, 2*x-1+(i&3), 2*y-1+(i>>2))
+		childX := 2*x - 1 + (i & 3)
+		childY := 2*y - 1 + (i >> 2)
+		if inLevel(p, childX, childY) {
+			child := m.wordAt(p.Fine.X+childX, p.Fine.Y+childY)
+			if child&parentNone == 0 && parentOf(childX, child&parentAcross) == x && parentOf(childY, child&parentDown) == y {
+				sum += residual(m, p, childX, childY)
+			}
 		}
 	}
 	return sum
@@ -124,7 +193,8 @@ func Restrict(m *Memory, p *Pass, x, y int32) float32 {
 // rise is the change in the coarse pressure from a cell to the next along an axis, in
 // the direction side, which is 1 or -1. It is 0 through a wall.
 func rise(m *Memory, p *Pass, x, y, axis, side, word int32, own float32) float32 {
-	if (word>>(2*axis+(side+1)>>1))&1 == 0 {
+	open := minf(conductance(word, 2*axis+(side+1)>>1), 1)
+	if open == 0 {
 		return 0
 	}
 	nextX := x + side*(1-axis)
@@ -135,29 +205,38 @@ func rise(m *Memory, p *Pass, x, y, axis, side, word int32, own float32) float32
 	if nextX >= p.Coarse.Columns || nextY >= p.Coarse.Rows {
 		return -own * along(p.CoarseEdge, axis)
 	}
-	return m.coarseAt(nextX, nextY) - own
+	return open * (m.coarseAt(nextX, nextY) - own)
+}
+
+// correction interpolates the coarser level's pressure at a cell.
+func correction(m *Memory, p *Pass, x, y int32) float32 {
+	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
+	if word&parentNone != 0 {
+		return 0
+	}
+	sideX := 2*(x&1) - 1
+	sideY := 2*(y&1) - 1
+	parentX := parentOf(x, word&parentAcross)
+	parentY := parentOf(y, word&parentDown)
+	parent := m.coarseAt(parentX, parentY)
+	if word&(parentAcross|parentDown) != 0 {
+		return parent
+	}
+	parentWord := m.wordAt(p.Coarse.X+parentX, p.Coarse.Y+parentY)
+	return parent + 0.25*(rise(m, p, parentX, parentY, 0, sideX, parentWord, parent)+rise(m, p, parentX, parentY, 1, sideY, parentWord, parent))
 }
 
 // Prolong adds the coarser level's pressure to a cell's.
 func Prolong(m *Memory, p *Pass, x, y int32) float32 {
 	pressure := float32(0)
 	if p.Keep != 0 {
-		pressure = p.Keep * clamp(m.scalarAt(x, y), -maxPressure, maxPressure)
+		pressure = p.Keep * m.scalarAt(x, y)
 	}
-	word := m.wordAt(p.Fine.X+x, p.Fine.Y+y)
-	if word&parentNone != 0 {
-		return pressure
+	pressure += correction(m, p, x, y)
+	if abs(pressure) < leastPressure {
+		return 0
 	}
-	sideX := 2*(x&1) - 1
-	sideY := 2*(y&1) - 1
-	parentX := x>>1 + sideX*((word>>4)&1)
-	parentY := y>>1 + sideY*((word>>5)&1)
-	parent := m.coarseAt(parentX, parentY)
-	if word&(parentAcross|parentDown) != 0 {
-		return pressure + parent
-	}
-	parentWord := m.wordAt(p.Coarse.X+parentX, p.Coarse.Y+parentY)
-	return pressure + parent + 0.25*(rise(m, p, parentX, parentY, 0, sideX, parentWord, parent)+rise(m, p, parentX, parentY, 1, sideY, parentWord, parent))
+	return clamp(pressure, -maxPressure, maxPressure)
 }
 
 // ShiftPressure moves a cell with the grid.

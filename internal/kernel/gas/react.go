@@ -14,8 +14,8 @@ func inSight(m *Memory, at, toCentre Vec2) bool {
 	steps := min(int32(maxf(abs(toCentre.X), abs(toCentre.Y)))+1, sightSteps)
 	metSolid := false
 	for i := int32(0); i < steps; i++ {
-		point := at.Add(toCentre.Scale(float32(i+1) / float32(steps)))
-		solid := m.solidAt(floorInt(point.X), floorInt(point.Y))
+		spot := at.Add(toCentre.Scale(float32(i+1) / float32(steps)))
+		solid := m.solidAt(floorInt(spot.X), floorInt(spot.Y))
 		if metSolid && !solid {
 			return false
 		}
