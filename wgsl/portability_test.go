@@ -11,6 +11,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend/webgpu"
+	"github.com/hibana-go/hibana/internal/kernel/gas"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
@@ -60,6 +61,10 @@ func compiledShaders(t *testing.T, info func(*webgpu.Info)) (*emitters.System, [
 		shaders = append(shaders, bare)
 	}}
 	fx := testutil.NewRiggedSystem(t, emitters.Options{Backend: emitters.BackendWebGPU}, device.rig())
+	// The first field compiles those of gas.
+	if _, err := probe.Inspect(fx).Engine.Backends.GPU().NewField(gas.Grid{Columns: 8, Rows: 8, Detail: 1}); err != nil {
+		t.Fatal(err)
+	}
 	if len(shaders) < 10 {
 		t.Fatalf("only %d shaders were seen", len(shaders))
 	}

@@ -59,6 +59,7 @@ func TestKage(t *testing.T) {
 	s.run("collisions", collisions)
 	s.run("sub-emitters", subEmitters)
 	s.run("swarm", swarm)
+	s.run("gas field", gasField)
 }
 
 // TestWithoutCanvas needs a browser where using a WebGPU canvas loses the device.

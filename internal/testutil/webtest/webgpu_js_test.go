@@ -25,6 +25,7 @@ func TestWebGPU(t *testing.T) {
 	})
 	s.byTransport(screen.Late, "fire and smoke", fireAndSmoke)
 	testKernels(s)
+	s.run("gas field", gasField)
 	testTransports(s)
 	s.run("save and load", saveAndLoad)
 	s.run("every pipeline has run", everyPipelineHasRun)

@@ -74,11 +74,11 @@ const gasPassFine: i32 = 0;
 const gasPassCoarse: i32 = 4;
 const gasPassFineEdge: i32 = 8;
 const gasPassCoarseEdge: i32 = 10;
-const gasPassShiftX: i32 = 12;
-const gasPassShiftY: i32 = 13;
-const gasPassKeep: i32 = 14;
-const gasPassSpare: i32 = 15;
-const gasPassWords: i32 = 16;
+const gasPassLastLink: i32 = 12;
+const gasPassShiftX: i32 = 14;
+const gasPassShiftY: i32 = 15;
+const gasPassKeep: i32 = 16;
+const gasPassWords: i32 = 17;
 
 // Ride drags the particles of one pool along with the gas.
 const gasRideGrid: i32 = 0;
@@ -102,5 +102,6 @@ const parentDown: i32 = 32;
 const parentNone: i32 = 64;
 const solidBit: i32 = 128;
 const solidSpeedUnit: f32 = 0.25;
-const childShift: i32 = 8;
-const ownChildren: i32 = 1632;
+const irregularBit: i32 = 128;
+const conductanceUnit: f32 = 0.0625;
+const leakUnit: f32 = 0.125;

@@ -14,8 +14,8 @@ fn inSight(at: vec2f, toCentre: vec2f) -> bool {
     let steps = min(i32(max(abs(toCentre.x), abs(toCentre.y))) + 1, sightSteps);
     var metSolid = false;
     for (var i = 0; i < steps; i += 1) {
-        let point = at + toCentre * (f32(i + 1) / f32(steps));
-        let solid = solidAt(floorInt(point.x), floorInt(point.y));
+        let spot = at + toCentre * (f32(i + 1) / f32(steps));
+        let solid = solidAt(floorInt(spot.x), floorInt(spot.y));
         if metSolid && !solid {
             return false;
         }
