@@ -24,6 +24,7 @@ type Source struct {
 
 	colliders []particles.Collider
 	points    []particles.Vec2
+	index
 }
 
 // FromSpace follows the circles, polygons and lines of a space. Given tags, it
@@ -40,13 +41,13 @@ func FromSpace(space *resolv.Space, tags ...resolv.Tags) *Source {
 	return s
 }
 
-// Colliders returns the shapes as they are now, with resolv's IDs. The result is
-// valid until the next call, which allocates only if the space has grown.
+// Colliders returns the shapes as they are now, with resolv's IDs and tags. The result
+// is valid until the next call, which allocates only if the space has grown.
 func (s *Source) Colliders() []particles.Collider {
 	if s == nil || s.space == nil {
 		return nil
 	}
-	s.colliders, s.points = s.colliders[:0], s.points[:0]
+	s.colliders, s.points, s.fresh = s.colliders[:0], s.points[:0], false
 	s.space.ForEachShape(func(shape resolv.IShape, _, _ int) bool {
 		if s.all || shape.Tags().Has(s.tags) {
 			s.add(shape)
@@ -54,22 +55,6 @@ func (s *Source) Colliders() []particles.Collider {
 		return true
 	})
 	return s.colliders
-}
-
-// Shape returns the shape that a particle hit. Hits arrive late, so it returns
-// nil if the shape has left the space since; and also for a hit on the ground.
-// Like resolv's own Remove, it walks the space's list of shapes.
-func (s *Source) Shape(hit particles.Hit) (found resolv.IShape) {
-	if s == nil || s.space == nil || hit.Ground {
-		return nil
-	}
-	s.space.ForEachShape(func(shape resolv.IShape, _, _ int) bool {
-		if int(shape.ID()) == hit.Collider {
-			found = shape
-		}
-		return found == nil
-	})
-	return found
 }
 
 // A game's own shape may embed one of resolv's, so shapes are told apart by
@@ -82,7 +67,7 @@ type (
 )
 
 func (s *Source) add(shape resolv.IShape) {
-	collider, first := particles.Collider{ID: int(shape.ID())}, len(s.points)
+	collider, first := particles.Collider{ID: int(shape.ID()), Tags: uint64(*shape.Tags())}, len(s.points)
 	switch shape := shape.(type) {
 	case *resolv.ConvexPolygon:
 		s.addPolygon(shape)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/solarlune/resolv"
@@ -48,33 +47,15 @@ func playRainOnLevel(fx *emitters.System, n int) error {
 	return playRain(fx, n)
 }
 
-// checkRain looks for drops inside shapes, over several ticks. A drop moves less
-// than a shape's width in a tick, so one that passed through would be seen there.
+// checkRain looks for drops inside shapes. A drop moves less than a shape's width in a
+// tick, so one that passed through would be seen there.
 func checkRain(fx *emitters.System) (string, error) {
-	e, _ := fx.Emitter("scene")
-	var drops []particles.Particle
-	inside := 0
-	for range 5 {
-		err := fx.Update()
-		if err == nil {
-			drops, err = e.Pool(0).Read(drops[:0])
-		}
-		if err != nil {
-			return "", err
-		}
-		for _, drop := range drops {
-			row := min(max(int(math.Round(drop.Position.Y/rowStep))-2, 0), levelRows-1)
-			column := min(max(int(math.Floor(drop.Position.X/columnStep-0.5*float64(row%2))), 0), levelColumns-1)
-			x, y, tilt, round := levelShape(column, row)
-			x, y = drop.Position.X-x, drop.Position.Y-y
-			sin, cos := math.Sincos(tilt)
-			if (round && math.Hypot(x, y) < shapeRadius) || (!round && max(math.Abs(x*cos+y*sin), math.Abs(y*cos-x*sin)) < shapeRadius) {
-				inside++
-			}
-		}
-	}
-	if inside > 0 {
-		return fmt.Sprint("inside=", inside), fmt.Errorf("%d drops were inside shapes", inside)
-	}
-	return "inside=0", nil
+	return countInside(fx, func(dropX, dropY float64) bool {
+		row := min(max(int(math.Round(dropY/rowStep))-2, 0), levelRows-1)
+		column := min(max(int(math.Floor(dropX/columnStep-0.5*float64(row%2))), 0), levelColumns-1)
+		x, y, tilt, round := levelShape(column, row)
+		x, y = dropX-x, dropY-y
+		sin, cos := math.Sincos(tilt)
+		return (round && math.Hypot(x, y) < shapeRadius) || (!round && max(math.Abs(x*cos+y*sin), math.Abs(y*cos-x*sin)) < shapeRadius)
+	})
 }

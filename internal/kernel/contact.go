@@ -5,16 +5,30 @@ func edgeAtTime(edge *Edge, corner Vec2, moment float32) (a, side Vec2) {
 	return edge.FromA.Mix(edge.ToA, moment).Add(corner), edge.FromB.Sub(edge.FromA).Mix(edge.ToB.Sub(edge.ToA), moment)
 }
 
-// surfaceNear is an edge's normal where it is nearest a point, at some fraction of the
-// tick, and the point's height above it.
-func surfaceNear(edge *Edge, corner, at Vec2, moment float32) (normal Vec2, height float32) {
+// tileSurface is the number of a surface that is a tile's face, and no edge.
+const tileSurface int32 = -1
+
+// surfaceNear is a surface's normal where it is nearest a point, at some fraction of the
+// tick, and the point's height above it, which is the world's skin where a particle rests.
+// For an edge, plane.Z is the particle's reach. For a tile, plane is from sweepTiles.
+func surfaceNear(w *World, number int32, plane Vec3, corner, at Vec2, moment float32) (normal Vec2, height float32) {
+	if number == tileSurface {
+		return plane.XY(), at.Dot(plane.XY()) - plane.Z + w.Skin
+	}
+	edge := w.edgeAt(number)
 	a, side := edgeAtTime(edge, corner, moment)
 	offset := at.Sub(a)
 	if edge.Radius > 0 {
-		return unitOf(offset), offset.Length() - side.X
+		return unitOf(offset), offset.Length() - side.X - plane.Z
 	}
 	axis := unitOf(side)
-	return Vec2{axis.Y, -axis.X}, inSideFrame(offset, axis).Y
+	local := inSideFrame(offset, axis)
+	if plane.Z > 0 && (local.X < 0 || local.X > side.Length() || local.Y < 0) {
+		// The particle rolls round a corner.
+		offset = fromSide(offset, side)
+		return unitOf(offset), offset.Length() - plane.Z
+	}
+	return Vec2{axis.Y, -axis.X}, local.Y - plane.Z
 }
 
 // contactPoint is where a displacement that sweep has stopped meets its edge, and
@@ -40,38 +54,58 @@ func contactPoint(edge *Edge, corner, start, displacement, span Vec2, fraction f
 	return at, surface.Add(change.Scale(along))
 }
 
-// rideSurface finds a surface that a particle lay on as the tick began. It returns
-// the displacement that keeps the particle there, and whether there is one.
-func rideSurface(w *World, inGrid Vec2) (displacement Vec2, held bool) {
-	if w.Columns == 0 {
-		return displacement, held
-	}
-	nearest := 2 * w.Skin
-	cell := cellIndex(inGrid.Y*w.CellsPerPixel, w.Rows)*w.Columns + cellIndex(inGrid.X*w.CellsPerPixel, w.Columns)
-	last := w.gridWord(cell + 1)
-	for entry := w.gridWord(cell); entry < last; entry++ {
-		edge := w.edgeAt(w.gridWord(entry))
-		fromSide := edge.FromB.Sub(edge.FromA)
-		toSide := edge.ToB.Sub(edge.ToA)
-		offset := inGrid.Sub(edge.FromA)
-		gap := offset.Length() - fromSide.X
-		kept := unitOf(offset).Scale(toSide.X + w.Skin)
-		if edge.Radius <= 0 {
-			along := clamp(offset.Dot(fromSide)/maxf(fromSide.Dot(fromSide), tiny), 0, 1)
-			gap = offset.Sub(fromSide.Scale(along)).Length()
-			// The height is set afresh, so that rounding cannot add up and sink it.
-			outward := clockwise(unitOf(toSide)).Scale(-w.Skin)
-			if edge.Radius == ThinSide && inSideFrame(offset, fromSide).Y < 0 {
-				outward = outward.Scale(-1)
-			}
-			kept = toSide.Scale(along).Add(outward)
+// rideEdge is how far a particle was from resting on an edge as the tick began, and the
+// displacement that would keep it there.
+func rideEdge(edge *Edge, inGrid Vec2, radius, skin float32) (gap float32, displacement Vec2) {
+	before := edge.FromB.Sub(edge.FromA)
+	after := edge.ToB.Sub(edge.ToA)
+	offset := inGrid.Sub(edge.FromA)
+	reach := reachOf(offset, before, edge.Radius, radius, skin)
+	// The height is set afresh, so that rounding cannot add up and sink it.
+	gap = offset.Length() - before.X
+	kept := unitOf(offset).Scale(after.X + reach + skin)
+	if edge.Radius <= 0 {
+		along := clamp(offset.Dot(before)/maxf(before.Dot(before), tiny), 0, 1)
+		away := offset.Sub(before.Scale(along))
+		gap = away.Length()
+		outward := clockwise(unitOf(after)).Scale(-1)
+		if reach > 0 {
+			local := inSideFrame(unitOf(away), unitOf(before))
+			outward = unitOf(after).Scale(local.X).Add(outward.Scale(local.Y))
 		}
-		if abs(gap) < nearest {
-			nearest = abs(gap)
-			held = true
-			displacement = Vec2{0, 0}
-			if edge.ToA.Sub(edge.FromA).Length()+toSide.Sub(fromSide).Length() > 0 {
-				displacement = edge.ToA.Sub(inGrid).Add(kept)
+		if reach == 0 && edge.Radius == ThinSide && inSideFrame(offset, before).Y < 0 {
+			outward = outward.Scale(-1)
+		}
+		kept = after.Scale(along).Add(outward.Scale(reach + skin))
+	}
+	if edge.ToA.Sub(edge.FromA).Length()+after.Sub(before).Length() > 0 {
+		displacement = edge.ToA.Sub(inGrid).Add(kept)
+	}
+	return abs(gap - reach), displacement
+}
+
+// rideSurface finds a shape that a particle lay on as the tick began. It returns
+// the displacement that keeps the particle there, and whether there is one.
+func rideSurface(w *World, inGrid Vec2, radius float32, mask int32) (displacement Vec2, held bool) {
+	nearest := 2 * w.Skin
+	number := int32(0)
+	for grid := int32(0); grid < w.Grids; grid++ {
+		cell, stride, columns, rows := cellsUnder(w, grid, inGrid.Sub(Vec2{radius, radius}), inGrid.Add(Vec2{radius, radius}))
+		for row := int32(0); row < rows; row++ {
+			last := w.gridWord(cell + row*stride + columns)
+			for entry := w.gridWord(cell + row*stride); entry < last; entry++ {
+				candidate := w.gridWord(entry)
+				edge := w.edgeAt(candidate)
+				gap, carried := rideEdge(edge, inGrid, radius, w.Skin)
+				if gap > nearest || edge.Tags&mask == 0 {
+					continue
+				}
+				if gap < nearest || (held && precedes(w, candidate, number)) {
+					nearest = gap
+					number = candidate
+					displacement = carried
+					held = true
+				}
 			}
 		}
 	}
@@ -117,7 +151,7 @@ const (
 	restSeconds float32 = 0.02
 )
 
-// collide moves a particle among the colliders. It starts with remaining
+// collide moves a particle of some radius among the shapes and tiles. It starts with remaining
 // seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, its last
 // impact as an event record, and whether it touched any surface. gain only scales
@@ -125,12 +159,15 @@ const (
 //
 // Once a particle fails to rebound it slides: its forces for the step are spent,
 // and surfaces turn what is left of its displacement and its final velocity.
-func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float32, drift Vec2, orbit, remaining, lived float32) (end Vec4, after Vec3, waypoint, impact Vec4, touched bool) {
+func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float32, drift Vec2, orbit, radius, remaining, lived float32) (end Vec4, after Vec3, waypoint, impact Vec4, touched bool) {
 	pool := &s.Window
 	corner := gridCorner(pool, w)
 	waypoint = withW(at, remaining)
 	if p.Response == Stick && isHeld(velocity) {
-		displacement, held := rideSurface(w, at.XY().Sub(corner))
+		displacement, held := rideSurface(w, at.XY().Sub(corner), radius, p.Mask)
+		if !held && w.TileTags&p.Mask != 0 {
+			held = touchesTiles(pool, w, at.XY(), radius+2*tileSkin(w, at.XY()))
+		}
 		if held || at.Z == w.Ground {
 			return withW(at.Add(withZ(displacement, 0)), lived), velocity, waypoint, impact, true
 		}
@@ -138,7 +175,10 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 	left := lived
 	slides := false
 	displacement := Vec3{0, 0, 0}
-	wall := int32(-1) // the edge that it last slid on
+	// The surface that it last slid on, if it has, apart from the ground.
+	walled := false
+	wall := int32(0)
+	wallPlane := Vec3{0, 0, 0}
 	wallMoving := Vec2{0, 0}
 	for i := int32(0); i < maxContacts; i++ {
 		if left < tiny {
@@ -150,7 +190,14 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 		}
 		ends := 1 - (remaining-lived)/s.Dt
 		begins := ends - left/s.Dt
-		fraction, number := sweep(w, corner, at.XY(), displacement.XY(), Vec2{begins, ends})
+		fraction, number, reach := sweep(w, corner, at.XY(), displacement.XY(), Vec2{begins, ends}, radius, p.Mask)
+		tileFraction, tile, plane := sweepTiles(pool, w, at.XY(), displacement.XY(), radius, p.Mask)
+		if tileFraction <= fraction {
+			fraction = tileFraction
+			number = tileSurface
+		} else {
+			plane = Vec3{0, 0, reach}
+		}
 		grounded := at.Z >= w.Ground && at.Z+displacement.Z < w.Ground && (w.Ground-at.Z)/displacement.Z < fraction
 		if !grounded && fraction > 1 {
 			at = at.Add(displacement)
@@ -166,14 +213,19 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 			fraction = clamp((w.Ground-at.Z)/displacement.Z, 0, 1)
 			at = withZ(at.XY().Add(displacement.XY().Scale(fraction)), w.Ground)
 		} else {
-			edge := w.edgeAt(number)
-			contact, surface := contactPoint(edge, corner, at.XY(), displacement.XY(), Vec2{begins, ends}, fraction)
-			outward, height := surfaceNear(edge, corner, contact, mix(begins, ends, fraction))
+			contact := at.XY().Add(displacement.XY().Scale(fraction))
+			surface := Vec2{0, 0}
+			collider = FirstTileFace + tileFace(plane.XY())
+			if number != tileSurface {
+				edge := w.edgeAt(number)
+				contact, surface = contactPoint(edge, corner, at.XY(), displacement.XY(), Vec2{begins, ends}, fraction)
+				collider = edge.Collider + 1
+			}
+			outward, height := surfaceNear(w, number, plane, corner, contact, mix(begins, ends, fraction))
 			at = withZ(contact, at.Z+displacement.Z*fraction)
 			normal = withZ(outward, 0)
 			moving = withZ(surface.Scale(1/s.Dt), 0)
-			collider = edge.Collider + 1
-			if abs(w.Skin-height) > w.Skin*skinSlack {
+			if abs(w.Skin-height) > maxf(w.Skin, leastSkin)*skinSlack {
 				at = at.Add(normal.Scale(w.Skin - height))
 			}
 		}
@@ -197,6 +249,9 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 			if grounded {
 				impact.Z = visible.Z
 			}
+			if collider >= FirstTileFace {
+				impact.Z = float32(tile)
+			}
 		}
 		if p.Response == Die {
 			return withW(at, lived-left), velocity, waypoint, impact, true
@@ -217,7 +272,7 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 		}
 		if !still {
 			// A surface that turns is not where its velocity alone would put it.
-			outward, height := surfaceNear(w.edgeAt(number), corner, at.Add(displacement).XY(), ends)
+			outward, height := surfaceNear(w, number, plane, corner, at.Add(displacement).XY(), ends)
 			normal = withZ(outward, 0)
 			if height < w.Skin || p.Response == Stick {
 				displacement = displacement.Add(normal.Scale(w.Skin - height))
@@ -230,9 +285,9 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 		if grounded {
 			continue
 		}
-		if wall >= 0 && restitution == 0 {
+		if walled && restitution == 0 {
 			// It stays in a corner that turns it back, or that it is too slow to climb out of.
-			outward, height := surfaceNear(w.edgeAt(wall), corner, at.Add(displacement).XY(), ends)
+			outward, height := surfaceNear(w, wall, wallPlane, corner, at.Add(displacement).XY(), ends)
 			along := clockwise(normal.XY())
 			spread := along.Dot(outward)
 			slip := velocity.Sub(moving).XY()
@@ -242,7 +297,9 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 				velocity = withZ(moving.XY().Add(along.Scale(wallMoving.Sub(moving.XY()).Dot(outward)/spread)), velocity.Z)
 			}
 		}
+		walled = true
 		wall = number
+		wallPlane = plane
 		wallMoving = moving.XY()
 	}
 	return withW(at, lived), velocity, waypoint, impact, touched

@@ -28,15 +28,15 @@ func inSideFrame(offset, axis Vec2) Vec2 {
 
 // hitSide is the fraction of its displacement at which a particle meets a side. It
 // is given the particle's offset from the first end, and the side itself, at the
-// start and at the end, and the lowest height that it can be met from. The path is
-// taken as straight in the side's own frame, which all of a turning shape's sides
-// share, so that nothing slips in between two.
-func hitSide(offset0, offset1, side0, side1 Vec2, lowest, skin float32) float32 {
-	before := inSideFrame(offset0, unitOf(side0))
+// start and at the end, and the lowest height that it can be met from. Heights are
+// from reach pixels above the side. The path is taken as straight in the side's own
+// frame, which all of a turning shape's sides share, so that nothing slips in between two.
+func hitSide(offset0, offset1, side0, side1 Vec2, lowest, reach, skin float32) float32 {
+	before := inSideFrame(offset0, unitOf(side0)).Sub(Vec2{0, reach})
 	if before.Y < lowest {
 		return missed
 	}
-	after := inSideFrame(offset1, unitOf(side1))
+	after := inSideFrame(offset1, unitOf(side1)).Sub(Vec2{0, reach})
 	if after.Y >= minf(before.Y, skin*skinTouch) {
 		return missed
 	}
@@ -75,15 +75,59 @@ func hitCircle(offset0, offset1 Vec2, radius0, radius1, skin float32) float32 {
 	return clamp(closing/square-halfChord, 0, 1)
 }
 
-func hitEdge(offset0, offset1, side0, side1 Vec2, radius, skin float32) float32 {
-	if radius > 0 {
-		return hitCircle(offset0, offset1, side0.X, side1.X, skin)
+// fromSide goes to a point from the nearest point of a side. offset is from its first end.
+func fromSide(offset, side Vec2) Vec2 {
+	return offset.Sub(side.Scale(clamp(offset.Dot(side)/maxf(side.Dot(side), tiny), 0, 1)))
+}
+
+// reachOf is how far from an edge a particle with a radius is kept, besides the skin.
+// One that overlaps the edge already, as it may at birth, meets it as a point. Pushing
+// it out instead could push it through something else.
+func reachOf(offset, side Vec2, edgeRadius, radius, skin float32) float32 {
+	if radius == 0 {
+		return 0
+	}
+	gap := fromSide(offset, side).Length()
+	if edgeRadius > 0 {
+		gap = offset.Length() - side.X
+	}
+	if gap < radius-skin*skinBehind {
+		return 0
+	}
+	return radius
+}
+
+// hitEdge is hitSide for any edge, and a particle that is kept reach pixels from it.
+// That moves a side outward and rounds its first end. The next side rounds the other.
+func hitEdge(offset0, offset1, side0, side1 Vec2, edgeRadius, reach, skin float32) float32 {
+	fraction := missed
+	if edgeRadius > 0 || reach > 0 {
+		radii := Vec2{reach, reach}
+		if edgeRadius > 0 {
+			radii = radii.Add(Vec2{side0.X, side1.X})
+		}
+		fraction = hitCircle(offset0, offset1, radii.X, radii.Y, skin)
+	}
+	if edgeRadius > 0 {
+		return fraction
 	}
 	lowest := -skin * skinBehind
-	if radius == ThinSide {
+	if edgeRadius == ThinSide && reach == 0 {
 		lowest = skin * skinSlack
 	}
-	return hitSide(offset0, offset1, side0, side1, lowest, skin)
+	return minf(fraction, hitSide(offset0, offset1, side0, side1, lowest, reach, skin))
+}
+
+// MaxRadius is the largest radius of a particle, in pixels, however it is scaled. The
+// work of a step grows with it.
+const MaxRadius float32 = 256
+
+// radiusOf is a particle's radius, in pixels.
+func radiusOf(p *Program, pose int32) float32 {
+	if p.Radius == 0 {
+		return 0
+	}
+	return minf(p.Radius*PoseScale(pose), MaxRadius)
 }
 
 func gridCorner(pool *Window, w *World) Vec2 {
@@ -95,39 +139,80 @@ func cellIndex(position float32, cells int32) int32 {
 	return min(max(int32(clamp(position, 0, 1e6)), 0), cells-1)
 }
 
+// cellsUnder finds the cells that a box covers in one of the two grids: 0 for the shapes
+// that stay still, and 1 for the others. The box is from the grids' corner. It returns
+// the word of the first cell, and the grid's columns, then the columns and rows covered.
+func cellsUnder(w *World, grid int32, low, high Vec2) (first, stride, columns, rows int32) {
+	first = w.StillGrid
+	stride = w.Columns
+	height := w.Rows
+	scale := w.CellsPerPixel
+	if grid != 0 {
+		first = w.MovingGrid
+		stride = w.MovingColumns
+		height = w.MovingRows
+		scale = w.MovingCellsPerPixel
+		low = low.Sub(w.MovingCorner)
+		high = high.Sub(w.MovingCorner)
+	}
+	low = low.Scale(scale)
+	high = high.Scale(scale)
+	if stride == 0 || high.X < 0 || high.Y < 0 || low.X >= float32(stride) || low.Y >= float32(height) {
+		return first, stride, columns, rows
+	}
+	left := cellIndex(low.X, stride)
+	top := cellIndex(low.Y, height)
+	return first + top*stride + left, stride, cellIndex(high.X, stride) + 1 - left, cellIndex(high.Y, height) + 1 - top
+}
+
+// precedes settles a tie between two edges. Which grid an edge is in depends on the
+// past, which a snapshot does not keep, so the order of finding them must not matter.
+func precedes(w *World, number, other int32) bool {
+	edge := w.edgeAt(number)
+	otherEdge := w.edgeAt(other)
+	return edge.Rank < otherEdge.Rank || (edge.Rank == otherEdge.Rank && number < other)
+}
+
 // sweep finds the first edge that a displacement crosses. span is when that starts
 // and ends, as fractions of the tick. It returns the fraction of it gone by then,
-// and the edge's number.
-func sweep(w *World, corner, start, displacement, span Vec2) (first float32, number int32) {
+// the edge's number, and reachOf that edge.
+func sweep(w *World, corner, start, displacement, span Vec2, radius float32, mask int32) (first float32, number int32, reach float32) {
 	first = missed
-	begin := start.Sub(corner).Scale(w.CellsPerPixel)
-	end := begin.Add(displacement.Scale(w.CellsPerPixel))
-	low := Vec2{minf(begin.X, end.X), minf(begin.Y, end.Y)}
-	high := Vec2{maxf(begin.X, end.X), maxf(begin.Y, end.Y)}
-	if w.Columns == 0 || high.X < 0 || high.Y < 0 || low.X >= float32(w.Columns) || low.Y >= float32(w.Rows) {
-		return first, number
-	}
+	begin := start.Sub(corner)
+	end := begin.Add(displacement)
+	low := Vec2{minf(begin.X, end.X) - radius, minf(begin.Y, end.Y) - radius}
+	high := Vec2{maxf(begin.X, end.X) + radius, maxf(begin.Y, end.Y) + radius}
 	skin := w.Skin
-	left := cellIndex(low.X, w.Columns)
-	right := cellIndex(high.X, w.Columns) + 1
-	bottom := cellIndex(high.Y, w.Rows) + 1
-	for row := cellIndex(low.Y, w.Rows); row < bottom; row++ {
-		last := w.gridWord(row*w.Columns + right)
-		for entry := w.gridWord(row*w.Columns + left); entry < last; entry++ {
-			candidate := w.gridWord(entry)
-			edge := w.edgeAt(candidate)
-			fromA := edge.FromA
-			toA := edge.ToA
-			fromSide := edge.FromB.Sub(fromA)
-			toSide := edge.ToB.Sub(toA)
-			offset0 := start.Sub(fromA.Mix(toA, span.X).Add(corner))
-			offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(displacement)
-			fraction := hitEdge(offset0, offset1, fromSide.Mix(toSide, span.X), fromSide.Mix(toSide, span.Y), edge.Radius, skin)
-			if fraction < first {
-				first = fraction
-				number = candidate
+	for grid := int32(0); grid < w.Grids; grid++ {
+		cell, stride, columns, rows := cellsUnder(w, grid, low, high)
+		for row := int32(0); row < rows; row++ {
+			last := w.gridWord(cell + row*stride + columns)
+			for entry := w.gridWord(cell + row*stride); entry < last; entry++ {
+				candidate := w.gridWord(entry)
+				edge := w.edgeAt(candidate)
+				if edge.Tags&mask == 0 {
+					continue
+				}
+				fromA := edge.FromA
+				toA := edge.ToA
+				before := edge.FromB.Sub(fromA)
+				after := edge.ToB.Sub(toA)
+				offset0 := start.Sub(fromA.Mix(toA, span.X).Add(corner))
+				offset1 := start.Sub(fromA.Mix(toA, span.Y).Add(corner)).Add(displacement)
+				side0 := before.Mix(after, span.X)
+				edgeRadius := edge.Radius
+				kept := reachOf(offset0, side0, edgeRadius, radius, skin)
+				fraction := hitEdge(offset0, offset1, side0, before.Mix(after, span.Y), edgeRadius, kept, skin)
+				if fraction > minf(first, 1) {
+					continue
+				}
+				if fraction < first || precedes(w, candidate, number) {
+					first = fraction
+					number = candidate
+					reach = kept
+				}
 			}
 		}
 	}
-	return first, number
+	return first, number, reach
 }

@@ -4,43 +4,72 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
-	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Colliders follows a source of shapes from tick to tick.
+// Colliders follows a source of shapes, and a tile map, from tick to tick.
 type Colliders struct {
 	Source particles.ColliderSource
-	// GridVersion changes whenever the table's Grid or Edges do.
-	GridVersion int
+	Tiles  *TileMap
+	// Patched is the words of the table that have changed, after its fixed part.
+	Patched Log[backend.Range]
+	// Changed is where tiles or shapes have changed, in world pixels.
+	Changed Log[geom.Box]
 	// Moved says that a shape moved in the latest tick.
 	Moved bool
 
 	now, before shapes
+	next        shapes      // scratch, so that shapes that are refused replace none
 	byID        map[int]int // into before; filled only when shapes change places
 	current     bool        // now is from the latest tick
-	built       bool        // the grid is made from now
-	grid        grid
+	built       bool        // the table is made from now
+	tiles       tileCopy
+	edges
 }
 
 // shapes is a flat copy of a source's colliders.
 type shapes struct {
-	list   []shape
-	points []particles.Vec2
+	list      []shape
+	points    []particles.Vec2
+	low, high particles.Vec2 // the corners of the box round them all
+	states    []shapeState   // for each of list
 }
 
 type shape struct {
 	id, first, count int
 	radius           float64
+	tags             uint64
+}
+
+// shapeState is what is known of a shape from earlier ticks.
+type shapeState struct {
+	// from is its index among the shapes of the tick before, if moved is set.
+	from  int32
+	moved bool
+	// still says that it is in the grid of still shapes, with these of the table's Edges.
+	still            bool
+	firstEdge, edges int32
+	// found says that the next tick has it too.
+	found bool
 }
 
 func (s *shapes) pointsOf(i int) []particles.Vec2 {
 	return s.points[s.list[i].first:][:s.list[i].count]
 }
 
+func (s *shapes) box(i int) geom.Box {
+	box := geom.Empty
+	for _, p := range s.pointsOf(i) {
+		box = box.Union(geom.Point(p.X, p.Y, 0))
+	}
+	return box.Plus(geom.Disc(s.list[i].radius))
+}
+
 func (s *shapes) fill(colliders []particles.Collider) error {
 	s.list, s.points = s.list[:0], s.points[:0]
+	low, high := particles.Vec2{X: math.Inf(1), Y: math.Inf(1)}, particles.Vec2{X: math.Inf(-1), Y: math.Inf(-1)}
 	for _, c := range colliders {
 		if total := len(s.points) + len(c.Points); total > particles.MaxColliderPoints {
 			return tooMany("colliders.points", total, particles.MaxColliderPoints)
@@ -48,27 +77,58 @@ func (s *shapes) fill(colliders []particles.Collider) error {
 		if err := Number("colliders.radius", c.Radius, 0); err != nil {
 			return err
 		}
+		if len(c.Points) > 1 {
+			c.Radius = 0
+		}
+		kept := len(c.Points) > 1 || (len(c.Points) == 1 && c.Radius > 0)
 		for _, p := range c.Points {
 			if !(math.Abs(p.X) <= particles.MaxMagnitude && math.Abs(p.Y) <= particles.MaxMagnitude) {
 				return Numbers("colliders.points", p.X, p.Y)
 			}
-		}
-		if len(c.Points) > 1 || (len(c.Points) == 1 && c.Radius > 0) {
-			if len(c.Points) > 1 {
-				c.Radius = 0
+			if r := c.Radius; kept && (p.X-r < low.X || p.Y-r < low.Y || p.X+r > high.X || p.Y+r > high.Y) {
+				low.X, low.Y, high.X, high.Y = min(low.X, p.X-r), min(low.Y, p.Y-r), max(high.X, p.X+r), max(high.Y, p.Y+r)
 			}
-			s.list = append(s.list, shape{c.ID, len(s.points), len(c.Points), c.Radius})
+		}
+		if kept {
+			s.list = append(s.list, shape{c.ID, len(s.points), len(c.Points), c.Radius, c.Tags})
 			s.points = append(s.points, c.Points...)
 		}
 	}
+	s.low, s.high = low, high
 	return nil
+}
+
+// forget gives each shape the state of a new one.
+func (s *shapes) forget() {
+	s.states = slices.Grow(s.states[:0], len(s.list))[:len(s.list)]
+	clear(s.states)
+}
+
+// Shape is a collider as the latest tick saw it. Its slices last until the next.
+type Shape struct {
+	Points, Earlier       []particles.Vec2 // at the end of the tick, and at its start
+	Radius, EarlierRadius float64
+	Tags                  uint64
+}
+
+// ShapeCount is the number of shapes.
+func (c *Colliders) ShapeCount() int { return len(c.now.list) }
+
+// Shape returns one of them. If it is new, or has jumped, it has not moved.
+func (c *Colliders) Shape(i int) Shape {
+	points, radius := c.now.pointsOf(i), c.now.list[i].radius
+	s := Shape{points, points, radius, radius, c.now.list[i].tags}
+	if state := &c.now.states[i]; state.moved {
+		s.Earlier, s.EarlierRadius = c.before.pointsOf(int(state.from)), c.before.list[state.from].radius
+	}
+	return s
 }
 
 // Latest returns the shapes that the next tick will see as the earlier ones.
 func (c *Colliders) Latest() (colliders []particles.Collider) {
 	for i, s := range c.now.list {
 		if c.current {
-			colliders = append(colliders, particles.Collider{ID: s.id, Points: slices.Clone(c.now.pointsOf(i)), Radius: s.radius})
+			colliders = append(colliders, particles.Collider{ID: s.id, Points: slices.Clone(c.now.pointsOf(i)), Radius: s.radius, Tags: s.tags})
 		}
 	}
 	return colliders
@@ -77,37 +137,42 @@ func (c *Colliders) Latest() (colliders []particles.Collider) {
 // SetLatest restores what Latest returned.
 func (c *Colliders) SetLatest(colliders []particles.Collider) error {
 	c.current, c.built = len(colliders) > 0, false
-	return c.now.fill(colliders)
+	err := c.now.fill(colliders)
+	c.now.forget()
+	return err
 }
 
-// AppendIDs appends each collider's ID, in the order that edges number them.
-func (c *Colliders) AppendIDs(ids []int) []int {
-	for _, s := range c.now.list {
-		ids = append(ids, s.id)
-	}
-	return ids
+// Succeed takes over the game's shapes and tiles, and the readers, of a world that this replaces.
+func (c *Colliders) Succeed(old *Colliders) {
+	c.Source, c.Tiles = old.Source, old.Tiles
+	c.Patched, c.Changed = Log[backend.Range]{Count: old.Patched.Count + 1}, Log[geom.Box]{Count: old.Changed.Count + 1}
 }
+
+// AnySolid says that there is a shape or a tile map.
+func (w *World) AnySolid() bool { return len(w.now.list) > 0 || w.Table.TileTags != 0 }
 
 // SkipColliders passes a tick in which nothing collides, so that motion since
 // is not taken for one tick's.
 func (w *World) SkipColliders() { w.current = false }
 
-// UpdateColliders reads the source. If its shapes are refused, there are none.
+// UpdateColliders reads the source and the tiles. If the source's shapes are refused,
+// those that there were stay where they were.
 func (w *World) UpdateColliders() error {
 	var colliders []particles.Collider
 	if w.Source != nil {
 		colliders = w.Source.Colliders()
 	}
-	w.now, w.before = w.before, w.now
-	err := w.now.fill(colliders)
-	if err != nil {
-		w.now.list, w.now.points = w.now.list[:0], w.now.points[:0]
-	}
-	unchanged := slices.Equal(w.now.list, w.before.list) && slices.Equal(w.now.points, w.before.points)
+	w.updateTiles()
+	err := w.next.fill(colliders)
+	unchanged := err != nil || (slices.Equal(w.next.list, w.now.list) && slices.Equal(w.next.points, w.now.points))
 	if !unchanged || w.Moved || !w.built {
+		if err != nil {
+			w.next.list, w.next.points = append(w.next.list[:0], w.now.list...), append(w.next.points[:0], w.now.points...)
+			w.next.low, w.next.high = w.now.low, w.now.high
+		}
+		w.before, w.now, w.next = w.now, w.next, w.before
+		w.followShapes()
 		w.makeEdges()
-		w.grid.build(&w.Table)
-		w.GridVersion++
 	}
 	w.current, w.built = true, true
 	return err
@@ -117,37 +182,59 @@ func (w *World) UpdateColliders() error {
 // particles. A longer move is a jump.
 const longestSweep = 256
 
-// earlier is a shape's points and radius a tick ago, or as they are now if it is
-// new or has jumped.
-func (c *Colliders) earlier(i int) (points []particles.Vec2, radius float64) {
-	now := c.now.pointsOf(i)
-	if was, known := c.earlierIndex(i); known {
-		before, grown := c.before.pointsOf(was), c.now.list[i].radius-c.before.list[was].radius
-		if sweeps(before, now) && math.Abs(grown) <= longestSweep {
-			return before, c.before.list[was].radius
-		}
-	}
-	return now, c.now.list[i].radius
-}
-
-func (c *Colliders) earlierIndex(i int) (was int, known bool) {
-	id := c.now.list[i].id
-	if !c.current {
-		return 0, false
-	}
-	if i >= len(c.before.list) || c.before.list[i].id != id {
-		if c.byID == nil {
-			c.byID = map[int]int{}
-		}
-		if len(c.byID) == 0 {
-			for j, s := range c.before.list {
-				c.byID[s.id] = j
+// followShapes finds each shape among those of the tick before, and takes those that
+// have changed or gone out of the grid of still shapes.
+func (w *World) followShapes() {
+	now, before := &w.now, &w.before
+	now.forget()
+	clear(w.byID)
+	w.Moved = false
+	guess, found := 0, 0
+	for i := range now.list {
+		s, was := &now.list[i], guess
+		if was >= len(before.list) || before.list[was].id != s.id || before.states[was].found {
+			known := found < len(before.list)
+			if known {
+				was, known = w.earlierIndex(s.id)
+			}
+			if !known || before.states[was].found {
+				w.Changed.add(now.box(i))
+				continue
 			}
 		}
-		was, known = c.byID[id]
-		return was, known
+		old, state := &before.list[was], &before.states[was]
+		guess, found, state.found = was+1, found+1, true
+		same := old.radius == s.radius && slices.Equal(before.pointsOf(was), now.pointsOf(i))
+		if same && old.tags == s.tags && !state.moved {
+			now.states[i] = shapeState{still: state.still, firstEdge: state.firstEdge, edges: state.edges}
+			continue
+		}
+		w.dropStill(state)
+		w.Changed.add(now.box(i).Union(before.box(was)))
+		if !same && w.current && math.Abs(s.radius-old.radius) <= longestSweep && sweeps(before.pointsOf(was), now.pointsOf(i)) {
+			now.states[i], w.Moved = shapeState{from: int32(was), moved: true}, true
+		}
 	}
-	return i, true
+	for i := 0; found < len(before.list); i++ {
+		if !before.states[i].found {
+			found++
+			w.dropStill(&before.states[i])
+			w.Changed.add(before.box(i))
+		}
+	}
+}
+
+func (c *Colliders) earlierIndex(id int) (was int, known bool) {
+	if c.byID == nil {
+		c.byID = map[int]int{}
+	}
+	if len(c.byID) == 0 {
+		for j := range c.before.list {
+			c.byID[c.before.list[j].id] = j
+		}
+	}
+	was, known = c.byID[id]
+	return was, known
 }
 
 // sweeps says that a shape went smoothly from one set of points to the other. One
@@ -171,54 +258,6 @@ func sweeps(before, now []particles.Vec2) bool {
 
 // thinArea is the most square pixels in a polygon that has no inside.
 const thinArea = 1e-3
-
-func (w *World) makeEdges() {
-	t := &w.Table
-	t.Edges, w.Moved = t.Edges[:0], false
-	clear(w.byID)
-	extent := geom.Empty
-	for i, s := range w.now.list {
-		for _, p := range w.now.pointsOf(i) {
-			extent = extent.Union(geom.Point(p.X, p.Y, 0).Plus(geom.Disc(s.radius)))
-		}
-	}
-	if extent.IsEmpty() {
-		return
-	}
-	// The corner moves in big steps, so that a moving shape does not change how still ones round.
-	const cornerStep = 256
-	snap := func(low float64) float64 { return math.Floor((low-longestSweep-16)/cornerStep) * cornerStep }
-	cornerX, cornerY := snap(extent.X.Low), snap(extent.Y.Low)
-	t.GridX, t.GridY = int32(int64(cornerX)), int32(int64(cornerY))
-	// The skin must be well above float32's rounding at the far corner.
-	t.Skin = float32(max(0.02, math.Exp2(math.Ceil(math.Log2(max(extent.X.High-cornerX, extent.Y.High-cornerY))))*4e-6))
-	local := func(p particles.Vec2) kernel.Vec2 {
-		return kernel.Vec2{X: float32(p.X - cornerX), Y: float32(p.Y - cornerY)}
-	}
-	for i, s := range w.now.list {
-		now := w.now.pointsOf(i)
-		before, radius := w.earlier(i)
-		w.Moved = w.Moved || !slices.Equal(now, before) || radius != s.radius
-		area := signedArea(now)
-		for j := range now {
-			a, b := j, (j+1)%len(now)
-			if area < -thinArea {
-				a, b = b, a
-			}
-			edge := kernel.Edge{FromA: local(before[a]), FromB: local(before[b]), ToA: local(now[a]), ToB: local(now[b]), Collider: int32(i)}
-			switch {
-			case len(now) == 1:
-				edge.Radius = max(float32(s.radius), t.Skin)
-				edge.FromB.X, edge.ToB.X = edge.FromA.X+float32(radius), edge.ToA.X+float32(s.radius)
-			case edge.ToA == edge.ToB:
-				continue
-			case math.Abs(area) <= thinArea:
-				edge.Radius = kernel.ThinSide
-			}
-			t.Edges = append(t.Edges, edge)
-		}
-	}
-}
 
 // signedArea is above zero for a polygon that runs clockwise on screen.
 func signedArea(points []particles.Vec2) (area float64) {

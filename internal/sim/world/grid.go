@@ -1,12 +1,13 @@
 package world
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/kernel"
 )
 
-// Limits of the collision grid. Cells grow until the grid is within them.
+// Limits of a collision grid. Cells grow until the grid is within them.
 const (
 	smallestCell = 16 // pixels
 	maxCells     = 192
@@ -19,44 +20,65 @@ type grid struct{ rows []gridRow }
 // gridRow is the cells from first to last that an edge crosses in one row.
 type gridRow struct{ edge, first, last int32 }
 
-// build fills the table's Grid: for each cell and one more, where its entries
-// start; and then the entries, which are edge numbers.
-func (g *grid) build(t *kernel.World) {
-	t.Columns, t.Rows, t.Grid = 0, 0, t.Grid[:0]
-	if len(t.Edges) == 0 {
-		return
+// cells is the size of a grid, and where it is from the corner of the table's edges.
+type cells struct {
+	corner        kernel.Vec2
+	columns, rows int32
+	perPixel      float32
+}
+
+// plan chooses the cells for the table's edges from first on, and returns the words that
+// their grid takes. A grid that is built often is kept sparse: its cells are few beside
+// its edges, so that the work follows those, and not how far apart they are.
+func (g *grid) plan(t *kernel.World, first int, sparse bool) (c cells, words int) {
+	if g.rows = g.rows[:0]; first == len(t.Edges) {
+		return c, 0
 	}
-	var far kernel.Vec2
-	for i := range t.Edges {
+	near, far := kernel.Vec2{X: math.MaxFloat32, Y: math.MaxFloat32}, kernel.Vec2{}
+	for i := first; i < len(t.Edges); i++ {
 		a, b, pad := footprint(t, &t.Edges[i])
+		near = kernel.Vec2{X: min(near.X, a.X-pad, b.X-pad), Y: min(near.Y, a.Y-pad, b.Y-pad)}
 		far = kernel.Vec2{X: max(far.X, a.X+pad, b.X+pad), Y: max(far.Y, a.Y+pad, b.Y+pad)}
 	}
-	entries := 0
-	for side, fits := max(smallestCell, far.X/(maxCells-1), far.Y/(maxCells-1)), false; !fits; side *= 2 {
-		t.CellsPerPixel, t.Columns, t.Rows = 1/side, int32(far.X/side)+1, int32(far.Y/side)+1
-		entries, fits = g.cover(t)
+	side := float32(smallestCell)
+	if sparse {
+		const cellsPerEdge = 16
+		c.corner, far = near, far.Sub(near)
+		side = max(side, float32(math.Sqrt(float64(far.X)*float64(far.Y)/float64(cellsPerEdge*(len(t.Edges)-first)))))
 	}
-
-	cells := int(t.Columns * t.Rows)
-	t.Grid = slices.Grow(t.Grid, cells+1+entries)[:cells+1+entries]
-	clear(t.Grid[:cells+1])
-	for _, row := range g.rows {
-		for cell := row.first; cell <= row.last; cell++ {
-			t.Grid[cell]++
+	side = max(side, far.X/(maxCells-1), far.Y/(maxCells-1))
+	for ; ; side *= 2 {
+		c.perPixel, c.columns, c.rows = 1/side, int32(far.X/side)+1, int32(far.Y/side)+1
+		if entries, fits := g.cover(t, first, c); fits {
+			return c, int(c.columns*c.rows) + 1 + entries
 		}
 	}
-	end := int32(cells + 1)
-	for cell := range cells + 1 {
-		end += t.Grid[cell]
-		t.Grid[cell] = end
+}
+
+// write puts what plan has found in the table's Grid, from a word on: for each cell and
+// one more, where its entries start; and then the entries, which are edge numbers.
+func (g *grid) write(table []int32, start int32, c cells) {
+	if c.columns == 0 {
+		return
+	}
+	starts := table[start:][:c.columns*c.rows+1]
+	clear(starts)
+	for _, row := range g.rows {
+		for cell := row.first; cell <= row.last; cell++ {
+			starts[cell]++
+		}
+	}
+	end := start + int32(len(starts))
+	for cell := range starts {
+		end += starts[cell]
+		starts[cell] = end
 	}
 	for _, row := range slices.Backward(g.rows) {
 		for cell := row.first; cell <= row.last; cell++ {
-			t.Grid[cell]--
-			t.Grid[t.Grid[cell]] = row.edge
+			starts[cell]--
+			table[starts[cell]] = row.edge
 		}
 	}
-	t.EdgeTable = int32(kernel.WorldWords + len(t.Grid))
 }
 
 // footprint is a line, and how far from it a particle can meet an edge during the tick.
@@ -71,16 +93,16 @@ func footprint(t *kernel.World, edge *kernel.Edge) (a, b kernel.Vec2, pad float3
 }
 
 // cover finds every edge's cells, unless they come to more than maxEntries.
-func (g *grid) cover(t *kernel.World) (entries int, fits bool) {
+func (g *grid) cover(t *kernel.World, firstEdge int, c cells) (entries int, fits bool) {
 	g.rows = g.rows[:0]
 	cell := func(position float32, cells int32) int32 { return min(max(int32(position), 0), cells-1) }
-	for i := range t.Edges {
+	for i := firstEdge; i < len(t.Edges); i++ {
 		top, bottom, pad := footprint(t, &t.Edges[i])
-		top, bottom, pad = top.Scale(t.CellsPerPixel), bottom.Scale(t.CellsPerPixel), pad*t.CellsPerPixel
+		top, bottom, pad = top.Sub(c.corner).Scale(c.perPixel), bottom.Sub(c.corner).Scale(c.perPixel), pad*c.perPixel
 		if top.Y > bottom.Y {
 			top, bottom = bottom, top
 		}
-		for row, last := cell(top.Y-pad, t.Rows), cell(bottom.Y+pad, t.Rows); row <= last; row++ {
+		for row, last := cell(top.Y-pad, c.rows), cell(bottom.Y+pad, c.rows); row <= last; row++ {
 			left, right := top.X, bottom.X
 			if height := bottom.Y - top.Y; height > 1 {
 				left = top.Mix(bottom, max((float32(row)-pad-top.Y)/height, 0)).X
@@ -89,8 +111,8 @@ func (g *grid) cover(t *kernel.World) (entries int, fits bool) {
 			if left > right {
 				left, right = right, left
 			}
-			first, final := cell(left-pad, t.Columns), cell(right+pad, t.Columns)
-			g.rows = append(g.rows, gridRow{int32(i), row*t.Columns + first, row*t.Columns + final})
+			first, final := cell(left-pad, c.columns), cell(right+pad, c.columns)
+			g.rows = append(g.rows, gridRow{int32(i), row*c.columns + first, row*c.columns + final})
 			entries += int(final-first) + 1
 		}
 		if entries > maxEntries {
