@@ -44,8 +44,8 @@ func tileRow(pool *Window, w *World, y float32) int32 {
 	return tileIndex(y, pool.OriginY-w.TileY, w.TileHeight, w.TileRows)
 }
 
-// tileCorner is a tile's top left corner, from the pool's origin.
-func tileCorner(pool *Window, w *World, column, row int32) Vec2 {
+// cornerOfTile is a tile's top left corner, from the pool's origin.
+func cornerOfTile(pool *Window, w *World, column, row int32) Vec2 {
 	return Vec2{float32(w.TileX - pool.OriginX + column*w.TileWidth), float32(w.TileY - pool.OriginY + row*w.TileHeight)}
 }
 
@@ -137,7 +137,7 @@ func walkTiles(pool *Window, w *World, start, displacement Vec2, reach, skin flo
 	column := tileColumn(pool, w, front.X-forward.X*skin*skinBehind)
 	row := tileRow(pool, w, front.Y-forward.Y*skin*skinBehind)
 	for i := int32(0); i < w.TileColumns+w.TileRows+1; i++ {
-		lines := tileCorner(pool, w, column+max(moveX, 0), row+max(moveY, 0))
+		lines := cornerOfTile(pool, w, column+max(moveX, 0), row+max(moveY, 0))
 		gap := lines.Sub(front).Mul(forward)
 		across := lineCrossing(gap.X, travel.X, skin)
 		down := lineCrossing(gap.Y, travel.Y, skin)
@@ -237,7 +237,7 @@ func escapeTiles(pool *Window, w *World, at Vec2, newborn bool) (moved Vec2, bur
 		moveY := (1 - (face >> 1)) * (2*(face&1) - 1)
 		normal := Vec2{float32(moveX), float32(moveY)}
 		for i := int32(0); i < int32(nearest)+1; i++ {
-			depth := tileCorner(pool, w, column+i*moveX+max(moveX, 0), row+i*moveY+max(moveY, 0)).Sub(at).Dot(normal)
+			depth := cornerOfTile(pool, w, column+i*moveX+max(moveX, 0), row+i*moveY+max(moveY, 0)).Sub(at).Dot(normal)
 			if depth >= nearest {
 				break
 			}
