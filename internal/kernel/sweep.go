@@ -84,17 +84,17 @@ func fromSide(offset, side Vec2) Vec2 {
 // One that overlaps the edge already, as it may at birth, meets it as a point. Pushing
 // it out instead could push it through something else.
 func reachOf(offset, side Vec2, edgeRadius, radius, skin float32) float32 {
-	if radius == 0 {
-		return 0
+	reach := radius
+	if radius > 0 {
+		gap := fromSide(offset, side).Length()
+		if edgeRadius > 0 {
+			gap = offset.Length() - side.X
+		}
+		if gap < radius-skin*skinBehind {
+			reach = 0
+		}
 	}
-	gap := fromSide(offset, side).Length()
-	if edgeRadius > 0 {
-		gap = offset.Length() - side.X
-	}
-	if gap < radius-skin*skinBehind {
-		return 0
-	}
-	return radius
+	return reach
 }
 
 // hitEdge is hitSide for any edge, and a particle that is kept reach pixels from it.
@@ -108,14 +108,14 @@ func hitEdge(offset0, offset1, side0, side1 Vec2, edgeRadius, reach, skin float3
 		}
 		fraction = hitCircle(offset0, offset1, radii.X, radii.Y, skin)
 	}
-	if edgeRadius > 0 {
-		return fraction
+	if edgeRadius <= 0 {
+		lowest := -skin * skinBehind
+		if edgeRadius == ThinSide && reach == 0 {
+			lowest = skin * skinSlack
+		}
+		fraction = minf(fraction, hitSide(offset0, offset1, side0, side1, lowest, reach, skin))
 	}
-	lowest := -skin * skinBehind
-	if edgeRadius == ThinSide && reach == 0 {
-		lowest = skin * skinSlack
-	}
-	return minf(fraction, hitSide(offset0, offset1, side0, side1, lowest, reach, skin))
+	return fraction
 }
 
 // MaxRadius is the largest radius of a particle, in pixels, however it is scaled. The
@@ -124,9 +124,6 @@ const MaxRadius float32 = 256
 
 // radiusOf is a particle's radius, in pixels.
 func radiusOf(p *Program, pose int32) float32 {
-	if p.Radius == 0 {
-		return 0
-	}
 	return minf(p.Radius*PoseScale(pose), MaxRadius)
 }
 
@@ -157,12 +154,14 @@ func cellsUnder(w *World, grid int32, low, high Vec2) (first, stride, columns, r
 	}
 	low = low.Scale(scale)
 	high = high.Scale(scale)
-	if stride == 0 || high.X < 0 || high.Y < 0 || low.X >= float32(stride) || low.Y >= float32(height) {
-		return first, stride, columns, rows
+	if stride > 0 && minf(high.X, high.Y) >= 0 && maxf(low.X-float32(stride), low.Y-float32(height)) < 0 {
+		left := cellIndex(low.X, stride)
+		top := cellIndex(low.Y, height)
+		first += top*stride + left
+		columns = cellIndex(high.X, stride) + 1 - left
+		rows = cellIndex(high.Y, height) + 1 - top
 	}
-	left := cellIndex(low.X, stride)
-	top := cellIndex(low.Y, height)
-	return first + top*stride + left, stride, cellIndex(high.X, stride) + 1 - left, cellIndex(high.Y, height) + 1 - top
+	return first, stride, columns, rows
 }
 
 // precedes settles a tie between two edges. Which grid an edge is in depends on the

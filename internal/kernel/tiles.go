@@ -30,10 +30,7 @@ func tileSkin(w *World, at Vec2) float32 {
 // count after it. origin is the pool's, from the map's corner.
 func tileIndex(position float32, origin, side, count int32) int32 {
 	pixel := int32(floor(clamp(position, -1e9, 1e9))) + origin
-	if pixel < 0 {
-		return -1
-	}
-	return min(pixel/side, count)
+	return min(max(pixel, 0)/side, count) | pixel>>31
 }
 
 func tileColumn(pool *Window, w *World, x float32) int32 {
@@ -55,10 +52,11 @@ func tileWord(w *World, row, index int32) int32 {
 
 // tileSolid is false outside the map.
 func tileSolid(w *World, column, row int32) bool {
-	if column < 0 || row < 0 || column >= w.TileColumns || row >= w.TileRows {
-		return false
+	bit := int32(0)
+	if min(min(column, row), min(w.TileColumns-1-column, w.TileRows-1-row)) >= 0 {
+		bit = (tileWord(w, row, column>>5) >> (column & 31)) & 1
 	}
-	return (tileWord(w, row, column>>5)>>(column&31))&1 != 0
+	return bit != 0
 }
 
 // touchesTiles says whether any solid tile is within a square round a point.
@@ -86,10 +84,11 @@ func touchesTiles(pool *Window, w *World, at Vec2, reach float32) bool {
 // lineCrossing is the fraction of its travel at which a particle comes within the
 // skin of a line that is gap pixels ahead.
 func lineCrossing(gap, travel, skin float32) float32 {
-	if gap-travel >= minf(gap, skin*skinTouch) {
-		return missed
+	fraction := missed
+	if gap-travel < minf(gap, skin*skinTouch) {
+		fraction = clamp((gap-skin)/travel, 0, 1)
 	}
-	return clamp((gap-skin)/travel, 0, 1)
+	return fraction
 }
 
 // exposedTile looks along the column or the row of tiles that a particle is entering
@@ -136,7 +135,7 @@ func walkTiles(pool *Window, w *World, start, displacement Vec2, reach, skin flo
 	front := start.Add(forward.Scale(reach))
 	column := tileColumn(pool, w, front.X-forward.X*skin*skinBehind)
 	row := tileRow(pool, w, front.Y-forward.Y*skin*skinBehind)
-	for i := int32(0); i < w.TileColumns+w.TileRows+1; i++ {
+	for i := int32(0); i < w.TileColumns+w.TileRows+2; i++ {
 		lines := cornerOfTile(pool, w, column+max(moveX, 0), row+max(moveY, 0))
 		gap := lines.Sub(front).Mul(forward)
 		across := lineCrossing(gap.X, travel.X, skin)
@@ -170,10 +169,11 @@ func walkTiles(pool *Window, w *World, start, displacement Vec2, reach, skin flo
 		tile = exposedTile(w, column, row, byX, byY, first, last)
 		if tile >= 0 {
 			normal := Vec2{float32(-byX), float32(-byY)}
-			return fraction, tile, withZ(normal, lines.Dot(normal)+reach+skin)
+			plane = withZ(normal, lines.Dot(normal)+reach+skin)
+			break
 		}
 	}
-	return missed, tile, plane
+	return fraction, tile, plane
 }
 
 // sweepTiles is walkTiles for a particle with a radius and a mask. Its centre is
@@ -252,10 +252,39 @@ func escapeTiles(pool *Window, w *World, at Vec2, newborn bool) (moved Vec2, bur
 	return moved, buried
 }
 
-// blockedAt is the fraction of a displacement at which it first meets a tile or a shape,
-// as they are at the end of the tick.
-func blockedAt(pool *Window, w *World, start, displacement Vec2, radius float32, mask int32) float32 {
-	byShape, _, _ := sweep(w, gridCorner(pool, w), start, displacement, Vec2{1, 1}, radius, mask)
-	byTile, _, _ := sweepTiles(pool, w, start, displacement, radius, mask)
-	return minf(byShape, byTile)
+// tileAhead is the fraction of a displacement at which a point enters a solid tile. It is
+// walkTiles without the care that resting on a surface takes, in much less code.
+func tileAhead(pool *Window, w *World, start, displacement Vec2, mask int32) float32 {
+	met := missed
+	if w.TileTags&mask != 0 {
+		moveX := int32(1)
+		moveY := int32(1)
+		if displacement.X < 0 {
+			moveX = -1
+		}
+		if displacement.Y < 0 {
+			moveY = -1
+		}
+		perPixel := Vec2{float32(moveX) / maxf(abs(displacement.X), tiny), float32(moveY) / maxf(abs(displacement.Y), tiny)}
+		column := tileColumn(pool, w, start.X)
+		row := tileRow(pool, w, start.Y)
+		for i := int32(0); i < w.TileColumns+w.TileRows+1; i++ {
+			next := cornerOfTile(pool, w, column+max(moveX, 0), row+max(moveY, 0)).Sub(start).Mul(perPixel)
+			// A line is behind it only if it is outside the map, and leaving.
+			fraction := minf(next.X, next.Y)
+			if fraction > 1 || fraction < 0 {
+				break
+			}
+			if next.X < next.Y {
+				column += moveX
+			} else {
+				row += moveY
+			}
+			if tileSolid(w, column, row) {
+				met = fraction
+				break
+			}
+		}
+	}
+	return met
 }

@@ -37,28 +37,22 @@ func fallVelocity(p *Program, key int32, velocity Vec2) Vec2 {
 
 // sheltered says whether a particle is inside something, or has had to pass through
 // something to come where it is. Each piece of the way is swept forward, since a
-// surface is met only from outside.
+// shape is met only from outside.
 func sheltered(pool *Window, p *Program, w *World, at Vec3, velocity Vec2) bool {
-	if at.Z < w.Ground {
-		return true
-	}
-	if w.TileTags&p.Mask != 0 {
-		if tileSolid(w, tileColumn(pool, w, at.X), tileRow(pool, w, at.Y)) {
-			return true
-		}
-	}
 	piece := unitOf(velocity).Scale(shelterPiece)
-	pieces := shelterPieces
-	if taxicab(piece) < 1 {
-		pieces = 0
+	covered := at.Z < w.Ground || tileAhead(pool, w, at.XY(), piece.Scale(-float32(shelterPieces)), p.Mask) <= 1
+	if w.TileTags&p.Mask != 0 {
+		covered = covered || tileSolid(w, tileColumn(pool, w, at.X), tileRow(pool, w, at.Y))
 	}
-	for i := int32(0); i < pieces; i++ {
-		// The pieces overlap, so that no surface lies between two.
-		if blockedAt(pool, w, at.XY().Sub(piece.Scale(float32(i)+1.01)), piece.Scale(1.01), 0, p.Mask) <= 1 {
-			return true
+	for i := int32(0); i < shelterPieces*min(w.Grids, 1); i++ {
+		if covered {
+			break
 		}
+		// The pieces overlap, so that no surface lies between two.
+		fraction, _, _ := sweep(w, gridCorner(pool, w), at.XY().Sub(piece.Scale(float32(i)+1.01)), piece.Scale(1.01), Vec2{1, 1}, 0, p.Mask)
+		covered = fraction <= 1
 	}
-	return false
+	return covered
 }
 
 // wrapAxis brings an offset from the region's centre into the region, whose size has

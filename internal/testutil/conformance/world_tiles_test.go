@@ -211,3 +211,18 @@ func TestShapesPastTheLimitLeaveThoseThatThereWere(t *testing.T) {
 	s.nearXY("the particle", s.only(e).Position, 0, 50, 0.03)
 	near(t, "the notices", len(notices), 1, 0)
 }
+
+// The streak would be 30 px long, and the particle is 10 px past its bounce.
+func TestAStreakLooksBackOnlyAsFarAsTheTiles(t *testing.T) {
+	onEachBackend(t, func(_ *testing.T, s *stage) {
+		s.tiled(squareTiles(64, 1), image.Rect(0, 40, 64, 41))
+		streak := bouncy(0, 1, 0)
+		streak.Sprite, streak.Size, streak.Stretch = whiteSquare, particles.Fixed(2), 0.1
+		s.release(streak, thrown(10, 0, 0, 300))
+		s.release(withRadius(streak, 5), thrown(30, -5, 0, 300))
+		s.steps(10, tick)
+		picture := s.picture(40, 64, nil)
+		s.covers("the streak", picture, image.Rect(0, 0, 20, 64), image.Rect(9, 29, 11, 41))
+		s.covers("the streak with a radius", picture, image.Rect(20, 0, 40, 64), image.Rect(29, 24, 31, 36))
+	})
+}
