@@ -18,12 +18,13 @@ type index struct {
 }
 
 // Shape returns the shape that a particle hit. Hits arrive late, so it returns nil
-// if the shape has left the space since; and also for the ground and for a tile.
+// if the shape has left the space since; and also for the ground, for a tile, and
+// for what is no impact.
 //
 // Its time does not grow with the space, except just after shapes have been added or
 // removed, and for a shape that is outside the space's cells.
 func (s *Source) Shape(hit particles.Hit) resolv.IShape {
-	if s == nil || s.space == nil || hit.Ground || hit.Tile {
+	if s == nil || s.space == nil || hit.Kind != particles.HitImpact || hit.Ground || hit.Tile {
 		return nil
 	}
 	shape := s.byID[hit.Collider]

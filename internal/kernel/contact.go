@@ -186,7 +186,7 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 		}
 		flown := velocity
 		if !slides {
-			displacement, flown = integrate(p, at.XY().Sub(pool.Centre), velocity, accel, Vec2{gain, 0}, drift, orbit, left)
+			displacement, flown = fly(p, pool.Scale, at.XY().Sub(pool.Centre), velocity, accel, Vec2{gain, 0}, drift, orbit, left)
 		}
 		ends := 1 - (remaining-lived)/s.Dt
 		begins := ends - left/s.Dt

@@ -31,8 +31,8 @@ func windAtBirth(p *Program, w *World) Vec3 {
 }
 
 // fallVelocity is the steady part of a particle's motion, without its sway.
-func fallVelocity(p *Program, key int32, velocity Vec2) Vec2 {
-	return Vec2{velocity.X, velocity.Y + pick(p.DriftY, key, randomDriftY)}
+func fallVelocity(pool *Window, p *Program, key int32, velocity Vec2) Vec2 {
+	return Vec2{velocity.X, velocity.Y + pick(p.DriftY, key, randomDriftY)*orOne(pool.Scale)}
 }
 
 // sheltered says whether a particle is inside something, or has had to pass through
@@ -79,7 +79,7 @@ func keepInView(s *Step, p *Program, w *World, key int32, positionAge, velocityL
 	hidden := velocityLife.W < abs(life)
 	newborn := life < 0 && age == 0
 	if life < 0 {
-		at = at.Add(fallVelocity(p, key, velocity.XY()).Scale(remaining))
+		at = at.Add(fallVelocity(pool, p, key, velocity.XY()).Scale(remaining))
 		age += maxf(remaining, tiny)
 	}
 	if age >= abs(life) {
@@ -103,7 +103,7 @@ func keepInView(s *Step, p *Program, w *World, key int32, positionAge, velocityL
 		if (p.Response == Bounce || p.Response == Stick) && !newborn {
 			// Those that have settled lie in rows, which must not come in together. Unless
 			// the view has jumped, they rejoin the fall unseen.
-			thrown := heading(pick(p.Direction, key, randomDirection)).Scale(pick(p.Speed, key, randomSpeed))
+			thrown := heading(pick(p.Direction, key, randomDirection)).Scale(pick(p.Speed, key, randomSpeed) * orOne(s.SpeedScale) * orOne(pool.Scale))
 			if isHeld(velocity) || velocity.XY().Dot(thrown) < 0.25*thrown.Dot(thrown) {
 				velocity = withZ(thrown, velocity.Z).Add(windAtBirth(p, w))
 				hidden = beyond < 0.125
@@ -116,7 +116,7 @@ func keepInView(s *Step, p *Program, w *World, key int32, positionAge, velocityL
 		moved = inside.Sub(offset)
 		at = centre.Add(inside)
 		if p.Response != PassThrough && !hidden {
-			hidden = sheltered(pool, p, w, withZ(at, positionAge.Z), fallVelocity(p, key, velocity.XY()))
+			hidden = sheltered(pool, p, w, withZ(at, positionAge.Z), fallVelocity(pool, p, key, velocity.XY()))
 		}
 	}
 	life = abs(life)

@@ -17,10 +17,13 @@ func (s *surfaces) remember(w *world.World) { s.colliderIDs = w.AppendIDs(s.coll
 // surface says in a hit, which has its position, what was struck. event is the second
 // half of an event record.
 func (s *surfaces) surface(hit *particles.Hit, event kernel.Vec4) {
-	if collider := int(int32(event.W) / kernel.EventCollider); collider > 0 && collider <= len(s.colliderIDs) {
+	switch collider := int(int32(event.W) / kernel.EventCollider); {
+	case collider >= int(kernel.FirstTileFace):
+		world.NameTile(hit, collider, event.Z)
+	case collider > 0 && collider <= len(s.colliderIDs):
 		hit.Normal.Y, hit.Normal.X = math.Sincos(float64(event.Z))
 		hit.Collider = s.colliderIDs[collider-1]
-	} else {
+	default:
 		hit.Ground, hit.Normal.Z, hit.Velocity.Z = true, 1, float64(event.Z)
 	}
 }
