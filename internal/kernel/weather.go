@@ -71,7 +71,7 @@ func wrapAxis(offset, before, size, chance float32) float32 {
 
 // keepInView ends the step of a particle of weather. life is what it had, hidden or
 // not, before the step's remaining seconds. It also returns how far it has been moved.
-func keepInView(s *Step, p *Program, w *World, key int32, positionAge, velocityLife Vec4, life, remaining float32, struck bool) (newPositionAge, newVelocityLife Vec4, moved Vec2) {
+func keepInView(s *Step, p *Program, w *World, key, pose int32, positionAge, velocityLife Vec4, life, remaining float32, struck bool) (newPositionAge, newVelocityLife Vec4, moved Vec2) {
 	pool := &s.Window
 	at := positionAge.XY()
 	age := positionAge.W
@@ -103,7 +103,7 @@ func keepInView(s *Step, p *Program, w *World, key int32, positionAge, velocityL
 		if (p.Response == Bounce || p.Response == Stick) && !newborn {
 			// Those that have settled lie in rows, which must not come in together. Unless
 			// the view has jumped, they rejoin the fall unseen.
-			thrown := heading(pick(p.Direction, key, randomDirection)).Scale(pick(p.Speed, key, randomSpeed) * orOne(s.SpeedScale) * orOne(pool.Scale))
+			thrown := heading(pick(p.Direction, key, randomDirection)).Scale(pick(p.Speed, key, randomSpeed) * orOne(s.SpeedScale) * PoseScale(pose))
 			if isHeld(velocity) || velocity.XY().Dot(thrown) < 0.25*thrown.Dot(thrown) {
 				velocity = withZ(thrown, velocity.Z).Add(windAtBirth(p, w))
 				hidden = beyond < 0.125

@@ -12,10 +12,10 @@ func (t *Track) Scattered() {
 }
 
 // weatherSpeed is the most that following a view adds to the speed at birth, in px/s.
-// Particles start with the wind, and may start again without the emitter's scale.
+// Particles start with the wind, and may start again in the world's axes.
 func (m *Model) weatherSpeed(g *group) float64 {
 	if !m.layer.Weather || !g.position.IsUnbounded() {
 		return 0
 	}
-	return g.Air.Radius() + span(m.layer.Speed).Magnitude()
+	return g.Air.Radius() + span(m.layer.Speed).Magnitude()*roundedScale(g.scale)
 }
