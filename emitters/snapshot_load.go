@@ -83,7 +83,7 @@ func (s *System) rebuild(saved *snapfile.Scene) (_ []*sim.Instance, err error) {
 		}
 		*e.World, e.Backends.Balance, e.Retired = oldWorld, oldBalance, oldRetired
 	}()
-	world.Source, world.GridVersion = oldWorld.Source, oldWorld.GridVersion+1
+	world.Succeed(&oldWorld.Colliders)
 	*e.World = *world
 	e.Backends.Resume(backend.Balance{Heavy: saved.Choice.Heavy, LightFor: saved.Choice.LightFor, Called: saved.Choice.Called, Delay: saved.Choice.Delay})
 

@@ -1,7 +1,6 @@
 package kage
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"slices"
@@ -21,7 +20,7 @@ const (
 type tables struct {
 	programs, world, staged table
 	pulls                   *ebiten.Image // of the swarm that is being stepped
-	spots                   []byte        // the zones and attractors that world holds
+	worldPixels             []byte        // what world holds
 	pixels                  []byte
 }
 
@@ -63,16 +62,6 @@ func (d *device) uploadPrograms() error {
 		return nil
 	}
 	return d.upload(&d.tables.programs, programs.Version, backend.Bytes(programs.Words))
-}
-
-func (d *device) uploadWorld(batch *backend.Batch) error {
-	header := backend.WorldHeader(batch.World)
-	spots := header[4*worldScalars:]
-	if d.tables.world.holds(batch.GridVersion) && bytes.Equal(spots, d.tables.spots) {
-		return nil
-	}
-	d.tables.spots = append(d.tables.spots[:0], spots...)
-	return d.upload(&d.tables.world, batch.GridVersion, header, backend.Bytes(batch.World.Grid), backend.Bytes(batch.World.Edges))
 }
 
 func (d *device) uploadStaged(batch *backend.Batch) error {

@@ -86,6 +86,10 @@ type Layer struct {
 	Space Space `json:"space,omitzero" group:"birth"`
 	// Shape is where particles are born. The zero shape is a point.
 	Shape Shape `json:"shape,omitzero" group:"shape"`
+	// Weather keeps the layer all over the system's view, wherever that goes, while its
+	// particles stay fixed to the world. They are born anywhere in the view, and not in
+	// Shape. If they collide, they are kept from under roofs. With no view it does nothing.
+	Weather bool `json:"weather,omitzero" group:"birth"`
 	// Life is in seconds, up to [MaxLife]; a particle that draws a life of
 	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
 	// zero as well, particles drift off in all directions at 20 to 60 px/s.
@@ -224,6 +228,9 @@ type Layer struct {
 	Softness float64 `json:"softness,omitzero" group:"drawing" unit:"px" min:"0"`
 	// Shader paints the layer's pixels with the game's own code. The zero value does not.
 	Shader Shader `json:"shader,omitzero" group:"shader"`
+	// Lift draws a particle this many pixels up the screen for each pixel of its z, so
+	// that in a top-down game it is seen to rise and land. 1 is usual.
+	Lift float64 `json:"lift,omitzero" group:"drawing" min:"0" max:"16"`
 	// Order is which particles of the layer are drawn on top.
 	Order Order `json:"order,omitzero" group:"drawing"`
 
@@ -371,8 +378,7 @@ type Drift struct {
 	YOverLife Curve `json:"yOverLife,omitzero"`
 }
 
-// Collision says how a layer's particles, taken as points, meet colliders and
-// the ground.
+// Collision says how a layer's particles meet colliders, tiles and the ground.
 type Collision struct {
 	// Response is what a particle does on contact. The zero value passes through.
 	Response Response `json:"response,omitzero"`
@@ -382,6 +388,13 @@ type Collision struct {
 	// Friction is the coefficient of sliding friction: 0 is ice, and at 1 a
 	// particle rests on a 45° slope.
 	Friction float64 `json:"friction,omitzero" min:"0"`
+	// Radius is how far a particle's centre keeps from colliders and tiles, in pixels:
+	// half its Size rests a sprite on the floor. It is scaled as Size is by the emitter.
+	// Zero is a point.
+	Radius float64 `json:"radius,omitzero" unit:"px" min:"0" max:"256"`
+	// Mask has a bit for each of the [Collider.Tags] that particles meet. Zero meets
+	// everything, and whatever has no tags is always met.
+	Mask int `json:"mask,omitzero" max:"536870911"`
 	// Report sends each impact to the game as a [Hit].
 	Report bool `json:"report,omitzero"`
 }

@@ -196,9 +196,12 @@ const (
 	OrderNewestFirst
 	// OrderDepth puts the greatest z on top, and among equals the newest.
 	OrderDepth
+	// OrderY puts on top those that are lowest on the screen, before any Lift, and among
+	// equals the newest. In a top-down game they are the nearest.
+	OrderY
 )
 
-var orderNames = names{"oldestFirst", "newestFirst", "depth"}
+var orderNames = names{"oldestFirst", "newestFirst", "depth", "y"}
 
 // String returns the name used in effect files.
 func (o Order) String() string { return orderNames.of(int(o)) }

@@ -52,6 +52,9 @@ type Collider struct {
 	Points []Vec2
 	// Radius is a circle's, in pixels.
 	Radius float64
+	// Tags has a bit for each kind of thing that the shape is, such as a wall or the
+	// player, for [Collision.Mask] to choose by. With none, every layer meets it.
+	Tags uint64
 }
 
 // A ColliderSource supplies the shapes that particles meet. Package collide
@@ -77,6 +80,12 @@ type Hit struct {
 	Ground bool `json:"ground,omitzero"`
 	// Collider is the ID of the collider, if it was one.
 	Collider int `json:"collider,omitzero"`
+	// Tile says that the surface was a tile of the system's tile map.
+	Tile bool `json:"tile,omitzero"`
+	// Column is that tile's, from 0 at the left of the map.
+	Column int `json:"column,omitzero"`
+	// Row is that tile's, from 0 at the top of the map.
+	Row int `json:"row,omitzero"`
 	// Layer is the index of the particle's layer in its effect.
 	Layer int `json:"layer,omitzero"`
 	// Kind is what happened. It is an impact unless the layer asks for more.

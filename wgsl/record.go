@@ -46,16 +46,14 @@ func (b *device) upload() webgpu.Group {
 }
 
 func (b *device) uploadWorld(batch *backend.Batch) {
-	header, grid, edges := backend.WorldHeader(batch.World), backend.Bytes(batch.World.Grid), backend.Bytes(batch.World.Edges)
-	grown := b.reserve(&b.world, "world", len(header)+len(grid)+len(edges), webgpu.Storage)
+	if b.reserve(&b.world, "world", 4*batch.WorldWords(), webgpu.Storage) {
+		b.gridVersion = backend.NoGrid
+	}
 	if b.failure != nil {
 		return
 	}
-	b.gpu.WriteBuffer(b.world.handle, 0, header)
-	if (grown || b.gridVersion != batch.GridVersion) && len(edges) > 0 {
-		b.gpu.WriteBuffer(b.world.handle, len(header), grid)
-		b.gpu.WriteBuffer(b.world.handle, len(header)+len(grid), edges)
-	}
+	b.gpu.WriteBuffer(b.world.handle, 0, backend.WorldHeader(batch.World))
+	batch.UploadWorld(b.gridVersion, func(word int, data []byte) { b.gpu.WriteBuffer(b.world.handle, 4*word, data) })
 	b.gridVersion = batch.GridVersion
 }
 

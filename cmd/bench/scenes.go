@@ -32,6 +32,7 @@ var scenes = []scene{
 	{name: "emitters", count: 100_000, play: playMany, reference: spread.play, light: spread.light},
 	{name: "idle", count: 20_000, play: playIdle, reference: spread.play, light: spread.light},
 	{name: "rain", count: 1_000_000, play: playRainOnLevel, reference: playRain, check: checkRain},
+	tileScene(),
 	{name: "turbulent", count: 64_000, play: playTurbulent, reference: playTurbulent, againstCPU: true},
 	{name: "life", count: 1_000_000, play: playLife},
 }

@@ -51,8 +51,10 @@ type Batch struct {
 	Jobs   []Job
 	Staged []kernel.Staged
 	World  *kernel.World
-	// GridVersion changes whenever the world's Grid or Edges do.
+	// GridVersion counts the changes to the world's Grid and Edges, and Patches is the
+	// words of its table that the latest of them touched. See UploadWorld.
 	GridVersion int
+	Patches     []Range
 	// MostImpacts is how many impacts to gather from the layers that report
 	// them. If it is above zero, the batch yields one result from Impacts.
 	MostImpacts int

@@ -16,6 +16,7 @@ func (l *Layer) compile() {
 	l.compileMotion()
 	l.compileLooks()
 	l.compileFlipbook()
+	l.compileTerrain()
 	if l.Swarm != nil {
 		l.compileSwarm()
 	}
@@ -267,9 +268,9 @@ func (l *Layer) Additive() bool {
 	return l.Rules.Additive == 1 && l.Rules.AdditiveCurve == kernel.NoCurve
 }
 
-// Sorted says that the layer must be put in order of depth.
+// Sorted says that the layer must be put in order of depth, or of y.
 func (l *Layer) Sorted() bool {
-	return l.Order == particles.OrderDepth && l.Operator() == Over && !l.Additive()
+	return (l.Order == particles.OrderDepth || l.Order == particles.OrderY) && l.Operator() == Over && !l.Additive()
 }
 
 // Plain says that kernel.PaintPlain is all that the layer's pixels need.

@@ -138,7 +138,7 @@ func parentBirth(m *Memory, s *Step, p *Program, index int32, age float32) (rema
 		remaining = waypoint.W
 		source = waypoint.XYZ()
 		if code >= EventCollider {
-			angle = impact.Z
+			angle = impactAngle(impact)
 		}
 	}
 	if p.Trigger == OnTrail && code&EventLived != 0 {

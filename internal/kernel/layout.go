@@ -51,6 +51,7 @@ const (
 	FlagClampJitter     int32 = 1 << 22
 	FlagScatter         int32 = 1 << 23
 	FlagImmediate       int32 = 1 << 24 // a drawing that lags never goes back past a birth
+	FlagWeather         int32 = 1 << 26 // only with FlagForces
 )
 
 // Values of Program.Shape.
@@ -150,6 +151,10 @@ type Program struct {
 	EddyStrength, EddiesPerPixel        float32
 	Response                            int32
 	Restitution, Friction               float32
+	Radius, ViewMargin                  float32
+	Mask                                int32 // all ones for no mask
+	Lift                                float32
+	SortByY                             int32
 
 	Size, SizeTo, Rotation, RotationTo, Spin Vec2
 	SizeEase, SizeCurve, AspectCurve         int32
@@ -241,6 +246,8 @@ type Step struct {
 	// length. A VelocityLife starts with its direction.
 	Path, PathCount int32
 
+	LastViewSize Vec2 // what the world's ViewSize was when weather last followed it
+
 	RunCount int32
 	Runs     [MaxRuns]Run
 }
@@ -287,6 +294,8 @@ type Edge struct {
 	FromA, FromB, ToA, ToB Vec2
 	Radius                 float32
 	Collider               int32
+	Tags                   int32 // all ones for none, and 0 once the edge has left its grid
+	Rank                   int32 // its collider's ID, which settles ties
 }
 
 // World is what all pools share.
@@ -302,6 +311,20 @@ type World struct {
 	CellsPerPixel float32
 	Skin          float32 // pixels that particles keep from a surface
 	EdgeTable     int32   // word offset of Edges, for the shaders
+
+	// That grid lists the shapes that stay still. Another lists those that have lately
+	// changed, so that only it is built again. Grids is 0, 1, or 2 if that is in use.
+	Grids, StillGrid, MovingGrid int32 // the last two index Grid
+	MovingColumns, MovingRows    int32
+	MovingCorner                 Vec2 // from the grid's corner
+	MovingCellsPerPixel          float32
+
+	TileX, TileY, TileWidth, TileHeight int32 // in world pixels
+	TileColumns, TileRows               int32
+	TileTags                            int32 // as an Edge's, and 0 for no map
+
+	ViewX, ViewY int32 // the centre, in world pixels
+	ViewSize     Vec2  // zero for no view
 
 	ZoneCount, AttractorCount int32
 	Zones                     [MaxZones]ForceField

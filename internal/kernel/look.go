@@ -14,14 +14,19 @@ func tilt(v *View, at Vec3) Vec3 {
 // lookBack cuts the seconds that a drawing goes back along a particle's velocity,
 // first to lag and then for its streak, where that line meets a surface. Just
 // after a bounce it leads into the one that the particle came off.
-func lookBack(m *Memory, pool *Window, at, velocity Vec3, lag, streak float32) (newLag, newStreak float32) {
+func lookBack(m *Memory, pool *Window, p *Program, pose int32, at, velocity Vec3, lag, streak float32) (newLag, newStreak float32) {
 	w := m.worldRecord()
 	if velocity.Z > 0 && at.Z >= w.Ground && at.Z-velocity.Z*lag < w.Ground {
 		lag = (at.Z - w.Ground) / velocity.Z
 	}
 	seconds := lag + streak
 	if seconds > 0 {
-		fraction, _ := sweep(w, gridCorner(pool, w), at.XY(), velocity.XY().Scale(-seconds), Vec2{1, 1})
+		back := velocity.XY().Scale(-seconds)
+		radius := radiusOf(p, pose)
+		fraction, _, _ := sweep(w, gridCorner(pool, w), at.XY(), back, Vec2{1, 1}, radius, p.Mask)
+		// Against tiles, the corner of its square that leads the way back stands for it.
+		leading := Vec2{clamp(back.X*1e6, -radius, radius), clamp(back.Y*1e6, -radius, radius)}
+		fraction = minf(fraction, tileAhead(pool, w, at.XY().Add(leading), back, p.Mask))
 		if fraction < 1 {
 			return minf(lag, seconds*fraction), maxf(seconds*fraction-lag, 0)
 		}
@@ -44,8 +49,22 @@ func lookBackOnAxis(position, speed, extent, lag float32) float32 {
 	return maxf(lag-beyond/maxf(abs(speed), tiny), 0)
 }
 
+// lifted is how far in the plane some height, or some speed in z, is drawn: up the
+// target, however the view turns or flips the pool.
+func lifted(v *View, p *Program, z float32) Vec2 {
+	if p.Lift == 0 {
+		return Vec2{0, 0}
+	}
+	up := unitOf(Vec2{v.Axes.Z, -v.Axes.X})
+	if v.Axes.X*v.Axes.W < v.Axes.Y*v.Axes.Z {
+		up = up.Scale(-1)
+	}
+	return up.Scale(z * p.Lift)
+}
+
 // Locate places the particle at a window index. spot is its centre on the
 // target, its z, and its fraction of life, which is below 0 if it is not drawn.
+// In a layer that is sorted by y, the z is that y instead.
 // form is its width, height and angle before the view's axes, and its age.
 func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	pool := &v.Window
@@ -89,29 +108,31 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	}
 
 	at := tilt(v, positionAge.XYZ())
+	trailing := Vec2{0, 0} // from the particle to the middle of its streak
 	facing := PoseAngle(p, pose)
 	if v.Lag != 0 || p.Flags&FlagAlignVelocity != 0 {
 		velocity := visibleVelocity(pool, p, key, pose, positionAge.XY(), velocityLife.XYZ(), positionAge.W/velocityLife.W)
 		streak := minf(p.Stretch, age)
 		if p.Response == Bounce {
-			lag, streak = lookBack(m, pool, positionAge.XYZ(), velocity, lag, streak)
+			lag, streak = lookBack(m, pool, p, pose, positionAge.XYZ(), velocity, lag, streak)
 		}
 		if p.Walls == WallsBounce {
 			lag = lookBackInWalls(p, positionAge.XYZ(), velocity, lag)
 		}
 		moving := tilt(v, velocity)
 		at = at.Sub(moving.Scale(lag))
+		moving = moving.Add(withZ(lifted(v, p, moving.Z), 0))
 		if p.Flags&FlagAlignVelocity != 0 && taxicab(moving.XY()) > noSpeed {
 			facing = angleOf(moving.XY().Scale(1 / taxicab(moving.XY())))
 		}
 		if p.Stretch > 0 {
-			at = at.Sub(withZ(moving.XY().Scale(streak*0.5), 0))
+			trailing = moving.XY().Scale(-streak * 0.5)
 			width += moving.XY().Length() * streak
 			angle = 0
 		}
 	}
 
-	fromOrigin := Transform(v.Axes, at.XY())
+	fromOrigin := Transform(v.Axes, at.XY().Add(trailing).Add(lifted(v, p, at.Z)))
 	centre := fromOrigin.Add(v.Offset)
 	if v.Perspective != 0 {
 		distance := 1 - at.Z*v.Perspective
@@ -125,6 +146,9 @@ func Locate(m *Memory, v *View, p *Program, index int32) (spot, form Vec4) {
 	}
 	if v.Pixel != 0 && p.Flags&FlagRibbon == 0 {
 		centre = onHalfPixel(v, fromOrigin).Add(v.Offset)
+	}
+	if p.SortByY != 0 {
+		at.Z = Transform(v.Axes, at.XY()).Y
 	}
 	return Vec4{centre.X, centre.Y, at.Z, t}, Vec4{width, height, facing + angle, age}
 }

@@ -29,6 +29,13 @@ func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, veloci
 	pool := &s.Window
 	at := positionAge.XYZ()
 	life := velocityLife.W
+	if p.Response != PassThrough && w.TileTags&p.Mask != 0 {
+		moved, buried := escapeTiles(pool, w, at.XY(), positionAge.W == 0)
+		at = withZ(moved, at.Z)
+		if buried {
+			life = minf(life, positionAge.W+0.5*tiny)
+		}
+	}
 	lived := minf(remaining, life-positionAge.W)
 	// Fields are felt halfway through the step, which keeps orbits from spiralling out.
 	ahead := velocityLife.XY().Scale(lived * 0.5)
@@ -61,7 +68,7 @@ func advance(s *Step, p *Program, w *World, key, pose int32, positionAge, veloci
 			steering = unitOf(gain)
 		}
 		touched := false
-		end, velocity, waypoint, event, touched = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), gain.Length(), drift, orbit, remaining, lived)
+		end, velocity, waypoint, event, touched = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), gain.Length(), drift, orbit, radiusOf(p, pose), remaining, lived)
 		velocity = steer(velocity, Vec2{steering.X, -steering.Y})
 		if p.Flags&(FlagAlignVelocity|FlagKinematics) != 0 {
 			// Rounding leaves a little of the acceleration that a surface has cancelled.
@@ -105,7 +112,7 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		slot := SlotOf(&s.Window, index)
 		positionAge = m.positionAgeAt(slot).Add(shift)
 		velocityLife = m.velocityLifeAt(slot)
-		if p.Flags&(FlagForces|FlagKinematics) != 0 && p.Flags&FlagHanded != 0 {
+		if (p.Flags&(FlagForces|FlagKinematics) != 0 && p.Flags&FlagHanded != 0) || (p.Response != PassThrough && (p.Radius > 0 || p.Flags&FlagWeather != 0)) {
 			pose = m.poseAt(slot)
 		}
 	}
@@ -166,6 +173,10 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 			inShape, outward, pixel := shapePoint(m, s, p, key, s.Window.Birth+index, nth, count)
 			tint = pixel
 			positionAge, velocityLife, pose = spawn(p, key, inShape, outward, LifeOf(p, key, lifeScale)*orOne(s.LifeScale), orOne(s.SpeedScale), source, axes, sourceVelocity)
+			if p.Flags&FlagWeather != 0 && followsView(p, w) {
+				// It is hidden until keepInView has placed it.
+				velocityLife = withW(velocityLife.XYZ().Add(windAtBirth(p, w)), -velocityLife.W)
+			}
 			if p.Flags&FlagInheritColor != 0 {
 				tint = PackColor(UnpackColor(tint).Mul(color))
 			}
@@ -181,8 +192,14 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		}
 	}
 
+	life := velocityLife.W
 	if positionAge.W < velocityLife.W && p.Flags&FlagSwarm == 0 && s.Dt > 0 {
 		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, pose, positionAge, velocityLife, remaining)
+	}
+	if p.Flags&FlagWeather != 0 && followsView(p, w) {
+		moved := Vec2{0, 0}
+		positionAge, velocityLife, moved = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, int32(event.W)&(EventImpact|EventDied) != 0)
+		waypoint = waypoint.Add(Vec4{moved.X, moved.Y, 0, 0})
 	}
 	return positionAge, velocityLife, waypoint, event, tint, pose, born
 }

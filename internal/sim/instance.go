@@ -74,6 +74,7 @@ type layer struct {
 	step int // index in the current batch, or -1
 
 	pathModel *bounds.Model // see followPath
+	viewClock float64       // the world's, when it last followed the view
 }
 
 // start makes the instance as new.

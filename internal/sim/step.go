@@ -132,7 +132,10 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 
 	s, born, b := in.addStep(layer, dt), 0, in.engine.batchFor(in.backend)
 	originX, originY, varied := p.OriginX, p.OriginY, in.layer(layer)
-	if phase != frozenStep || p.Count == 0 { // a frozen step would not shift the older particles
+	followsView := in.followView(layer, s)
+	if followsView && phase != frozenStep {
+		s.Shift = in.recentreOnView(p)
+	} else if phase != frozenStep || p.Count == 0 { // a frozen step would not shift the older particles
 		s.Shift = in.recentre(p, m, planned, staging)
 	}
 	if planned.count > 0 {
@@ -171,6 +174,9 @@ func (in *Instance) stepRoot(layer int, m *path, planned *births, dt float64, ph
 		takeSlots(varied, p, r, scale)
 	}
 
+	if followsView {
+		track.Scattered()
+	}
 	track.Shifted(s.Shift)
 	in.window(layer, &s.Window)
 	in.personalise(layer, s)

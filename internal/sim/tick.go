@@ -100,7 +100,7 @@ func (e *Engine) boundForces() {
 	if collides {
 		err := w.UpdateColliders()
 		if err != nil && !e.collidersRefused {
-			e.Notices = append(e.Notices, fmt.Errorf("colliders are ignored: %w", err))
+			e.Notices = append(e.Notices, fmt.Errorf("colliders stay as they were: %w", err))
 		}
 		e.collidersRefused = err != nil
 		// The source is the game's own code, and may have removed emitters.
@@ -113,7 +113,7 @@ func (e *Engine) boundForces() {
 	case !collides:
 	case w.Moved:
 		e.forces.Contact = bounds.MovingColliders
-	case len(w.Table.Edges) > 0:
+	case w.AnySolid():
 		e.forces.Contact = bounds.StillColliders
 	case w.Ground >= -particles.MaxMagnitude:
 		e.forces.Contact = bounds.GroundOnly
@@ -160,7 +160,7 @@ func (e *Engine) flush(report bool) {
 	for i, to := range e.both() {
 		b := &e.batches[i]
 		if len(b.Steps) > 0 && to != nil {
-			b.World, b.GridVersion, b.MostImpacts = &e.World.Table, e.World.GridVersion, 0
+			b.World, b.GridVersion, b.Patches, b.MostImpacts = &e.World.Table, e.World.Patched.Count, e.World.Patched.Latest, 0
 			if report && len(b.reporters) > 0 {
 				b.MostImpacts = e.Hits.limit
 			}

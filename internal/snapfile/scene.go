@@ -63,6 +63,7 @@ type World struct {
 	Ground     *float64              `json:"ground,omitzero"` // z, or nil for none
 	// Colliders are the latest tick's, from which the next measures their motion.
 	Colliders []Collider `json:"colliders,omitempty"`
+	View      *View      `json:"view,omitzero"`
 }
 
 // Collider is a particles.Collider.
@@ -70,6 +71,14 @@ type Collider struct {
 	ID     int              `json:"id"`
 	Points []particles.Vec2 `json:"points"`
 	Radius float64          `json:"radius,omitzero"`
+	Tags   uint64           `json:"tags,omitzero,string"`
+}
+
+// View is the part of the world that weather fills, and its size at the latest tick.
+type View struct {
+	Min      particles.Vec2 `json:"min"`
+	Max      particles.Vec2 `json:"max"`
+	LastSize particles.Vec2 `json:"lastSize,omitzero"`
 }
 
 // Events are the hits that the latest update gave the game, and those that the next will.

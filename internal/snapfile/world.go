@@ -19,6 +19,9 @@ func WorldOf(w *world.World) World {
 	for _, collider := range w.Latest() {
 		saved.Colliders = append(saved.Colliders, Collider(collider))
 	}
+	if v := w.View; !v.IsEmpty() {
+		saved.View = &View{Min: particles.Vec2{X: v.X.Low, Y: v.Y.Low}, Max: particles.Vec2{X: v.X.High, Y: v.Y.High}, LastSize: w.LastSize}
+	}
 	return saved
 }
 
@@ -32,6 +35,11 @@ func (w *World) Build() (*world.World, error) {
 	colliders := make([]particles.Collider, len(w.Colliders))
 	for i, collider := range w.Colliders {
 		colliders[i] = particles.Collider(collider)
+	}
+	if v := w.View; v != nil {
+		if err := built.RestoreView(v.Min, v.Max, v.LastSize); err != nil {
+			return built, err
+		}
 	}
 	return built, cmp.Or(built.Restore(state), built.SetLatest(colliders))
 }

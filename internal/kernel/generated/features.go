@@ -35,7 +35,7 @@ type Definition struct {
 var Definitions = [...]Definition{
 	{"Collisions", 0, "Response"},
 	{"SubEmitter", kernel.FlagInheritColor, "Trigger"},
-	{"Forces", kernel.FlagForces, "Attraction"},
+	{"Forces", kernel.FlagForces | kernel.FlagWeather, "Attraction"},
 	{"Kinematics", kernel.FlagKinematics, ""},
 	{"ParentKinematics", kernel.FlagInheritVelocity, ""},
 }

@@ -19,9 +19,9 @@ var files embed.FS
 // The files that each job needs, besides a backend's own.
 var (
 	Painting = []string{"layout", "paint"}
-	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "contact", "shape", "birth", "step"}
+	Stepping = []string{"layout", "tables", "basics", "attributes", "flow", "forces", "sweep", "tiles", "contact", "shape", "birth", "weather", "step"}
 	Swarming = []string{"layout", "tables", "basics", "attributes", "swarm"}
-	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "pixels", "look"}
+	Looking  = []string{"layout", "tables", "basics", "attributes", "flow", "sweep", "tiles", "pixels", "look"}
 )
 
 // Quantising is the files of the passes of pixel art.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hibana-go/hibana/internal/geom"
+	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -138,7 +139,7 @@ func (m *Model) extremes(g *group, from, to float64, centre geom.Box) outcome {
 	if l.Wind != 0 || l.Attraction != 0 {
 		accel = accel.plus(g.Air.Scaled(l.Wind), g.Air.Radius()*l.Wind).plusDisc(g.Pull * math.Abs(l.Attraction))
 	}
-	initialSpeed := bound{g.velocity, g.speed}.length() + m.approach*g.stretch
+	initialSpeed := bound{g.velocity, g.speed}.length() + m.approach*g.stretch + m.weatherSpeed(g)
 	velocity := initialSpeed + accel.length()*f.toCoasted
 	if l.MaxSpeed > 0 {
 		velocity = min(velocity, max(l.MaxSpeed, initialSpeed))
@@ -159,6 +160,9 @@ func (m *Model) extremes(g *group, from, to float64, centre geom.Box) outcome {
 			gained += 0.1 * displacement.length()
 		}
 		displacement = displacement.plus(geom.Ball(gained), gained)
+	}
+	if l.Collision.Response != particles.ResponseNone && g.Contact >= StillColliders {
+		displacement = displacement.plusDisc(float64(kernel.MaxEscape))
 	}
 	position := g.position.Plus(displacement.Box)
 	if orbit := span(l.Orbit).Magnitude(); orbit != 0 {

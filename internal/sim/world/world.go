@@ -27,12 +27,14 @@ type World struct {
 	// Air holds every velocity that the wind can have.
 	Air geom.Box
 	Colliders
+	Viewpoint
 }
 
 // New returns still air, with nothing in it.
 func New() *World {
 	w := &World{}
 	w.Ground, w.Table.Ground = math.Inf(-1), kernel.NoGround
+	w.View = geom.Empty
 	return w
 }
 
@@ -160,6 +162,7 @@ func (w *World) Advance(dt float64) {
 	w.Clock += dt
 	w.GustTime += dt * frequency
 	w.Table.GustCell, w.Table.GustPhase = Split(w.GustTime)
+	w.advanceView(dt)
 }
 
 // Restore sets all of a State. If it fails, w may be partly changed.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +48,7 @@ func TestBadValuesAreRefusedByNameAndChangeNothing(t *testing.T) {
 	}
 }
 
-func TestRefusedCollidersLeaveNone(t *testing.T) {
+func TestRefusedCollidersLeaveThoseThatThereWere(t *testing.T) {
 	for want, bad := range map[string]particles.Collider{
 		"colliders.points: is NaN": line(2, 0, math.NaN(), 1, 1),
 		"colliders.radius: is -1":  {Points: make([]particles.Vec2, 1), Radius: -1},
@@ -57,9 +56,13 @@ func TestRefusedCollidersLeaveNone(t *testing.T) {
 	} {
 		w := New()
 		w.see(t, line(1, 0, 0, 9, 9))
-		w.Source = fixedShapes{line(1, 0, 0, 9, 9), bad}
-		if err := w.UpdateColliders(); err == nil || !strings.Contains(err.Error(), want) || w.Table.Columns != 0 {
-			t.Errorf("the error is %v with %d columns, want %q and none", err, w.Table.Columns, want)
+		w.see(t, line(1, 0, 1, 9, 10))
+		w.Source = fixedShapes{line(1, 0, 5, 9, 14), bad}
+		if err := w.UpdateColliders(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v, want %q", err, want)
+		}
+		if edges := w.liveEdges(); len(edges) != 2 || w.Moved || w.Shape(0).Points[0].Y != 1 {
+			t.Errorf("the edges are %v, want the line at rest where it last was", edges)
 		}
 	}
 }
@@ -72,15 +75,15 @@ func TestShapesAreFollowedByIDAndAStillGridIsKept(t *testing.T) {
 		t.Error("a new shape, or a change of order, was taken for motion")
 	}
 	w.see(t, line(1, 0, 7, 9, 7))
-	if edge := w.Table.Edges[0]; !w.Moved || edge.ToA.Sub(edge.FromA) != (kernel.Vec2{Y: 7}) {
+	if edge := w.liveEdges()[0]; !w.Moved || edge.ToA.Sub(edge.FromA) != (kernel.Vec2{Y: 7}) {
 		t.Errorf("the edge is %+v, want one that goes 7 px down", edge)
 	}
 	w.see(t, line(1, 0, 7, 9, 7))
-	version := w.GridVersion
-	if edge := w.Table.Edges[0]; w.Moved || edge.ToA != edge.FromA {
+	version := w.Patched.Count
+	if edge := w.liveEdges()[0]; w.Moved || edge.ToA != edge.FromA {
 		t.Errorf("the edge is %+v, want one that has stopped", edge)
 	}
-	if w.see(t, line(1, 0, 7, 9, 7)); w.GridVersion != version {
+	if w.see(t, line(1, 0, 7, 9, 7)); w.Patched.Count != version {
 		t.Error("a still grid was built again")
 	}
 }
@@ -104,16 +107,9 @@ func TestEachCellListsTheEdgesThatPassThroughIt(t *testing.T) {
 		w.see(t, shapes()...)
 		w.see(t, shapes()...)
 		table := &w.Table
-		if cells := int(table.Columns * table.Rows); cells > maxCells*maxCells || len(table.Grid)-cells-1 > maxEntries {
+		if cells := int(table.MovingColumns * table.MovingRows); cells > maxCells*maxCells || int(table.Grid[int(table.MovingGrid)+cells]-table.MovingGrid)-cells-1 > maxEntries {
 			t.Errorf("%d cells and %d words are past the limits", cells, len(table.Grid))
 		}
-		for range 5000 {
-			number, moment := random.Int32N(int32(len(table.Edges))), random.Float32()
-			edge := table.Edges[number]
-			at := edge.FromA.Mix(edge.ToA, moment).Mix(edge.FromB.Mix(edge.ToB, moment), random.Float32()).Scale(table.CellsPerPixel)
-			if cell := int32(at.Y)*table.Columns + int32(at.X); !slices.Contains(table.Grid[table.Grid[cell]:table.Grid[cell+1]], number) {
-				t.Fatalf("%+v: edge %d is missing from the cell at %v", level, number, at)
-			}
-		}
+		w.checkCells(t, random, 5000)
 	}
 }

@@ -150,7 +150,7 @@ fn parentBirth(s: i32, p: i32, index: i32, age: f32) -> parentBirthResult {
         remaining = waypoint.w;
         source = waypoint.xyz;
         if code >= EventCollider {
-            angle = impact.z;
+            angle = impactAngle(impact);
         }
     }
     if programInt(p + programTrigger) == OnTrail && (code & EventLived) != 0 {

@@ -6,20 +6,36 @@ struct edgeAtTimeResult { a: vec2f, side: vec2f }
 fn edgeAtTime(edge: i32, corner: vec2f, moment: f32) -> edgeAtTimeResult {
     return edgeAtTimeResult(mix(worldVec2(edge + edgeFromA), worldVec2(edge + edgeToA), moment) + corner, mix(worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA), worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA), moment));
 }
+//when always
 
-// surfaceNear is an edge's normal where it is nearest a point, at some fraction of the
-// tick, and the point's height above it.
+// tileSurface is the number of a surface that is a tile's face, and no edge.
+const tileSurface: i32 = -1;
+//when Collisions
+
+// surfaceNear is a surface's normal where it is nearest a point, at some fraction of the
+// tick, and the point's height above it, which is the world's skin where a particle rests.
+// For an edge, plane.Z is the particle's reach. For a tile, plane is from sweepTiles.
 struct surfaceNearResult { normal: vec2f, height: f32 }
-fn surfaceNear(edge: i32, corner: vec2f, at: vec2f, moment: f32) -> surfaceNearResult {
+fn surfaceNear(w: i32, number: i32, plane: vec3f, corner: vec2f, at: vec2f, moment: f32) -> surfaceNearResult {
+    if number == tileSurface {
+        return surfaceNearResult(plane.xy, dot(at, plane.xy) - plane.z + worldFloat(w + worldSkin));
+    }
+    let edge = edgeAt(w, number);
     let result1 = edgeAtTime(edge, corner, moment);
     let a = result1.a;
     let side = result1.side;
-    let offset = at - a;
+    var offset = at - a;
     if worldFloat(edge + edgeRadius) > 0.0 {
-        return surfaceNearResult(unitOf(offset), length(offset) - side.x);
+        return surfaceNearResult(unitOf(offset), length(offset) - side.x - plane.z);
     }
     let axis = unitOf(side);
-    return surfaceNearResult(vec2f(axis.y, -axis.x), inSideFrame(offset, axis).y);
+    let local = inSideFrame(offset, axis);
+    if plane.z > 0.0 && (local.x < 0.0 || local.x > length(side) || local.y < 0.0) {
+        // The particle rolls round a corner.
+        offset = fromSide(offset, side);
+        return surfaceNearResult(unitOf(offset), length(offset) - plane.z);
+    }
+    return surfaceNearResult(vec2f(axis.y, -axis.x), local.y - plane.z);
 }
 
 // contactPoint is where a displacement that sweep has stopped meets its edge, and
@@ -54,41 +70,70 @@ fn contactPoint(edge: i32, corner: vec2f, start: vec2f, displacement: vec2f, spa
     return contactPointResult(at, surface + change * along);
 }
 
-// rideSurface finds a surface that a particle lay on as the tick began. It returns
+// rideEdge is how far a particle was from resting on an edge as the tick began, and the
+// displacement that would keep it there.
+struct rideEdgeResult { gap: f32, displacement: vec2f }
+fn rideEdge(edge: i32, inGrid: vec2f, radius: f32, skin: f32) -> rideEdgeResult {
+    var gap: f32 = f32();
+    var displacement: vec2f = vec2f();
+    let before = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
+    let after = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
+    let offset = inGrid - worldVec2(edge + edgeFromA);
+    let reach = reachOf(offset, before, worldFloat(edge + edgeRadius), radius, skin);
+    // The height is set afresh, so that rounding cannot add up and sink it.
+    gap = length(offset) - before.x;
+    var kept = unitOf(offset) * (after.x + reach + skin);
+    if worldFloat(edge + edgeRadius) <= 0.0 {
+        let along = clamp(dot(offset, before) / max(dot(before, before), tiny), 0.0, 1.0);
+        let away = offset - before * along;
+        gap = length(away);
+        var outward = clockwise(unitOf(after)) * -1.0;
+        if reach > 0.0 {
+            let local = inSideFrame(unitOf(away), unitOf(before));
+            outward = unitOf(after) * local.x + outward * local.y;
+        }
+        if reach == 0.0 && worldFloat(edge + edgeRadius) == ThinSide && inSideFrame(offset, before).y < 0.0 {
+            outward = outward * -1.0;
+        }
+        kept = after * along + outward * (reach + skin);
+    }
+    if length(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA)) + length(after - before) > 0.0 {
+        displacement = worldVec2(edge + edgeToA) - inGrid + kept;
+    }
+    return rideEdgeResult(abs(gap - reach), displacement);
+}
+
+// rideSurface finds a shape that a particle lay on as the tick began. It returns
 // the displacement that keeps the particle there, and whether there is one.
 struct rideSurfaceResult { displacement: vec2f, held: bool }
-fn rideSurface(w: i32, inGrid: vec2f) -> rideSurfaceResult {
+fn rideSurface(w: i32, inGrid: vec2f, radius: f32, mask: i32) -> rideSurfaceResult {
     var displacement: vec2f = vec2f();
     var held: bool = bool();
-    if worldInt(w + worldColumns) == 0 {
-        return rideSurfaceResult(displacement, held);
-    }
     var nearest = 2.0 * worldFloat(w + worldSkin);
-    let cell = cellIndex(inGrid.y * worldFloat(w + worldCellsPerPixel), worldInt(w + worldRows)) * worldInt(w + worldColumns) + cellIndex(inGrid.x * worldFloat(w + worldCellsPerPixel), worldInt(w + worldColumns));
-    let last = gridWord(w, cell + 1);
-    for (var entry = gridWord(w, cell); entry < last; entry += 1) {
-        let edge = edgeAt(w, gridWord(w, entry));
-        let fromSide = worldVec2(edge + edgeFromB) - worldVec2(edge + edgeFromA);
-        let toSide = worldVec2(edge + edgeToB) - worldVec2(edge + edgeToA);
-        let offset = inGrid - worldVec2(edge + edgeFromA);
-        var gap = length(offset) - fromSide.x;
-        var kept = unitOf(offset) * (toSide.x + worldFloat(w + worldSkin));
-        if worldFloat(edge + edgeRadius) <= 0.0 {
-            let along = clamp(dot(offset, fromSide) / max(dot(fromSide, fromSide), tiny), 0.0, 1.0);
-            gap = length(offset - fromSide * along);
-            // The height is set afresh, so that rounding cannot add up and sink it.
-            var outward = clockwise(unitOf(toSide)) * -worldFloat(w + worldSkin);
-            if worldFloat(edge + edgeRadius) == ThinSide && inSideFrame(offset, fromSide).y < 0.0 {
-                outward = outward * -1.0;
-            }
-            kept = toSide * along + outward;
-        }
-        if abs(gap) < nearest {
-            nearest = abs(gap);
-            held = true;
-            displacement = vec2f(0.0, 0.0);
-            if length(worldVec2(edge + edgeToA) - worldVec2(edge + edgeFromA)) + length(toSide - fromSide) > 0.0 {
-                displacement = worldVec2(edge + edgeToA) - inGrid + kept;
+    var number = 0;
+    for (var grid = 0; grid < worldInt(w + worldGrids); grid += 1) {
+        let result1 = cellsUnder(w, grid, inGrid - vec2f(radius, radius), inGrid + vec2f(radius, radius));
+        let cell = result1.first;
+        let stride = result1.stride;
+        let columns = result1.columns;
+        let rows = result1.rows;
+        for (var row = 0; row < rows; row += 1) {
+            let last = gridWord(w, cell + row * stride + columns);
+            for (var entry = gridWord(w, cell + row * stride); entry < last; entry += 1) {
+                let candidate = gridWord(w, entry);
+                let edge = edgeAt(w, candidate);
+                let result2 = rideEdge(edge, inGrid, radius, worldFloat(w + worldSkin));
+                let gap = result2.gap;
+                let carried = result2.displacement;
+                if gap > nearest || (worldInt(edge + edgeTags) & mask) == 0 {
+                    continue;
+                }
+                if gap < nearest || (held && precedes(w, candidate, number)) {
+                    nearest = gap;
+                    number = candidate;
+                    displacement = carried;
+                    held = true;
+                }
             }
         }
     }
@@ -134,7 +179,7 @@ const restSpeed: f32 = 0.5;
 const restSeconds: f32 = 0.02;
 //when Collisions
 
-// collide moves a particle among the colliders. It starts with remaining
+// collide moves a particle of some radius among the shapes and tiles. It starts with remaining
 // seconds of the step to go, and is alive for the first lived of them. It returns
 // where the particle ends, with the seconds it lived, its velocity, its last
 // impact as an event record, and whether it touched any surface. gain only scales
@@ -143,7 +188,7 @@ const restSeconds: f32 = 0.02;
 // Once a particle fails to rebound it slides: its forces for the step are spent,
 // and surfaces turn what is left of its displacement and its final velocity.
 struct collideResult { end: vec4f, after: vec3f, waypoint: vec4f, impact: vec4f, touched: bool }
-fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f, gain: f32, drift: vec2f, orbit: f32, remaining: f32, lived: f32) -> collideResult {
+fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f, gain: f32, drift: vec2f, orbit: f32, radius: f32, remaining: f32, lived: f32) -> collideResult {
     var at = atIn;
     var velocity = velocityIn;
     var waypoint: vec4f = vec4f();
@@ -153,9 +198,12 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
     let corner = gridCorner(pool, w);
     waypoint = withW(at, remaining);
     if programInt(p + programResponse) == Stick && isHeld(velocity) {
-        let result1 = rideSurface(w, at.xy - corner);
+        let result1 = rideSurface(w, at.xy - corner, radius, programInt(p + programMask));
         let displacement = result1.displacement;
-        let held = result1.held;
+        var held = result1.held;
+        if !held && (worldInt(w + worldTileTags) & programInt(p + programMask)) != 0 {
+            held = touchesTiles(pool, w, at.xy, radius + 2.0 * tileSkin(w, at.xy));
+        }
         if held || at.z == worldFloat(w + worldGround) {
             return collideResult(withW(at + withZ(displacement, 0.0), lived), velocity, waypoint, impact, true);
         }
@@ -163,8 +211,10 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
     var left = lived;
     var slides = false;
     var displacement = vec3f(0.0, 0.0, 0.0);
-    var wall = -1;
-    // the edge that it last slid on
+    // The surface that it last slid on, if it has, apart from the ground.
+    var walled = false;
+    var wall = 0;
+    var wallPlane = vec3f(0.0, 0.0, 0.0);
     var wallMoving = vec2f(0.0, 0.0);
     for (var i = 0; i < maxContacts; i += 1) {
         if left < tiny {
@@ -172,15 +222,26 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
         }
         var flown = velocity;
         if !slides {
-            let result2 = integrate(p, at.xy - frameVec2(pool + windowCentre), velocity, accel, vec2f(gain, 0.0), drift, orbit, left);
+            let result2 = fly(p, frameFloat(pool + windowScale), at.xy - frameVec2(pool + windowCentre), velocity, accel, vec2f(gain, 0.0), drift, orbit, left);
             displacement = result2.displacement;
             flown = result2.after;
         }
         let ends = 1.0 - (remaining - lived) / frameFloat(s + stepDt);
         let begins = ends - left / frameFloat(s + stepDt);
-        let result3 = sweep(w, corner, at.xy, displacement.xy, vec2f(begins, ends));
+        let result3 = sweep(w, corner, at.xy, displacement.xy, vec2f(begins, ends), radius, programInt(p + programMask));
         var fraction = result3.first;
-        let number = result3.number;
+        var number = result3.number;
+        let reach = result3.reach;
+        let result4 = sweepTiles(pool, w, at.xy, displacement.xy, radius, programInt(p + programMask));
+        let tileFraction = result4.first;
+        let tile = result4.tile;
+        var plane = result4.plane;
+        if tileFraction <= fraction {
+            fraction = tileFraction;
+            number = tileSurface;
+        } else {
+            plane = vec3f(0.0, 0.0, reach);
+        }
         let grounded = at.z >= worldFloat(w + worldGround) && at.z + displacement.z < worldFloat(w + worldGround) && (worldFloat(w + worldGround) - at.z) / displacement.z < fraction;
         if !grounded && fraction > 1.0 {
             at = at + displacement;
@@ -195,18 +256,23 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
             fraction = clamp((worldFloat(w + worldGround) - at.z) / displacement.z, 0.0, 1.0);
             at = withZ(at.xy + displacement.xy * fraction, worldFloat(w + worldGround));
         } else {
-            let edge = edgeAt(w, number);
-            let result4 = contactPoint(edge, corner, at.xy, displacement.xy, vec2f(begins, ends), fraction);
-            let contact = result4.at;
-            let surface = result4.surface;
-            let result5 = surfaceNear(edge, corner, contact, mix(begins, ends, fraction));
-            let outward = result5.normal;
-            let height = result5.height;
+            var contact = at.xy + displacement.xy * fraction;
+            var surface = vec2f(0.0, 0.0);
+            collider = FirstTileFace + tileFace(plane.xy);
+            if number != tileSurface {
+                let edge = edgeAt(w, number);
+                let result5 = contactPoint(edge, corner, at.xy, displacement.xy, vec2f(begins, ends), fraction);
+                contact = result5.at;
+                surface = result5.surface;
+                collider = worldInt(edge + edgeCollider) + 1;
+            }
+            let result6 = surfaceNear(w, number, plane, corner, contact, mix(begins, ends, fraction));
+            let outward = result6.normal;
+            let height = result6.height;
             at = withZ(contact, at.z + displacement.z * fraction);
             normal = withZ(outward, 0.0);
             moving = withZ(surface * (1.0 / frameFloat(s + stepDt)), 0.0);
-            collider = worldInt(edge + edgeCollider) + 1;
-            if abs(worldFloat(w + worldSkin) - height) > worldFloat(w + worldSkin) * skinSlack {
+            if abs(worldFloat(w + worldSkin) - height) > max(worldFloat(w + worldSkin), leastSkin) * skinSlack {
                 at = at + normal * (worldFloat(w + worldSkin) - height);
             }
         }
@@ -229,6 +295,9 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
             if grounded {
                 impact.z = visible.z;
             }
+            if collider >= FirstTileFace {
+                impact.z = f32(tile);
+            }
         }
         if programInt(p + programResponse) == Die {
             return collideResult(withW(at, lived - left), velocity, waypoint, impact, true);
@@ -248,9 +317,9 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
         }
         if !still {
             // A surface that turns is not where its velocity alone would put it.
-            let result6 = surfaceNear(edgeAt(w, number), corner, (at + displacement).xy, ends);
-            let outward = result6.normal;
-            let height = result6.height;
+            let result7 = surfaceNear(w, number, plane, corner, (at + displacement).xy, ends);
+            let outward = result7.normal;
+            let height = result7.height;
             normal = withZ(outward, 0.0);
             if height < worldFloat(w + worldSkin) || programInt(p + programResponse) == Stick {
                 displacement = displacement + normal * (worldFloat(w + worldSkin) - height);
@@ -263,11 +332,11 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
         if grounded {
             continue;
         }
-        if wall >= 0 && restitution == 0.0 {
+        if walled && restitution == 0.0 {
             // It stays in a corner that turns it back, or that it is too slow to climb out of.
-            let result7 = surfaceNear(edgeAt(w, wall), corner, (at + displacement).xy, ends);
-            let outward = result7.normal;
-            let height = result7.height;
+            let result8 = surfaceNear(w, wall, wallPlane, corner, (at + displacement).xy, ends);
+            let outward = result8.normal;
+            let height = result8.height;
             let along = clockwise(normal.xy);
             let spread = dot(along, outward);
             let slip = (velocity - moving).xy;
@@ -277,7 +346,9 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
                 velocity = withZ(moving.xy + along * (dot(wallMoving - moving.xy, outward) / spread), velocity.z);
             }
         }
+        walled = true;
         wall = number;
+        wallPlane = plane;
         wallMoving = moving.xy;
     }
     return collideResult(withW(at, lived), velocity, waypoint, impact, touched);

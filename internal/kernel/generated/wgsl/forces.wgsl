@@ -111,7 +111,6 @@ fn dampingFactors(damping: f32, seconds: f32) -> vec3f {
 fn limited(v: vec3f, longest: f32) -> vec3f {
     return v * min(longest / max(length(v), tiny), 1.0);
 }
-//when Collisions
 
 // integrate moves a particle that meets nothing. It returns its displacement, and
 // its new velocity.
@@ -124,7 +123,6 @@ fn integrate(p: i32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec
     after = result1.after;
     return integrateResult(displacement, after);
 }
-//when always
 
 // fly is integrate for a layer at a scale, which is a Window's.
 struct flyResult { displacement: vec3f, after: vec3f }

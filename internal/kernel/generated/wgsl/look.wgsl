@@ -16,7 +16,7 @@ fn tilt(v: i32, at: vec3f) -> vec3f {
 // first to lag and then for its streak, where that line meets a surface. Just
 // after a bounce it leads into the one that the particle came off.
 struct lookBackResult { newLag: f32, newStreak: f32 }
-fn lookBack(pool: i32, at: vec3f, velocity: vec3f, lagIn: f32, streak: f32) -> lookBackResult {
+fn lookBack(pool: i32, p: i32, pose: i32, at: vec3f, velocity: vec3f, lagIn: f32, streak: f32) -> lookBackResult {
     var lag = lagIn;
     let w = worldRecord();
     if velocity.z > 0.0 && at.z >= worldFloat(w + worldGround) && at.z - velocity.z * lag < worldFloat(w + worldGround) {
@@ -24,8 +24,13 @@ fn lookBack(pool: i32, at: vec3f, velocity: vec3f, lagIn: f32, streak: f32) -> l
     }
     let seconds = lag + streak;
     if seconds > 0.0 {
-        let result1 = sweep(w, gridCorner(pool, w), at.xy, velocity.xy * -seconds, vec2f(1.0, 1.0));
-        let fraction = result1.first;
+        let back = velocity.xy * -seconds;
+        let radius = radiusOf(p, pose);
+        let result1 = sweep(w, gridCorner(pool, w), at.xy, back, vec2f(1.0, 1.0), radius, programInt(p + programMask));
+        var fraction = result1.first;
+        // Against tiles, the corner of its square that leads the way back stands for it.
+        let leading = vec2f(clamp(back.x * 1e+06, -radius, radius), clamp(back.y * 1e+06, -radius, radius));
+        fraction = min(fraction, tileAhead(pool, w, at.xy + leading, back, programInt(p + programMask)));
         if fraction < 1.0 {
             return lookBackResult(min(lag, seconds * fraction), max(seconds * fraction - lag, 0.0));
         }
@@ -50,8 +55,22 @@ fn lookBackOnAxis(position: f32, speed: f32, extent: f32, lag: f32) -> f32 {
     return max(lag - beyond / max(abs(speed), tiny), 0.0);
 }
 
+// lifted is how far in the plane some height, or some speed in z, is drawn: up the
+// target, however the view turns or flips the pool.
+fn lifted(v: i32, p: i32, z: f32) -> vec2f {
+    if programFloat(p + programLift) == 0.0 {
+        return vec2f(0.0, 0.0);
+    }
+    var up = unitOf(vec2f(frameFloat(v + viewAxes + 2), -frameFloat(v + viewAxes)));
+    if frameFloat(v + viewAxes) * frameFloat(v + viewAxes + 3) < frameFloat(v + viewAxes + 1) * frameFloat(v + viewAxes + 2) {
+        up = up * -1.0;
+    }
+    return up * (z * programFloat(p + programLift));
+}
+
 // Locate places the particle at a window index. spot is its centre on the
 // target, its z, and its fraction of life, which is below 0 if it is not drawn.
+// In a layer that is sorted by y, the z is that y instead.
 // form is its width, height and angle before the view's axes, and its age.
 struct LocateResult { spot: vec4f, form: vec4f }
 fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
@@ -95,13 +114,15 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
         height = -height;
     }
     var at = tilt(v, positionAge.xyz);
+    var trailing = vec2f(0.0, 0.0);
+    // from the particle to the middle of its streak
     var facing = PoseAngle(p, pose);
     if frameFloat(v + viewLag) != 0.0 || (programInt(p + programFlags) & FlagAlignVelocity) != 0 {
         let velocity = visibleVelocity(pool, p, key, pose, positionAge.xy, velocityLife.xyz, positionAge.w / velocityLife.w);
         var streak = min(programFloat(p + programStretch), age);
 //when Collisions
         if programInt(p + programResponse) == Bounce {
-            let result1 = lookBack(pool, positionAge.xyz, velocity, lag, streak);
+            let result1 = lookBack(pool, p, pose, positionAge.xyz, velocity, lag, streak);
             lag = result1.newLag;
             streak = result1.newStreak;
         }
@@ -109,18 +130,19 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
         if programInt(p + programWalls) == WallsBounce {
             lag = lookBackInWalls(p, positionAge.xyz, velocity, lag);
         }
-        let moving = tilt(v, velocity);
+        var moving = tilt(v, velocity);
         at = at - moving * lag;
+        moving = moving + withZ(lifted(v, p, moving.z), 0.0);
         if (programInt(p + programFlags) & FlagAlignVelocity) != 0 && taxicab(moving.xy) > noSpeed {
             facing = angleOf(moving.xy * (1.0 / taxicab(moving.xy)));
         }
         if programFloat(p + programStretch) > 0.0 {
-            at = at - withZ(moving.xy * (streak * 0.5), 0.0);
+            trailing = moving.xy * (-streak * 0.5);
             width = width + length(moving.xy) * streak;
             angle = 0.0;
         }
     }
-    var fromOrigin = Transform(frameVec4(v + viewAxes), at.xy);
+    var fromOrigin = Transform(frameVec4(v + viewAxes), at.xy + trailing + lifted(v, p, at.z));
     var centre = fromOrigin + frameVec2(v + viewOffset);
     if frameFloat(v + viewPerspective) != 0.0 {
         let distance_ = 1.0 - at.z * frameFloat(v + viewPerspective);
@@ -134,6 +156,9 @@ fn Locate(v: i32, p: i32, index: i32) -> LocateResult {
     }
     if frameFloat(v + viewPixel) != 0.0 && (programInt(p + programFlags) & FlagRibbon) == 0 {
         centre = onHalfPixel(v, fromOrigin) + frameVec2(v + viewOffset);
+    }
+    if programInt(p + programSortByY) != 0 {
+        at.z = Transform(frameVec4(v + viewAxes), at.xy).y;
     }
     return LocateResult(vec4f(centre.x, centre.y, at.z, t), vec4f(width, height, facing + angle, age));
 }

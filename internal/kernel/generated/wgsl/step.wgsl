@@ -32,8 +32,19 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
     var waypoint: vec4f = vec4f();
     var event: vec4f = vec4f();
     let pool = s + stepWindow;
-    let at = positionAge.xyz;
+    var at = positionAge.xyz;
     var life = velocityLife.w;
+//when Collisions
+    if programInt(p + programResponse) != PassThrough && (worldInt(w + worldTileTags) & programInt(p + programMask)) != 0 {
+        let result1 = escapeTiles(pool, w, at.xy, positionAge.w == 0.0);
+        let moved = result1.moved;
+        let buried = result1.buried;
+        at = withZ(moved, at.z);
+        if buried {
+            life = min(life, positionAge.w + 5e-07);
+        }
+    }
+//when always
     let lived = min(remaining, life - positionAge.w);
 //when Forces | Kinematics
     // Fields are felt halfway through the step, which keeps orbits from spiralling out.
@@ -44,10 +55,10 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
     var orbit = 0.0;
 //when Kinematics
     if (programInt(p + programFlags) & FlagKinematics) != 0 {
-        let result1 = kinematics(pool, p, key, pose, at.xy, velocityLife.xy, (positionAge.w + lived * 0.5) / life, lived * 0.5);
-        gain = result1.gain;
-        drift = result1.drift;
-        orbit = result1.orbit;
+        let result2 = kinematics(pool, p, key, pose, at.xy, velocityLife.xy, (positionAge.w + lived * 0.5) / life, lived * 0.5);
+        gain = result2.gain;
+        drift = result2.drift;
+        orbit = result2.orbit;
         ahead = rotate(ahead, gain);
     }
 //when always
@@ -64,9 +75,9 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
 //when !Collisions
     {
 //when always
-        let result2 = fly(p, frameFloat(pool + windowScale), at.xy - frameVec2(pool + windowCentre), velocity, accel, gain, drift, orbit, lived);
-        let displacement = result2.displacement;
-        let after = result2.after;
+        let result3 = fly(p, frameFloat(pool + windowScale), at.xy - frameVec2(pool + windowCentre), velocity, accel, gain, drift, orbit, lived);
+        let displacement = result3.displacement;
+        let after = result3.after;
         end = withW(at + displacement, lived);
         velocity = after;
         waypoint = withW(at, remaining);
@@ -84,12 +95,12 @@ fn advance(s: i32, p: i32, w: i32, key: i32, pose: i32, positionAge: vec4f, velo
             steering = unitOf(gain);
         }
         var touched = false;
-        let result3 = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), length(gain), drift, orbit, remaining, lived);
-        end = result3.end;
-        velocity = result3.after;
-        waypoint = result3.waypoint;
-        event = result3.impact;
-        touched = result3.touched;
+        let result4 = collide(s, p, w, at, steer(velocity, steering), steer(accel, steering), length(gain), drift, orbit, radiusOf(p, pose), remaining, lived);
+        end = result4.end;
+        velocity = result4.after;
+        waypoint = result4.waypoint;
+        event = result4.impact;
+        touched = result4.touched;
         velocity = steer(velocity, vec2f(steering.x, -steering.y));
         if (programInt(p + programFlags) & 2064) != 0 {
             // Rounding leaves a little of the acceleration that a surface has cancelled.
@@ -143,8 +154,15 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         let slot = SlotOf(s + stepWindow, index);
         positionAge = positionAgeAt(slot) + shift;
         velocityLife = velocityLifeAt(slot);
-//when Forces | Kinematics
+//when Collisions Forces
+        if ((programInt(p + programFlags) & 3072) != 0 && (programInt(p + programFlags) & FlagHanded) != 0) || (programInt(p + programResponse) != PassThrough && (programFloat(p + programRadius) > 0.0 || (programInt(p + programFlags) & FlagWeather) != 0)) {
+//when !Collisions Forces | !Collisions Kinematics
         if (programInt(p + programFlags) & 3072) != 0 && (programInt(p + programFlags) & FlagHanded) != 0 {
+//when Collisions !Forces Kinematics
+        if ((programInt(p + programFlags) & 3072) != 0 && (programInt(p + programFlags) & FlagHanded) != 0) || (programInt(p + programResponse) != PassThrough && programFloat(p + programRadius) > 0.0) {
+//when Collisions !Forces !Kinematics
+        if programInt(p + programResponse) != PassThrough && programFloat(p + programRadius) > 0.0 {
+//when Collisions | Forces | Kinematics
             pose = poseAt(slot);
         }
 //when always
@@ -235,6 +253,11 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             positionAge = result5.positionAge;
             velocityLife = result5.velocityLife;
             pose = result5.pose;
+//when Forces
+            if (programInt(p + programFlags) & FlagWeather) != 0 && followsView(p, w) {
+                // It is hidden until keepInView has placed it.
+                velocityLife = withW(velocityLife.xyz + windAtBirth(p, w), -velocityLife.w);
+            }
 //when SubEmitter
             if (programInt(p + programFlags) & FlagInheritColor) != 0 {
                 tint = PackColor(UnpackColor(tint) * color);
@@ -251,6 +274,9 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
             }
         }
     }
+//when Forces
+    let life = velocityLife.w;
+//when always
     if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 && frameFloat(s + stepDt) > 0.0 {
         let result6 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
         positionAge = result6.newPositionAge;
@@ -258,5 +284,15 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
         waypoint = result6.waypoint;
         event = result6.event;
     }
+//when Forces
+    if (programInt(p + programFlags) & FlagWeather) != 0 && followsView(p, w) {
+        var moved = vec2f(0.0, 0.0);
+        let result7 = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, (i32(event.w) & 6) != 0);
+        positionAge = result7.newPositionAge;
+        velocityLife = result7.newVelocityLife;
+        moved = result7.moved;
+        waypoint = waypoint + vec4f(moved.x, moved.y, 0.0, 0.0);
+    }
+//when always
     return StepParticleResult(positionAge, velocityLife, waypoint, event, tint, pose, born);
 }
