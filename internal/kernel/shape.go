@@ -36,7 +36,7 @@ func shapeFractions(p *Program, key, birth, nth, count int32) (u, v float32) {
 		// This is a Fibonacci lattice, which is even in both directions for any count.
 		u = (float32(nth) + 0.5) / float32(count)
 		v = strided(birth, goldenStride)
-		if p.Flags&FlagRibbon != 0 && count > 1 {
+		if (p.Flags&FlagRibbon != 0 || p.Shape == ShapePath) && count > 1 {
 			u = float32(nth) / float32(count-1)
 		}
 	}

@@ -65,8 +65,8 @@ func (in *Instance) skipForgotten() {
 
 // memory is the most seconds for which a birth leaves any trace.
 func (in *Instance) memory() (seconds float64) {
-	for _, l := range in.Effect.Layers {
-		seconds = max(seconds, l.Held())
+	for i := range in.layers {
+		seconds = max(seconds, in.layer(i).Held())
 	}
 	return seconds
 }
@@ -86,7 +86,8 @@ func (in *Instance) warmFraction() float64 {
 		overhead = cpuStepWork
 	}
 	workAt := func(seconds float64) (work float64) {
-		for _, l := range in.Effect.Layers {
+		for i := range in.layers {
+			l := in.layer(i)
 			work += overhead + stepWork(l, in.population(l, seconds))
 		}
 		return work
@@ -116,7 +117,7 @@ func gainsFromShortSteps(l *effect.Layer) bool {
 // population estimates the slots that a layer has in use after some seconds of play.
 func (in *Instance) population(l *effect.Layer, seconds float64) float64 {
 	if l.Parent != nil {
-		return in.population(in.Effect.Layers[l.ParentIndex], seconds) * float64(l.Rules.ChildrenPerParent)
+		return in.population(in.layer(l.ParentIndex), seconds) * float64(l.Rules.ChildrenPerParent)
 	}
 	seconds, cycles := min(seconds, l.Held()), 1.0
 	if l.Loop {

@@ -54,12 +54,18 @@ func (in *Instance) followPath(layer int, s *kernel.Step, b *batch) {
 	if l.Rules.Shape != kernel.ShapePath {
 		return
 	}
-	box := p.box
+	// A variation scales the axes of births, but the game's points must stay where it put them.
+	shrink := 1 / in.Scale(layer)
+	box := p.box.Scaled(shrink)
 	if len(p.segments) == 0 {
 		box = bounds.StraightPath(l.Shape.Width)
 	}
 	s.Path, s.PathCount = int32(len(b.Staged)), int32(len(p.segments))
-	b.Staged = append(b.Staged, p.segments...)
+	for _, segment := range p.segments {
+		start := &segment.PositionAge
+		start.X, start.Y, start.W = start.X*float32(shrink), start.Y*float32(shrink), start.W*float32(shrink)
+		b.Staged = append(b.Staged, segment)
+	}
 	if own.pathModel == nil {
 		own.pathModel = new(bounds.Model)
 	}
@@ -74,7 +80,11 @@ func (in *Instance) askedBirths(layer int) int {
 // readCountedShape reads a layer's image before its births are planned, if their
 // number depends on it.
 func (in *Instance) readCountedShape(layer int) {
-	if l := in.Effect.Layers[layer]; l.Waiting() && l.Shape.EachPixel {
+	if l := in.layer(layer); !l.Shape.EachPixel || !l.Waiting() {
+		return
+	}
+	if l := in.Effect.Layers[layer]; l.Waiting() {
 		in.engine.readShape(in, l)
 	}
+	in.layers[layer].track.Restyle(in.vary(layer, in.group.models[layer])) // a varied copy has the old counts
 }

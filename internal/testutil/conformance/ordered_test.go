@@ -159,17 +159,17 @@ func TestASpriteOfTheGamesCrumbles(t *testing.T) {
 
 func TestBirthsFollowAPathAsItMoves(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
-		l := resting(particles.Shape{Kind: particles.ShapePath, Width: 80, Even: true, Outward: true}, 0)
+		l := resting(particles.Shape{Kind: particles.ShapePath, Width: 90, Even: true, Outward: true}, 0)
 		l.Life, l.Speed = particles.Fixed(1.5*instant), particles.Fixed(1)
 		e := s.add(1000, 2000, l)
 		long := make([]particles.Vec2, particles.MaxPathPoints)
 		for i := range long {
-			long[i].X = float64(i*i) / (1023 * 1023) * 80
+			long[i].X = float64(i*i) / (1023 * 1023) * 90
 		}
 		for _, c := range []struct{ path, want, outward []particles.Vec2 }{
-			{pointsOf(0, 0, 0, 100, 0, 100, -300, 100), pointsOf(0, 50, -50, 100, -150, 100, -250, 100), pointsOf(1, 0, 0, 1, 0, 1, 0, 1)},
-			{nil, pointsOf(10, 0, 30, 0, 50, 0, 70, 0), pointsOf(0, -1)},
-			{long, pointsOf(10, 0, 30, 0, 50, 0, 70, 0), nil},
+			{pointsOf(0, 0, 0, 50, 0, 50, -250, 50), pointsOf(0, 0, -50, 50, -150, 50, -250, 50), pointsOf(1, 0, 0, 1, 0, 1, 0, 1)},
+			{nil, pointsOf(0, 0, 30, 0, 60, 0, 90, 0), pointsOf(0, -1)},
+			{long, pointsOf(0, 0, 30, 0, 60, 0, 90, 0), nil},
 			{pointsOf(7, 9), pointsOf(7, 9, 7, 9, 7, 9, 7, 9), nil},
 		} {
 			s.must(errors.Join(e.SetPath(c.path...), e.Burst(4)))
@@ -224,10 +224,16 @@ func TestBoltsKeepTheirEndsAndAreNotJoined(t *testing.T) {
 		for _, y := range []float64{6, 26} {
 			s.must(errors.Join(e.SetPath(pointsOf(2, y, 62, y)...), e.Burst(12)))
 			s.steps(1, tick)
+			s.must(e.SetVariation(particles.Variation{Scale: 0.25})) // which does not move the second
 		}
 		live := s.read(e, 0)
 		s.nearXY("the first bolt's start", live[0].Position, 2, 6, 0.001)
 		s.nearXY("its end", live[11].Position, 62, 6, 0.001)
+		s.nearXY("the second's start", live[12].Position, 2, 26, 0.001)
+		s.nearXY("its end", live[23].Position, 62, 26, 0.001)
+		if !holds(e.Bounds(), 62, 26) {
+			t.Errorf("that is outside the bounds %v", e.Bounds())
+		}
 		farthest := 0.0
 		for _, p := range live[:12] {
 			farthest = max(farthest, math.Abs(p.Position.Y-6))

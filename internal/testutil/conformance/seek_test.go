@@ -55,7 +55,9 @@ func TestSeekIsTheSameAsPlayingThere(t *testing.T) {
 		s.steps(7, tick) // so that the emitter does not start with the world
 		e := s.addIn(s.Root(), 0, 0, everyKindOfMemory(), nil)
 		s.must(e.SetIntensity(0.7))
-		all := func() [3][]particles.Particle { return [3][]particles.Particle{s.read(e, 0), s.read(e, 1), s.read(e, 2)} }
+		all := func() [3][]particles.Particle {
+			return [3][]particles.Particle{s.read(e, 0), s.read(e, 1), s.read(e, 2)}
+		}
 		s.must(s.SetWind(particles.Wind{Velocity: particles.Vec2{X: 40}}))
 		played := map[int][3][]particles.Particle{}
 		for step := 1; step <= 66; step++ {
@@ -110,6 +112,13 @@ func TestSeekingAnHourStepsOnlyTheLastLife(t *testing.T) {
 	near(t, "steps", s.submissions(), 70, 10)
 	near(t, "births", s.counts(e).Emitted, 36000, 1)
 	s.nearXY("the oldest", s.read(e, 0)[0].Position, 90, 0, 0.01)
+}
+
+func TestSeekRemembersLivesThatAVariationLengthens(t *testing.T) {
+	s := onCPU(t)
+	e := s.add(0, 0, particles.Layer{Bursts: burstOf(1), Life: particles.Fixed(1), Speed: particles.Fixed(10)})
+	s.must(errors.Join(e.SetVariation(particles.Variation{Life: 4}), e.Seek(3)))
+	s.nearXY("the particle", s.only(e).Position, 30, 0, 0.001)
 }
 
 func TestSeekRefusesATimeOutOfRange(t *testing.T) {
