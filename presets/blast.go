@@ -25,7 +25,7 @@ func Explosion() *particles.Effect {
 			Name: "flash", Bursts: once(1), Life: particles.Fixed(0.55),
 			Sprite: halo(), Size: particles.Fixed(440), SizeOverLife: particles.Ramp(0.7, 1, 1, 1),
 			Color:            particles.Fade(bright(2, 1.5, 0.8, 1), bright(1.4, 0.55, 0.1, 0.6), bright(1, 0.3, 0.05, 0.25), bright(1, 0.2, 0, 0)),
-			AdditiveOverLife: particles.Ramp(0.6),
+			AdditiveOverLife: particles.Ramp(0.6), Light: 0.35,
 		},
 		{
 			Name: "smoke", Bursts: once(18), Delay: 0.05, Life: particles.Between(1.7, 2.6), Shape: ball(24),
@@ -75,7 +75,7 @@ func Sparks() *particles.Effect {
 	return &particles.Effect{Name: "sparks", Layers: []particles.Layer{
 		{
 			Name: "glow", Rate: 30, Life: particles.Between(0.06, 0.14), Sprite: halo(), Size: particles.Between(90, 170),
-			Color: particles.Fade(particles.Hex(0xff8a30, 0.3)), AlphaOverLife: swell(0.2, 0.5), AdditiveOverLife: particles.Ramp(0.5),
+			Color: particles.Fade(particles.Hex(0xff8a30, 0.3)), AlphaOverLife: swell(0.2, 0.5), AdditiveOverLife: particles.Ramp(0.5), Light: 0.6,
 		},
 		{
 			Name: "sparks", Rate: 320, Life: particles.Between(1.3, 1.45),
@@ -86,7 +86,7 @@ func Sparks() *particles.Effect {
 		},
 		{
 			Name: "flare", Rate: 40, Life: particles.Between(0.04, 0.09), Sprite: glint(), Size: particles.Between(36, 84), Rotation: anyAngle(),
-			Color: particles.Fade(bright(1.6, 1.4, 1.1, 1), bright(1.6, 1, 0.4, 0)), Blend: particles.BlendAdditive,
+			Color: particles.Fade(bright(1.6, 1.4, 1.1, 1), bright(1.6, 1, 0.4, 0)), Blend: particles.BlendAdditive, Light: 1,
 		},
 	}}
 }
@@ -113,13 +113,14 @@ func Fireworks() *particles.Effect {
 		{
 			Name: "flash", Parent: burst(1), Life: particles.Fixed(0.7), Sprite: halo(), Size: particles.Fixed(340),
 			Color: particles.Fade(particles.Hex(0xffb890, 1)), AlphaOverLife: particles.Ramp(0.6, 0.25, 0.14, 0.06, 0), Blend: particles.BlendAdditive,
+			Light: 1,
 		},
 		{
 			Name: "stars", Parent: burst(170), Life: particles.Between(1.3, 1.8),
 			Speed: particles.Between(110, 330), Direction: anyAngle(), Gravity: particles.Vec3{Y: 52}, Drag: 1.6, Wind: 0.5,
 			Sprite: halo(), Size: particles.Between(6, 9),
 			Color:         particles.Fade(bright(2.4, 1.6, 1, 1), bright(2.4, 0.4, 0.5, 1), bright(2.4, 0.3, 0.5, 1), bright(2, 0.25, 0.5, 1)),
-			AlphaOverLife: swell(0.02, 0.75), AdditiveOverLife: particles.Ramp(0.3),
+			AlphaOverLife: swell(0.02, 0.75), AdditiveOverLife: particles.Ramp(0.3), Light: 2,
 		},
 		{
 			Name: "trails", Parent: &particles.Parent{Layer: "stars", On: particles.TriggerTrail, InheritColor: true}, Rate: 30, Life: particles.Fixed(0.8),

@@ -2,6 +2,7 @@ package presets_test
 
 import (
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -73,6 +74,9 @@ func looseness(t *testing.T, effect *particles.Effect, seed uint64) (mean, worst
 	return mean, worst
 }
 
+// sparse have too few particles for any to come near the extremes that bounds allow for.
+var sparse = []string{"dust", "hit", "muzzleflash", "lightning", "beam", "splash", "bubbles"}
+
 func TestBoundsAreTight(t *testing.T) {
 	testutil.SkipIfShort(t, "it is a long run")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
@@ -83,8 +87,12 @@ func TestBoundsAreTight(t *testing.T) {
 			mean, worst = mean+m/seeds, max(worst, w)
 		}
 		t.Logf("bounds over true box: mean %.2f, worst %.2f", mean, worst)
-		if !(worst <= 3) {
-			t.Error("the bounds are more than 3 times the true box")
+		most := 3.0
+		if slices.Contains(sparse, effect.Name) {
+			most = 6
+		}
+		if !(worst <= most) {
+			t.Errorf("the bounds are more than %g times the true box", most)
 		}
 	})
 }

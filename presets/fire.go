@@ -58,7 +58,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Color: particles.Gradient{
 				{At: 0, Color: particles.Hex(0xd8641e, 0)}, {At: 0.16, Color: particles.Hex(0x9a5a34, 0.6)},
 				{At: 0.42, Color: particles.Hex(0x726a66, 0.55)}, {At: 1, Color: particles.Hex(0x7a7c84, 0)},
-			},
+			}, Lit: true,
 		},
 		{
 			Name: "flames", Rate: 11, Life: particles.Between(0.6, 0.9), Shape: hearth(0.85, 72),
@@ -66,7 +66,7 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Sprite: flame.sprite, Flipbook: flame.looping(21), Size: sized(72, 98), SizeOverLife: particles.Ramp(0.95, 1, 0.95, 0.7),
 			Aspect: 2, AspectOverLife: particles.Ramp(0.85, 1.1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
 			Color:         particles.Fade(bright(1.25, 1, 0.7, 1), bright(1.25, 0.9, 0.5, 1), bright(1.15, 0.65, 0.25, 0.9)),
-			AlphaOverLife: swell(0.2, 0.65), AdditiveOverLife: particles.Ramp(0.2, 0.15, 0),
+			AlphaOverLife: swell(0.2, 0.65), AdditiveOverLife: particles.Ramp(0.2, 0.15, 0), Light: 0.15 / size,
 		},
 		{
 			Name: "licks", Rate: 11, Life: particles.Between(0.4, 0.65), Shape: hearth(0.7, 90),
@@ -75,14 +75,14 @@ func fire(name string, size, bed float64) *particles.Effect {
 			Sprite:     flame.sprite, Flipbook: flame.looping(27), Size: sized(36, 54), SizeOverLife: particles.Ramp(1, 0.9, 0.65, 0.25),
 			AspectOverLife: particles.Ramp(1, 1.5), Align: particles.AlignVelocity, Rotation: particles.Fixed(down),
 			Color:         particles.Fade(bright(1.3, 1, 0.7, 0.9), bright(1.3, 0.85, 0.4, 0.9), bright(1.1, 0.35, 0.1, 0.9)),
-			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.4, 0.3, 0),
+			AlphaOverLife: swell(0.25, 0.75), AdditiveOverLife: particles.Ramp(0.4, 0.3, 0), Light: 0.6 / size,
 		},
 		{
 			Name: "core", Rate: 20, Life: particles.Between(0.4, 0.6), Shape: hearth(1.1, 33),
 			Speed: sized(10, 30), Direction: particles.Around(up, 0.3), Gravity: lift(70), Wind: 0.9,
 			Sprite: flame.sprite, Flipbook: flame.looping(27), Size: sized(42, 60), SizeOverLife: particles.Ramp(0.85, 1, 0.9),
 			Rotation: particles.Around(0, 0.15),
-			Color:    particles.Fade(bright(1.3, 1.1, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3),
+			Color:    particles.Fade(bright(1.3, 1.1, 1.3, 0.75)), AlphaOverLife: swell(0.25, 0.6), AdditiveOverLife: particles.Ramp(0.3), Light: 0.5 / size,
 		},
 		{
 			Name: "embers", Rate: 22, Life: particles.Between(1.1, 2), Shape: hearth(1, 40),

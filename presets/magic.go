@@ -20,6 +20,7 @@ func Magic() *particles.Effect {
 			Orbit: particles.Between(1.2, 2), Sprite: wisp.sprite, Flipbook: wisp.looping(8), Size: particles.Between(90, 130), SizeOverLife: particles.Ramp(0.6, 1),
 			Rotation: anyAngle(), Spin: particles.Between(1, 2),
 			Color: particles.Fade(particles.Hex(0x20a0ff, 0.7), particles.Hex(0xc030ff, 0.7)), AlphaOverLife: swell(0.3, 0.6), AdditiveOverLife: particles.Ramp(0.3),
+			Light: 0.5,
 		},
 		{
 			Name: "wisps", Space: particles.SpaceLocal, Rate: 13, Life: particles.Between(1.1, 1.5), Shape: ring(14), EndRadius: &particles.Range{Min: 90, Max: 112},
@@ -46,7 +47,7 @@ func Magic() *particles.Effect {
 		{
 			Name: "heart", Space: particles.SpaceLocal, Rate: 5, Life: particles.Fixed(0.8),
 			Sprite: glint(), Size: particles.Between(90, 140), Rotation: anyAngle(), Spin: particles.Between(0.4, 1),
-			Color: particles.Fade(bright(0.6, 0.9, 1.4, 0.6)), AlphaOverLife: swell(0.5, 0.5), Blend: particles.BlendAdditive,
+			Color: particles.Fade(bright(0.6, 0.9, 1.4, 0.6)), AlphaOverLife: swell(0.5, 0.5), Blend: particles.BlendAdditive, Light: 1,
 		},
 	}}
 }

@@ -5,6 +5,9 @@
 // and shared from then on, so they must not be drawn on. Any goroutine may call
 // any function.
 //
+// Under a drawing's Lighting, layers that burn cast light, and smoke, water and the
+// like receive it.
+//
 // Sizes suit a view about 540 pixels high. For another size, scale the camera,
 // or the emitter: that changes shapes, speeds and sprites, but not forces.
 package presets
@@ -27,6 +30,8 @@ func catalogue() []preset {
 	return []preset{
 		{"campfire", Campfire}, {"torch", Torch}, {"smoke", Smoke}, {"explosion", Explosion}, {"sparks", Sparks},
 		{"rain", Rain}, {"snow", Snow}, {"exhaust", Exhaust}, {"fireworks", Fireworks}, {"magic", Magic},
+		{"dust", Dust}, {"hit", Hit}, {"muzzleflash", MuzzleFlash}, {"shockwave", Shockwave}, {"lightning", Lightning}, {"beam", Beam},
+		{"splash", Splash}, {"leaves", Leaves}, {"bubbles", Bubbles}, {"confetti", Confetti}, {"heal", Heal},
 	}
 }
 
@@ -64,6 +69,21 @@ func anyAngle() particles.Range { return particles.Around(0, math.Pi) }
 // falls back to nothing.
 func swell(in, out float64) particles.Curve {
 	return particles.Curve{{At: 0, Value: 0}, {At: in, Value: 1}, {At: out, Value: 1}, {At: 1, Value: 0}}
+}
+
+// wave swings from high to low and back, some whole times.
+func wave(cycles int, low, high float64) particles.Curve {
+	const keysInCycle = 8
+	values := make([]float64, cycles*keysInCycle+1)
+	for i := range values {
+		values[i] = low + (high-low)*(1+math.Cos(2*math.Pi*float64(i)/keysInCycle))/2
+	}
+	return particles.Ramp(values...)
+}
+
+// variants gives each particle one of a row of sprites.
+func variants(count int) particles.Flipbook {
+	return particles.Flipbook{Columns: count, RandomStart: true, Hold: true}
 }
 
 // bright is a colour whose channels may pass 1. The light parts of a sprite then

@@ -1,11 +1,14 @@
 package presets_test
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 	"log"
+	"math"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -69,8 +72,8 @@ func live(t *testing.T, e emitters.Emitter, layer int) []particles.Particle {
 }
 
 func TestByName(t *testing.T) {
-	if got := len(presets.Names()); got != 10 {
-		t.Errorf("there are %d presets, want 10", got)
+	if got := len(presets.Names()); got < 21 {
+		t.Errorf("there are %d presets, want at least 21", got)
 	}
 	for _, name := range presets.Names() {
 		if effect, found := presets.ByName(name); !found || effect.Name != name {
@@ -128,11 +131,14 @@ func TestEffectsAreFreshAndShareOnlyImages(t *testing.T) {
 	})
 }
 
+// brief has a tick at which each short one-shot is at its height.
+var brief = map[string]int{"dust": 14, "hit": 3, "muzzleflash": 2, "shockwave": 12, "splash": 15, "heal": 40}
+
 func TestPresetsShowOnDarkAndLight(t *testing.T) {
 	testutil.SkipIfShort(t, "it draws every preset in software")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
 		fx, e := play(t, effect, 1)
-		run(t, fx, 90)
+		run(t, fx, cmp.Or(brief[effect.Name], 90))
 		bounds := e.Bounds()
 		var view emitters.DrawOptions
 		view.GeoM.Translate(-bounds.MinX, -bounds.MinY)
@@ -161,10 +167,20 @@ func countChanged(picture *image.RGBA, shade uint8) (changed int) {
 
 func TestPresetsFollowTheWind(t *testing.T) {
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
+		if effect.Name == "shockwave" || effect.Name == "heal" {
+			return // they are only light
+		}
 		meanX := func(wind float64) (mean float64) {
 			fx, e := play(t, effect, 1)
 			must(t, fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: wind}}))
-			run(t, fx, 110)
+			if effect.Name == "lightning" || effect.Name == "beam" {
+				must(t, fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: 20 * wind}})) // only a few brief sparks feel it
+			}
+			if ticks, short := brief[effect.Name]; short {
+				run(t, fx, ticks+15)
+			} else {
+				run(t, fx, 110)
+			}
 			for layer := range effect.Layers {
 				for _, p := range live(t, e, layer) {
 					mean += p.Position.X
@@ -176,6 +192,42 @@ func TestPresetsFollowTheWind(t *testing.T) {
 			t.Errorf("the mean x is %.1f in still air and %.1f in a wind", still, blown)
 		}
 	})
+}
+
+func TestTheFirstTenKeepTheirLayers(t *testing.T) {
+	const fire = "haze glow smoke flames licks core embers"
+	for name, want := range map[string]string{
+		"campfire": fire, "torch": fire, "smoke": "wisps billows", "explosion": "shockwave flash smoke fireball debris streamers sparks",
+		"sparks": "glow sparks flare", "rain": "drizzle drops splashes", "snow": "far flakes near", "exhaust": "trail glow plume jet sparks",
+		"fireworks": "shell wake flash stars trails heart glitter", "magic": "aura mist wisps ribbons dust glints heart",
+	} {
+		effect, _ := presets.ByName(name)
+		var layers []string
+		for _, l := range effect.Layers {
+			layers = append(layers, l.Name)
+		}
+		if got := strings.Join(layers, " "); got != want {
+			t.Errorf("%s has %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestBeamsAndBoltsReachBothEndsOfTheirPathAtEveryTick(t *testing.T) {
+	for layer, effect := range map[int]*particles.Effect{1: presets.Beam(), 2: presets.Lightning()} {
+		fx, e := play(t, effect, 1)
+		must(t, e.SetPath(particles.Vec2{X: 10, Y: 20}, particles.Vec2{X: -300, Y: 400}))
+		for tick := range 60 {
+			run(t, fx, 1)
+			points := live(t, e, layer)
+			if len(points) != effect.Layers[layer].MinLive {
+				t.Fatalf("%s has %d points at tick %d", effect.Name, len(points), tick)
+			}
+			first, last := points[0].Position, points[len(points)-1].Position
+			if math.Hypot(first.X-10, first.Y-20)+math.Hypot(last.X+300, last.Y-400) > 0.01 {
+				t.Fatalf("%s runs from %v to %v at tick %d", effect.Name, first, last, tick)
+			}
+		}
+	}
 }
 
 type floor float64

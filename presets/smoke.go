@@ -16,7 +16,7 @@ func Smoke() *particles.Effect {
 			Turbulence: eddies(14),
 			Sprite:     wisp.sprite, Flipbook: wisp.looping(3), Size: particles.Between(200, 220), SizeOverLife: particles.Ramp(0.15, 0.5, 0.78, 1),
 			Rotation: anyAngle(), Spin: particles.Around(0, 0.25),
-			Color: particles.Fade(particles.Hex(0x8d8f98, 0.4)), AlphaOverLife: swell(0.25, 0.55),
+			Color: particles.Fade(particles.Hex(0x8d8f98, 0.4)), AlphaOverLife: swell(0.25, 0.55), Lit: true,
 		},
 		{
 			Name: "billows", Rate: 12, Life: particles.Between(4.1, 4.8), Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 7},
@@ -27,6 +27,7 @@ func Smoke() *particles.Effect {
 			Color:         particles.Fade(particles.Hex(0x8a8582, 1), particles.Hex(0xc0bebe, 1), particles.Hex(0xd4d5da, 1)),
 			AltColor:      particles.Fade(particles.Hex(0xc0bab4, 1), particles.Hex(0xfffcf6, 1), particles.Hex(0xf6f6fa, 1)),
 			AlphaOverLife: particles.Curve{{At: 0, Value: 0}, {At: 0.012, Value: 0.95}, {At: 0.4, Value: 0.8}, {At: 0.75, Value: 0.3}, {At: 1, Value: 0}},
+			Lit:           true,
 		},
 	}}
 }
@@ -61,6 +62,7 @@ func Exhaust() *particles.Effect {
 			Speed: particles.Between(60, 200), Direction: particles.Around(back, 0.05),
 			Sprite: flame.sprite, Flipbook: flame.looping(52), Size: particles.Between(32, 42), Aspect: 3, Rotation: particles.Around(up, 0.04),
 			Color: particles.Fade(bright(1.4, 1.2, 1, 1), bright(1.3, 0.8, 0.4, 1)), AlphaOverLife: swell(0.2, 0.6), AdditiveOverLife: particles.Ramp(0.25),
+			Light: 0.3,
 		},
 		{
 			Name: "jet", Space: particles.SpaceLocal, Rate: 110, Life: particles.Between(0.08, 0.12), Shape: behind(8),

@@ -16,7 +16,7 @@ func Rain() *particles.Effect {
 			Name: "drizzle", Rate: 1100, Life: particles.Fixed(1.25), Shape: sky,
 			Speed: particles.Between(440, 560), Direction: particles.Around(down, 0.015), Gravity: particles.Vec3{Y: 1000}, Drag: 0.6, Wind: 1.4,
 			Size: particles.Between(1, 1.5), Stretch: 2 * tick,
-			Color: particles.Fade(particles.Hex(0x6f8cb4, 0.7)), AlphaOverLife: swell(0.05, 0.9),
+			Color: particles.Fade(particles.Hex(0x6f8cb4, 0.7)), AlphaOverLife: swell(0.05, 0.9), Lit: true,
 		},
 		{
 			Name: "drops", Rate: 600, Life: particles.Fixed(0.85), Shape: sky,
@@ -24,12 +24,13 @@ func Rain() *particles.Effect {
 			Collision: particles.Collision{Response: particles.ResponseDie},
 			Size:      particles.Between(1.6, 2.6), Stretch: 2.4 * tick,
 			Color: particles.Fade(particles.Hex(0x5f84b8, 0.9)), AltColor: particles.Fade(particles.Hex(0xbcd4f2, 1)), AlphaOverLife: swell(0.04, 0.95),
+			Lit: true,
 		},
 		{
 			Name: "splashes", Parent: &particles.Parent{Layer: "drops", On: particles.TriggerCollision, Count: 4}, Life: particles.Between(0.18, 0.36),
 			Speed: particles.Between(50, 150), Direction: particles.Around(0, 1.1), Gravity: particles.Vec3{Y: 800}, Wind: 1,
 			Size: particles.Between(1.5, 2.8), Stretch: tick,
-			Color: particles.Fade(particles.Hex(0xd6e6fa, 0.95), particles.Hex(0xa9c3e2, 0.7), particles.Hex(0x8fabd0, 0)),
+			Color: particles.Fade(particles.Hex(0xd6e6fa, 0.95), particles.Hex(0xa9c3e2, 0.7), particles.Hex(0x8fabd0, 0)), Lit: true,
 		},
 	}}
 }
@@ -48,7 +49,7 @@ func Snow() *particles.Effect {
 			Drift:      particles.Drift{Y: particles.Between(0, 0.4*speed)},
 			Turbulence: particles.Turbulence{Strength: 0.3 * speed, Scale: 90, Frequency: 0.4},
 			Size:       particles.Between(0.6*size, size),
-			Color:      particles.Fade(bright(1.05, 1.1, 1.2, alpha)), AlphaOverLife: swell(0.04, 0.9),
+			Color:      particles.Fade(bright(1.05, 1.1, 1.2, alpha)), AlphaOverLife: swell(0.04, 0.9), Lit: true,
 		}
 	}
 	far, flakes, near := fall("far", 130, 50, 3.2, 0.6), fall("flakes", 70, 80, 6.5, 0.95), fall("near", 9, 115, 18, 0.9)

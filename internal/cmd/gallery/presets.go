@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	columns               = 5
+	columns               = 7
 	tileWidth, tileHeight = 240, 300
 	gap                   = 4
 	// floorY is the top of a collider in every tile, in the tile's pixels.
@@ -33,6 +33,7 @@ type pose struct {
 	x, y, zoom float64 // where the world's origin is in the tile, and how large
 	ticks      int
 	wind       float64 // px/s
+	rotation   float64 // of the emitter, in radians
 	// curve flies the emitter to the origin along an arc, at this many rad/s.
 	curve float64
 }
@@ -48,6 +49,18 @@ var poses = map[string]pose{
 	"exhaust":   {x: 190, y: 34, zoom: 0.72, ticks: 120, curve: 0.8},
 	"fireworks": {x: 110, y: 354, zoom: 0.74, ticks: 122},
 	"magic":     {x: 120, y: 140, zoom: 1, ticks: 130},
+
+	"dust":        {x: 120, y: floorY - 2, zoom: 1.7, ticks: 14},
+	"hit":         {x: 120, y: 140, zoom: 1.67, ticks: 4},
+	"muzzleflash": {x: 30, y: 140, zoom: 1.67, ticks: 2},
+	"shockwave":   {x: 120, y: 140, zoom: 0.67, ticks: 13},
+	"lightning":   {x: 70, y: 16, zoom: 1, ticks: 20, rotation: 1.2},
+	"beam":        {x: 40, y: 226, zoom: 1, ticks: 20, rotation: -0.84},
+	"splash":      {x: 120, y: floorY - 40, zoom: 1.67, ticks: 15},
+	"leaves":      {x: 100, y: -60, zoom: 1, ticks: 30, wind: 20},
+	"bubbles":     {x: 120, y: floorY - 4, zoom: 1, ticks: 60},
+	"confetti":    {x: 120, y: floorY, zoom: 1, ticks: 32},
+	"heal":        {x: 120, y: floorY - 40, zoom: 1.67, ticks: 38},
 }
 
 // floor is a level line at a y in the world.
@@ -76,14 +89,11 @@ func drawTile(name string) (*image.RGBA, error) {
 	if !posed {
 		return nil, errors.New("the preset has no pose")
 	}
-	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU, Seed: 1})
+	fx, err := p.play(name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = fx.Close() }()
-	if err := p.play(fx, name); err != nil {
-		return nil, err
-	}
 
 	tile := image.NewRGBA(image.Rect(0, 0, tileWidth, tileHeight))
 	fill := func(top, bottom int, c color.RGBA) {
@@ -92,10 +102,7 @@ func drawTile(name string) (*image.RGBA, error) {
 	for y := range floorY {
 		fill(y, y+1, color.RGBA{byte(10 + y/24), byte(12 + y/20), byte(22 + y/12), 255})
 	}
-	var view emitters.DrawOptions
-	view.GeoM.Scale(p.zoom, p.zoom)
-	view.GeoM.Translate(p.x, p.y)
-	err = fx.Render(tile, &view)
+	err = fx.Render(tile, p.camera())
 	fill(floorY, tileHeight, color.RGBA{8, 9, 14, 255})
 	label := font.Drawer{Dst: tile, Src: image.NewUniform(color.Gray{Y: 210}), Face: inconsolata.Regular8x16}
 	label.Dot = fixed.P((tileWidth-label.MeasureString(name).Round())/2, tileHeight-10)
@@ -103,10 +110,22 @@ func drawTile(name string) (*image.RGBA, error) {
 	return tile, err
 }
 
-func (p pose) play(fx *emitters.System, name string) error {
+func (p pose) camera() *emitters.DrawOptions {
+	var view emitters.DrawOptions
+	view.GeoM.Scale(p.zoom, p.zoom)
+	view.GeoM.Translate(p.x, p.y)
+	return &view
+}
+
+// play returns a new system, with a preset in the pose.
+func (p pose) play(name string) (*emitters.System, error) {
+	fx, err := emitters.NewSystem(&emitters.Options{Backend: emitters.BackendCPU, Seed: 1})
+	if err != nil {
+		return nil, err
+	}
 	effect, _ := presets.ByName(name)
 	e, err := fx.Play(effect, 0, 0)
-	err = cmp.Or(err, fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: p.wind}, Gust: 0.5}))
+	err = cmp.Or(err, e.SetRotation(p.rotation), fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: p.wind}, Gust: 0.5}))
 	fx.SetColliders(floor((floorY - p.y) / p.zoom))
 	for left := p.ticks - 1; left >= 0 && err == nil; left-- {
 		if p.curve != 0 {
@@ -116,5 +135,5 @@ func (p pose) play(fx *emitters.System, name string) error {
 		}
 		err = cmp.Or(err, fx.Advance(1.0/60))
 	}
-	return err
+	return fx, err
 }
