@@ -33,7 +33,7 @@ fn shapeFractions(p: i32, key: i32, birth: i32, nth: i32, count: i32) -> shapeFr
         // This is a Fibonacci lattice, which is even in both directions for any count.
         u = (f32(nth) + 0.5) / f32(count);
         v = strided(birth, goldenStride);
-        if (programInt(p + programFlags) & FlagRibbon) != 0 && count > 1 {
+        if ((programInt(p + programFlags) & FlagRibbon) != 0 || programInt(p + programShape) == ShapePath) && count > 1 {
             u = f32(nth) / f32(count - 1);
         }
     }
