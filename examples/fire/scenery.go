@@ -3,7 +3,6 @@ package main
 import (
 	"image"
 	"math"
-	"sync"
 
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/particles"
@@ -17,49 +16,40 @@ const (
 
 	// The middle of the hearth's pictures is hearthRise above the fire's base.
 	hearthWidth, hearthHeight, hearthRise = 360, 140, 24
-	// The dark is painted small, and enlarged to cover the picture wherever the fire is.
-	darkSide, darkScale = 400, 6
 )
 
-type yard struct {
-	dayWall, nightWall            func() *image.RGBA
-	dark, hearthBack, hearthFront *image.RGBA
-}
+// yard is the scenery in its own colours, as it would look in white light.
+type yard struct{ wall, hearthBack, hearthFront *image.RGBA }
 
 func newYard() yard {
 	return yard{
-		wall(0xe6d2b4), wall(0xff9a58), demo.Paint(darkSide, darkSide, darkAt),
+		demo.Paint(demo.Width, demo.Height, wallAt),
 		demo.Paint(hearthWidth, hearthHeight, hearthBackAt), demo.Paint(hearthWidth, hearthHeight, hearthFrontAt),
 	}
 }
 
-func (s yard) drawBehind(c *demo.Canvas, fireX, fireY float64, night bool) {
-	if night {
-		c.Image(s.nightWall(), demo.Place(0, 0, 1))
-		c.Image(s.dark, demo.Place(fireX-darkSide*darkScale/2, fireY-50-darkSide*darkScale/2, darkScale))
-	} else {
-		c.Image(s.dayWall(), demo.Place(0, 0, 1))
-	}
+// draw draws what is behind the fire.
+func (s yard) draw(c *demo.Canvas, fireX, fireY float64) {
+	c.Image(s.wall, demo.Place(0, 0, 1))
 	c.Image(s.hearthBack, demo.Place(fireX-hearthWidth/2, fireY-hearthHeight/2-hearthRise, 1))
 }
 
-func (s yard) drawInFront(c *demo.Canvas, fireX, fireY float64) {
-	c.Image(s.hearthFront, demo.Place(fireX-hearthWidth/2, fireY-hearthHeight/2-hearthRise, 1))
+// logs is what is in front of the fire, as one lasting particle. Like a sprite in the tree it is
+// lit, and is under the glow, but it is also drawn where there is no display.
+func (s yard) logs() particles.Layer {
+	return particles.Layer{
+		Name: "logs", MinLive: 1, Life: particles.Fixed(particles.MaxLife), Space: particles.SpaceLocal, Lit: true,
+		Sprite: s.hearthFront, Size: particles.Fixed(hearthWidth / campfireScale),
+		Shape: particles.Shape{Offset: particles.Vec2{Y: -hearthRise / campfireScale}},
+	}
 }
 
-// wall paints the backdrop when it is first wanted.
-func wall(light uint32) func() *image.RGBA {
-	return sync.OnceValue(func() *image.RGBA {
-		return demo.Paint(demo.Width, demo.Height, func(x, y float64) particles.Color { return wallAt(x, y, light) })
-	})
-}
-
-func wallAt(x, y float64, light uint32) particles.Color {
+func wallAt(x, y float64) particles.Color {
 	if y > wallFoot {
 		far := 260 / (y - wallFoot + 140) // flagstones, in perspective
-		return demo.Lit(light, demo.Masonry((x-demo.Width/2)*far, 330*far, 120, 50)*(0.6+0.4*demo.Rise(wallFoot, wallFoot+40, y)))
+		return demo.Lit(0xd0b490, demo.Masonry((x-demo.Width/2)*far, 330*far, 120, 50)*(0.6+0.4*demo.Rise(wallFoot, wallFoot+40, y)))
 	}
-	c := demo.Lit(light, demo.Masonry(x, y, 58, 24)*(1-0.3*demo.Rise(wallFoot-50, wallFoot, y)))
+	c := demo.Lit(0x74685c, demo.Masonry(x, y, 58, 24)*(1-0.3*demo.Rise(wallFoot-50, wallFoot, y)))
 	for _, torchX := range torches {
 		across, down := math.Abs(x-torchX), y-torchTop+4
 		shaft := demo.Rise(1, 0, across-5+down/40) * demo.Rise(86, 85, down)
@@ -68,12 +58,6 @@ func wallAt(x, y float64, light uint32) particles.Color {
 		c = demo.Over(c, demo.Lit(0x2c2420, 1+(torchX-x)/24), max(shaft, cup, strap)*demo.Rise(-1, 0, down))
 	}
 	return c
-}
-
-func darkAt(x, y float64) particles.Color {
-	distance := math.Hypot(x-darkSide/2, 1.15*(y-darkSide/2)) * darkScale
-	near := 1 / (1 + distance*distance/(190*190))
-	return particles.Color{R: 0.004, G: 0.012, B: 0.04 - 0.04*near, A: 0.96 - 0.42*near}
 }
 
 func hearthBackAt(x, y float64) particles.Color {
@@ -123,7 +107,7 @@ func stones(c particles.Color, x, y, from float64) particles.Color {
 		}
 		facing := max(-0.55*across*cos-0.6*down+0.25-0.3*sin, 0) // toward the fire
 		rough := 0.55 + 0.9*demo.Grain(x/7, y/5)
-		stone := particles.Color{R: (0.1 + 0.62*facing) * rough, G: (0.075 + 0.29*facing) * rough, B: (0.075 + 0.1*facing) * rough, A: 1}
+		stone := particles.Color{R: (0.14 + 0.8*facing) * rough, G: (0.14 + 0.7*facing) * rough, B: (0.15 + 0.55*facing) * rough, A: 1}
 		c = demo.Over(c, stone, demo.Rise(1, 0.92, math.Hypot(across, down)+0.4*(demo.Grain(x/17+9*i, y/13)-0.5)))
 	}
 	return c
