@@ -40,26 +40,44 @@ const defaultGlowRadius, defaultReach = 192, 600
 // It also fetches from the GPU what the particles will need. Drawing them afterwards,
 // with the same options on a target of the same size, does not wait again.
 func (s *System) DrawLightMap(dst *ebiten.Image, options *DrawOptions) {
-	defer s.setOnlyLight(s.setOnlyLight(true))
+	defer s.setProduct(s.setProduct(lightMap))
 	s.Draw(dst, s.withLighting(options))
 }
 
 // RenderLightMap is DrawLightMap on an ordinary image, as [System.Render] is Draw.
 func (s *System) RenderLightMap(dst *image.RGBA, options *DrawOptions) error {
-	defer s.setOnlyLight(s.setOnlyLight(true))
+	defer s.setProduct(s.setProduct(lightMap))
 	return s.Render(dst, s.withLighting(options))
 }
+
+// DrawGlow draws the glow of the whole tree, and nothing else. Each drawing that has
+// glow takes about ten passes for it, so a game that draws its emitters one at a time
+// should set DisableGlow, and call this once at the end. It ignores DisableGlow, and given
+// the same options and size of target, it does not wait for the GPU again.
+func (s *System) DrawGlow(dst *ebiten.Image, options *DrawOptions) {
+	defer s.setProduct(s.setProduct(glowOnly))
+	s.Draw(dst, options)
+}
+
+// product is what a drawing makes.
+type product int
+
+const (
+	wholeScene product = iota
+	lightMap
+	glowOnly
+)
 
 // lights is the memory that a system draws glow and light with.
 type lights struct {
 	sourceLists [effect.Emissions]drawList
 	// mapped is what the latest light map was made for.
-	mapped lightView
-	// onlyLight says that the drawing is of the light map.
-	onlyLight  bool
+	mapped     lightView
+	product    product
 	mapOptions DrawOptions
-	// aloneUntil is the last tick in which emitters are expected to be drawn one at a time.
-	aloneUntil int
+	// These are the first ticks in which the game is no longer expected to draw emitters one
+	// at a time, and to call DrawGlow.
+	aloneUntil, glowOnlyUntil int
 
 	// For looking ahead:
 	otherSources drawList
@@ -86,8 +104,8 @@ func (f emissionFilter) passes(l *effect.Layer) bool { return !f.set || l.Twins[
 // onlyParticles is the lighting of a light map that is given none.
 var onlyParticles Lighting
 
-func (l *lights) setOnlyLight(only bool) (was bool) {
-	was, l.onlyLight = l.onlyLight, only
+func (l *lights) setProduct(p product) (was product) {
+	was, l.product = l.product, p
 	return was
 }
 
@@ -118,20 +136,22 @@ func (o *DrawOptions) checkLights() error {
 }
 
 // gatherWithLights lists what a node draws, and the sources of the glow and the light.
-// It returns a size that holds any source.
+// It returns a size that holds any source, which is the same for all the drawings of a
+// frame, so that one request can serve them.
 func (s *System) gatherWithLights(n *node, alone bool) (sourceSize image.Point) {
 	if alone {
 		s.aloneUntil = s.ticks + 2
+	} else if s.product == glowOnly {
+		s.glowOnlyUntil = s.ticks + 2
 	}
 	// A light map fetches for the drawings that are expected: those of single emitters, or the tree's.
-	tree := !s.onlyLight || s.aloneUntil <= s.ticks
-	light, glow := &s.plan.Spreads[effect.Light], &s.plan.Spreads[effect.Glow]
-	glow.Reset()
-	if s.layOutGlow(glow) && tree {
+	tree := s.product == wholeScene || (s.product == lightMap && s.aloneUntil <= s.ticks)
+	glow := &s.plan.Spreads[effect.Glow]
+	if s.layOutGlow(glow) && (s.product == glowOnly || (tree && !s.options.DisableGlow)) {
 		s.gatherSources(n, &s.sourceLists[effect.Glow], glow, effect.Glow)
 	}
 	s.plan.LightsBackdrop = false
-	light.Reset()
+	s.plan.Spreads[effect.Light].Reset()
 	if s.options.Lighting != nil && !s.closed {
 		sourceSize = s.gatherLight(*s.options.Lighting, alone)
 	}
@@ -151,7 +171,7 @@ func (s *System) onTarget(length, fallback float64) float64 {
 
 // layOutGlow says whether anything may glow.
 func (s *System) layOutGlow(glow *render.Spread) bool {
-	if s.options.DisableGlow || !s.engine.Emits(effect.Glow) {
+	if glow.Reset(); !s.engine.Emits(effect.Glow) {
 		return false
 	}
 	glow.LayOut(effect.Glow, s.target.Size(), s.onTarget(s.options.GlowRadius, defaultGlowRadius))
@@ -164,10 +184,13 @@ func (s *System) gatherLight(lighting Lighting, alone bool) image.Point {
 	const brightest = 100
 	channel := func(v float64) float32 { return float32(min(max(v, 0), brightest)) }
 	s.plan.Ambient = kernel.Vec3{X: channel(lighting.Ambient.R), Y: channel(lighting.Ambient.G), Z: channel(lighting.Ambient.B)}
-	s.plan.LightsBackdrop = !lighting.KeepBackdrop
+	s.plan.LightsBackdrop = !lighting.KeepBackdrop && s.product == wholeScene
 
 	light := &s.plan.Spreads[effect.Light]
 	light.LayOut(effect.Light, s.target.Size(), s.onTarget(lighting.Reach, defaultReach))
+	if light.Kept = s.product == glowOnly; light.Kept {
+		return light.Size
+	}
 	wanted := lightView{s.canvas, s.frames, s.camera, s.target.Size(), s.options.Lag, s.options.Perspective, lighting.Reach}
 	if light.Kept = alone && s.mapped == wanted; !light.Kept && s.engine.Emits(effect.Light) {
 		s.gatherSources(s.root, &s.sourceLists[effect.Light], light, effect.Light)
@@ -190,7 +213,7 @@ func (s *System) gatherSources(n *node, list *drawList, spread *render.Spread, k
 	}
 }
 
-// expectGlow adds to the plan what the glow of an emitter will need, when that is drawn alone.
+// expectGlow adds to the plan what the glow under a node will need.
 func (s *System) expectGlow(n *node, gpu backend.Backend) {
 	if s.layOutGlow(&s.otherGlow) {
 		s.gatherSources(n, &s.otherSources, &s.otherGlow, effect.Glow)
@@ -198,14 +221,29 @@ func (s *System) expectGlow(n *node, gpu backend.Backend) {
 	}
 }
 
+// expectDrawGlow is expectGlow for a call of DrawGlow, if the game has been making one.
+func (s *System) expectDrawGlow(gpu backend.Backend) {
+	if s.glowOnlyUntil > s.ticks && s.product != glowOnly && gpu != nil {
+		s.expectGlow(s.root, gpu)
+	}
+}
+
 // fetchWithLights is fetch, with what a frame of several drawings needs besides.
 func (s *System) fetchWithLights(n *node, alone bool, gpu backend.Backend) error {
-	if _, paints := gpu.(backend.Painter); !paints && (s.onlyLight || alone) && s.plan.HasSources() {
+	if s.product == lightMap {
+		defer s.plan.KeepOnlyLight()
+	}
+	oneOfSeveral := alone || s.product != wholeScene || s.glowOnlyUntil > s.ticks
+	if _, paints := gpu.(backend.Painter); !paints && oneOfSeveral && (s.plan.HasSources() || s.glowOnlyUntil > s.ticks) {
 		s.plan.ExpectQuads(gpu)
 	}
-	if !s.onlyLight {
-		return s.fetch(n, alone, gpu)
+	if s.product != wholeScene {
+		alone = s.aloneUntil > s.ticks
 	}
-	defer s.plan.KeepOnlyLight()
-	return s.fetch(n, s.aloneUntil > s.ticks, gpu)
+	if !alone {
+		if s.expectDrawGlow(gpu); s.closed {
+			return nil
+		}
+	}
+	return s.fetch(n, alone, gpu)
 }

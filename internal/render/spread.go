@@ -69,6 +69,8 @@ type Spread struct {
 	// Areas are the whole tiles of cells that are worked out. All else is zero. They keep
 	// a tile from the edge, so no filter reads past it.
 	Areas []image.Rectangle
+	// Box holds the areas and a tile round them: all that filters read.
+	Box image.Rectangle
 	// Kept says that the map which the canvas made last is to be used again.
 	Kept bool
 
@@ -175,6 +177,12 @@ func (p *Plan) addSpread(s *Spread) {
 		}
 	}
 	s.Areas = p.appendSpans(s.Areas[:0], s.Size)
+	for _, area := range s.Areas {
+		s.Box = s.Box.Union(area.Inset(-tileSide))
+	}
+	if s.kind == effect.Light && len(s.Areas) > 0 {
+		s.Box = image.Rectangle{Max: s.Size} // the whole target reads its map
+	}
 	p.Steps = append(p.Steps, Step{Blur, backend.Range{From: int(s.kind)}})
 }
 

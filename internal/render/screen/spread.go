@@ -2,7 +2,6 @@ package screen
 
 import (
 	_ "embed"
-	"image"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -31,7 +30,7 @@ func rounding(source string) string {
 }
 
 // pyramid is the images that make the maps. The emissions use them in turn, and only
-// the part that a spread's size gives means anything.
+// a spread's box of each means anything.
 type pyramid struct {
 	sources [render.Grades]*ebiten.Image
 	// These are by level, from 1. shrunk has the source blurred, and summed has that and all
@@ -45,7 +44,11 @@ type pyramid struct {
 // beginSource sends drawing to a clear source.
 func (c *Canvas) beginSource(s *render.Spread, grade int) {
 	c.sources[grade] = atLeast(c.sources[grade], s.Size)
-	c.sources[grade].Clear()
+	if !s.Box.Empty() {
+		part := c.sources[grade].RecyclableSubImage(s.Box)
+		part.Clear()
+		part.Recycle()
+	}
 	c.outer, c.Target, c.inSource = c.Target, c.sources[grade], true
 }
 
@@ -80,11 +83,11 @@ func (c *Canvas) blur(s *render.Spread, kind effect.Emission) error {
 	return nil
 }
 
-// drawLevel clears a level's image, and paints the spread's areas of it, in one call.
+// drawLevel clears the spread's box of a level's image, and paints its areas, in one call.
 func (c *Canvas) drawLevel(dst **ebiten.Image, s *render.Spread, level int, shader *ebiten.Shader, from [2]*ebiten.Image, factors [2]float32) {
-	r, whole := &c.rectangles, render.AtLevel(image.Rectangle{Max: s.Size}, level)
+	r, box := &c.rectangles, render.AtLevel(s.Box, level)
 	r.reset()
-	for i := range r.add(whole, whole.Min) {
+	for i := range r.add(box, box.Min) {
 		r.vertices[i].ColorA = 0
 	}
 	for _, cells := range s.Areas {
@@ -94,7 +97,7 @@ func (c *Canvas) drawLevel(dst **ebiten.Image, s *render.Spread, level int, shad
 			vertices[i].Custom0, vertices[i].Custom1 = factors[0], factors[1]
 		}
 	}
-	*dst = atLeast(*dst, whole.Max)
+	*dst = atLeast(*dst, s.Size.Div(1<<level))
 	c.shade(*dst, shader, ebiten.BlendCopy, from)
 }
 

@@ -63,7 +63,7 @@ func TestGlowAndLight(t *testing.T) {
 		s.subtest("glow follows perspective and depth", glowFollowsPerspectiveAndDepth)
 		s.subtest("light follows its formula", lightFollowsItsFormula)
 		s.subtest("layers and sprites receive light in their order", layersAndSpritesReceiveLightInTheirOrder)
-		s.subtest("the light map costs no wait of its own", theLightMapCostsNoWaitOfItsOwn)
+		s.subtest("a frame of several drawings waits once", aFrameOfSeveralDrawingsWaitsOnce)
 		s.subtest("glow and light survive files and snapshots", glowAndLightSurviveFilesAndSnapshots)
 		s.subtest("glow and light at their limits", glowAndLightAtTheirLimits)
 		s.subtest("glow and light allocate nothing", glowAndLightAllocateNothing)
@@ -160,7 +160,7 @@ func layersAndSpritesReceiveLightInTheirOrder(t *testing.T, s *stage) {
 	}
 }
 
-func theLightMapCostsNoWaitOfItsOwn(t *testing.T, s *stage) {
+func aFrameOfSeveralDrawingsWaitsOnce(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
 	all := []emitters.Emitter{
 		s.add(20.5, 20.5, lamp()), s.add(60, 20, litSolid(0xc8c8c8, 8)), s.add(20, 70, glowing(solid(0x0000ff, 4), 2)), s.add(-200, 20, lamp()),
@@ -185,6 +185,9 @@ func theLightMapCostsNoWaitOfItsOwn(t *testing.T, s *stage) {
 		func() { s.DrawLightMap(lightMap, options); s.Draw(screen, options) },
 		drawEach,
 		func() { s.DrawLightMap(lightMap, options); drawEach() },
+		func() { options.DisableGlow = true; drawEach(); s.DrawGlow(screen, options) },
+		func() { s.Draw(screen, options); s.DrawGlow(screen, options) },
+		func() { s.DrawLightMap(lightMap, options); s.Draw(screen, options); s.DrawGlow(screen, options) },
 	} {
 		waits := 0
 		for range 4 { // the first few learn how the game draws
@@ -288,6 +291,7 @@ func glowAndLightAllocateNothing(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
 	screen, options := ebiten.NewImage(32, 32), atDusk()
 	defer screen.Deallocate()
+	options.GlowRadius, options.Lighting.Reach = 12, 12 // two levels, so that 150 frames are quick
 	s.add(16, 16, glowing(lamp(), 0.5), litSolid(0xffffff, 4), glowing(solid(0xffffff, 1), 9))
 	allocatesNothing(t, func() {
 		s.must(s.Advance(tick))
