@@ -34,7 +34,7 @@ func shining(fire *particles.Effect, glow, light float64) *particles.Effect {
 	fire.Layer("embers").Glow = 11
 	// The smoke is pale. It is orange where the flames light it, and dark above.
 	smoke := fire.Layer("smoke")
-	smoke.Lit, smoke.Color = true, particles.Fade(particles.Hex(0xc89860, 0.6), particles.Hex(0xffd8a8, 0.75), particles.Hex(0xfff4e8, 0.85), particles.Hex(0xffffff, 0.85))
+	smoke.Lit, smoke.Color = true, particles.Fade(particles.Hex(0x584430, 0.6), particles.Hex(0xe8c8a0, 0.75), particles.Hex(0xfff4e8, 0.85), particles.Hex(0xffffff, 0.85))
 	smoke.AlphaOverLife = particles.Curve{{At: 0, Value: 0}, {At: 0.16, Value: 1}, {At: 0.45, Value: 0.85}, {At: 1, Value: 0}}
 	return fire
 }
