@@ -45,7 +45,7 @@ type DrawOptions struct {
 	Lighting *Lighting
 	// GlowRadius is how far glow spreads, in pixels of the world. Zero means 192.
 	GlowRadius float64
-	// DisableGlow leaves out every layer's Glow.
+	// DisableGlow leaves out every layer's Glow, for speed, or for [System.DrawGlow] to add.
 	DisableGlow bool
 }
 
@@ -177,7 +177,7 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	}
 	failure = cmp.Or(s.list.failure, failure, s.checkGPU(gpu, s.sources.Locate(&s.plan, cpu, gpu, &s.screen.Stats)))
 	failure = cmp.Or(failure, target.Begin(&s.plan, s.sources.Pools))
-	paletted := !s.onlyLight
+	paletted := s.product != lightMap
 	if paletted {
 		s.beginPalette(target)
 	}

@@ -77,6 +77,9 @@ func (s *System) lookAhead(drawn *node, gpu backend.Backend) {
 		}
 		s.gather(n, &s.others, true)
 		s.plan.Expect(gpu, s.others.entries)
-		s.expectGlow(n, gpu)
+		if !s.options.DisableGlow {
+			s.expectGlow(n, gpu)
+		}
 	}
+	s.expectDrawGlow(gpu)
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
+
 	// These make go test run again when they change.
 	_ "github.com/hibana-go/hibana/examples/internal/showpiece"
 	_ "github.com/hibana-go/hibana/presets"
@@ -212,7 +213,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 func TestEachFeatureShows(t *testing.T) {
 	t.Parallel()
 	for name, features := range map[string]string{
-		"fire": "textures motion turbulence stretch haze glow smoke embers", "smoke": "textures motion turbulence depth wisps",
+		"fire": "textures motion turbulence stretch haze glow light smoke embers", "smoke": "textures motion turbulence depth wisps",
 	} {
 		s := quick(t)
 		whole := s.on(emitters.BackendCPU, name, "-frames 2")

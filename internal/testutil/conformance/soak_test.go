@@ -309,12 +309,15 @@ func (k *soak) draw() {
 	camera := k.camera(0, 0, 32)
 	camera.GeoM.Scale(pickOne(k.dice, 1, 1, 0, 1e5), 1)
 	camera.ShowBounds, camera.DisableCulling = k.chance(0.2), k.chance(0.2)
+	if camera.DisableGlow, camera.GlowRadius = k.chance(0.9), 8; k.chance(0.1) {
+		camera.Lighting = &emitters.Lighting{Ambient: k.color(), Reach: 8, KeepBackdrop: k.chance(0.5)}
+	}
 	if k.screen == nil || k.chance(0.3) {
 		want := k.unlessClosed(nil)
 		k.expect("Render", k.fx.Render(image.NewRGBA(view), camera), want)
 		return
 	}
-	pickOne(k.dice, k.fx.Draw, k.fx.Draw, pickOne(k.dice, k.nodes...).handle.Draw)(k.screen.SubImage(view).(*ebiten.Image), camera)
+	pickOne(k.dice, k.fx.Draw, k.fx.Draw, pickOne(k.dice, k.fx.Draw, k.fx.Draw, k.fx.DrawGlow, k.fx.DrawLightMap), pickOne(k.dice, k.nodes...).handle.Draw)(k.screen.SubImage(view).(*ebiten.Image), camera)
 }
 
 func (k *soak) saveOrLoad() {

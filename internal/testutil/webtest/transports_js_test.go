@@ -20,6 +20,7 @@ func testTransports(s *stage) {
 	s.byBothTransports("resizing", resizing)
 	s.byBothTransports("blends", everyBlend)
 	s.byBothTransports("art styles", artStyles)
+	s.byBothTransports("glow and light", glowAndLight)
 	s.byBothTransports("two moving cameras", movingCameras)
 	s.byTransport(screen.Late, "a travelling emitter", travellingEmitter)
 	s.byTransport(screen.Late, "moving until the last layer", movingUntilTheLastLayer)
