@@ -158,7 +158,6 @@ func Recolor(color, to Vec4) Vec4 {
 	if to.W == 0 {
 		return color
 	}
-	color = Vec4{minf(color.X, 1), minf(color.Y, 1), minf(color.Z, 1), color.W} // as it would be seen
 	brightest := maxf(color.X, maxf(color.Y, color.Z))
 	pale := 0.5 * (color.X + color.Y + color.Z - brightest)
 	pure := brightest - pale
