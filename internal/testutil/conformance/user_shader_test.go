@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -229,5 +231,17 @@ func TestStylesAllocateNothing(t *testing.T) {
 		if count > before[function] {
 			t.Errorf("%s allocates %d times in 30 frames", function, count-before[function])
 		}
+	}
+}
+
+func TestTheManualsShadersCompile(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/art-styles.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, blocks := onCPU(t), regexp.MustCompile("(?s)```kage\r?\n(.*?)```").FindAllSubmatch(page, -1)
+	near(t, "shaders in the manual", len(blocks), 3, 0)
+	for _, block := range blocks {
+		s.add(0, 0, particles.Layer{Shader: particles.Shader{Source: string(block[1])}})
 	}
 }
