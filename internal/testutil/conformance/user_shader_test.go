@@ -12,11 +12,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/formats"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -243,5 +247,43 @@ func TestTheManualsShadersCompile(t *testing.T) {
 	near(t, "shaders in the manual", len(blocks), 3, 0)
 	for _, block := range blocks {
 		s.add(0, 0, particles.Layer{Shader: particles.Shader{Source: string(block[1])}})
+	}
+}
+
+func TestAnEffectWithAShaderStaysWhereItsParticlesCanBeFetched(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		cpu := probe.Inspect(s.System).Engine.Backends.CPU()
+		for capacity, leavesWebGPU := range map[int]bool{1 << 10: false, 1<<18 + 1: true} {
+			layer := probed(0)
+			layer.Capacity, layer.Bursts = capacity, burstOf(1)
+			e := s.add(0, 0, layer)
+			s.steps(1, tick)
+			if got, want := probe.Instance(e).Backend() == cpu, s.backend == emitters.BackendCPU || (leavesWebGPU && s.backend == emitters.BackendWebGPU); got != want {
+				t.Errorf("with a capacity of %d, being on the CPU is %v, want %v", capacity, got, want)
+			}
+		}
+	})
+}
+
+func TestSavingAShadersFileReloadsItUnlessItIsBad(t *testing.T) {
+	testutil.NeedGame(t)
+	var notices []error
+	s := newStage(t, emitters.Options{Backend: emitters.BackendCPU, OnNotice: func(err error) { notices = append(notices, err) }})
+	files := fstest.MapFS{"a.json": {Data: []byte(`{"layers": [{"bursts": [{"count": 1}], "life": 99, "shader": {"file": "a.kage"}}]}`)}}
+	save := func(result string) {
+		text := "func Particle(uv vec2, color vec4, age, random float) vec4 {\n\treturn " + result + "\n}"
+		files["a.kage"] = &fstest.MapFile{Data: []byte(text), ModTime: time.Unix(int64(len(text)), 0)}
+		s.steps(45, tick)
+	}
+	save("vec4(1, 0, 0, 1)")
+	effect, err := s.Watch(formats.NewFile(files, "a.json", nil))
+	s.must(err)
+	s.addIn(s.Root(), 2, 2, effect, nil)
+	save("vec4(0, 1.0, 0, 1)")
+	s.pixelIs("after a good save", s.over(pureBlack, 4, 4, nil), 2, 2, pureGreen, 0)
+	save("blue")
+	s.pixelIs("after a bad save", s.over(pureBlack, 4, 4, nil), 2, 2, pureGreen, 0)
+	if len(notices) != 1 || !strings.Contains(notices[0].Error(), "a.kage:2: unexpected identifier: blue") {
+		t.Errorf("the notices are %v, want one with the bad line", notices)
 	}
 }
