@@ -213,7 +213,8 @@ func (k *soak) adjust() {
 		err = h.SetTint(particles.Color{R: math.Abs(number()), G: 1, B: 1, A: math.Abs(number())})
 	case 8:
 		h.UpdateBounds()
-		err = h.SetRecolor(maybe(k.dice, k.color()))
+		art := particles.PixelArt{Size: pickOne(k.dice, 0.0, 3, 256), Palette: maybe(k.dice, []particles.Color{k.color()}), Dither: k.Float64()}
+		err = errors.Join(h.SetRecolor(maybe(k.dice, k.color())), k.fx.SetPixelArt(pickOne(k.dice, nil, &art)))
 	}
 	k.expect("a setter", err, nil)
 }

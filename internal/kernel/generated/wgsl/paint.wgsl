@@ -154,13 +154,10 @@ fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
 // Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
 // hue becomes the other colour, times its own brightness. The more the two lesser channels
 // hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
-fn Recolor(colorIn: vec4f, to: vec4f) -> vec4f {
-    var color = colorIn;
+fn Recolor(color: vec4f, to: vec4f) -> vec4f {
     if to.w == 0.0 {
         return color;
     }
-    color = vec4f(min(color.x, 1.0), min(color.y, 1.0), min(color.z, 1.0), color.w);
-    // as it would be seen
     let brightest = max(color.x, max(color.y, color.z));
     let pale = 0.5 * (color.x + color.y + color.z - brightest);
     let pure = brightest - pale;
