@@ -24,9 +24,9 @@ func (e Emitter) Variation() particles.Variation {
 
 // SetVariation varies this emitter's play of its effect, in place of any earlier
 // variation. It compiles nothing and copies no particle, so it suits every shot and
-// explosion: call it straight after Play. Particles that are already alive keep the
-// speeds, lives and scales that they were born with, and take on the new Size and
-// the newly scaled forces, as those from [particles.Pool.Emit] do.
+// explosion: call it straight after Play. Particles that are already alive, or that
+// the game gives to [particles.Pool.Emit], keep their own speeds, lives and scales,
+// and take on only Size and the scaled forces.
 func (e Emitter) SetVariation(variation particles.Variation) error {
 	n, err := e.live(), variation.Validate()
 	if n != nil && err == nil && variation != n.instance.Variation {

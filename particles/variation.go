@@ -6,7 +6,7 @@ package particles
 type Variation struct {
 	// Count multiplies rates, bursts, MinLive and MaxLive, and rounds to the nearest
 	// whole particle but never to none, so an explosion keeps its one flash. Each
-	// parent keeps its number of children.
+	// parent keeps its number of children, and an image with EachPixel all its pixels.
 	Count float64 `json:"count,omitzero"`
 	// Size multiplies the size of sprites and ribbons, and moves nothing.
 	Size float64 `json:"size,omitzero"`

@@ -67,7 +67,7 @@ func (in *Instance) narrowToNewborn() {
 		s := &steps[step]
 		w, older := &s.Window, max(s.Newborn, 0)
 		w.First, w.Count, w.Birth = (w.First+older)%w.Capacity, w.Count-older, w.Birth+older
-		s.Newborn, s.Dt, s.Expired = s.Newborn-older, frozenDt, 0
+		s.Newborn, s.Dt, s.Expired, s.Overdue = s.Newborn-older, frozenDt, 0, 0
 		if l.Parent != nil {
 			s.Parent = steps[in.layers[l.ParentIndex].step].Window
 		}

@@ -15,11 +15,15 @@ func (in *Instance) targetPull() float64 {
 }
 
 // personalise gives a layer's step what sets the instance apart from others of its
-// effect: its variation and its target. The pool's origin must be that of the step.
+// effect: its variation and its target, and which deaths it is owed. The pool's origin must be that of the step.
 func (in *Instance) personalise(layer int, s *kernel.Step) {
 	l, p, t := in.Effect.Layers[layer], in.layers[layer].pool, &in.Target
 	if l.Swarm == nil {
 		s.SpeedScale, s.LifeScale = float32(in.Variation.Speed), float32(in.Variation.Life)
+	}
+	if l.ReportDeath {
+		root := in.layers[in.rootOf(layer)].pool
+		s.Overdue = int32(root.Overdue() * (p.Capacity / root.Capacity))
 	}
 	if l.Attraction != 0 && l.AttractorGroup == t.Group && *t != (particles.Attractor{}) {
 		s.Target = kernel.Vec2{X: float32(t.Position.X - p.OriginX), Y: float32(t.Position.Y - p.OriginY)}

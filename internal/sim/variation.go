@@ -13,10 +13,16 @@ import (
 // layer is a layer as the variation changes it. It is for planning births, and never
 // goes to a backend.
 func (in *Instance) layer(i int) *effect.Layer {
+	l := in.Effect.Layers[i]
 	if in.Variation == (particles.Variation{}) {
-		return in.Effect.Layers[i]
+		return l
 	}
-	return in.layers[i].track.Model.Layer()
+	varied := in.layers[i].track.Model.Layer()
+	if l.Shape.EachPixel {
+		// Its counts are whole images, and are not known until the image has been read.
+		varied.Rate, varied.RatePerPixel, varied.Bursts = l.Rate, l.RatePerPixel/in.Scale(i), l.Bursts
+	}
+	return varied
 }
 
 // vary returns a layer's model under the variation. The model that the layer's track

@@ -94,6 +94,17 @@ func (r *Ring) Advance(dt float64) {
 	r.Clock += dt
 }
 
+// Overdue counts the oldest births that the next Advance will release.
+func (r *Ring) Overdue() (count int) {
+	for _, c := range r.Cohorts() {
+		expired := c.expiredBy(r.Clock - MaxStep)
+		if count += expired; expired < c.Count {
+			break
+		}
+	}
+	return count
+}
+
 // Add takes slots for births. The first has life seconds left at the end of
 // this step, and each later one has spacing more.
 func (r *Ring) Add(count int, life, spacing float64) {
