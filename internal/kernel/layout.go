@@ -221,6 +221,9 @@ type Step struct {
 	// Expired is 1 if every life is over by the end of the step on the host's clock,
 	// and otherwise 0. A float32 age can fall a little behind that clock.
 	Expired float32
+	// Overdue is how many of the oldest must die in this step, which is their last in
+	// the window. It is set only if their deaths are reported.
+	Overdue int32
 	Shift   Vec2 // added to every position, when the origin has moved
 
 	// The emitter goes from the start to the end of the step. FromAxes is

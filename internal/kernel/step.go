@@ -194,6 +194,9 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 
 	life := velocityLife.W
 	if positionAge.W < velocityLife.W && p.Flags&FlagSwarm == 0 && s.Dt > 0 {
+		if index < s.Overdue {
+			positionAge.W = maxf(positionAge.W, velocityLife.W-0.5*remaining)
+		}
 		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, pose, positionAge, velocityLife, remaining)
 	}
 	if p.Flags&FlagWeather != 0 && followsView(p, w) {

@@ -40,8 +40,8 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 			own = &unmoved
 		}
 		var scaled path
-		if by := in.Scale(i); by != 1 {
-			scaled = own.scaled(by)
+		if in.Variation.Scale != 0 && l.Parent == nil && planned[i].count > 0 {
+			scaled = own.scaled(in.Scale(i))
 			own = &scaled
 		}
 		in.layers[i].step = -1
@@ -69,11 +69,11 @@ func (in *Instance) planBirths(moved *path, dt float64, phase phase) []births {
 	e.planned = slices.Grow(e.planned[:0], len(in.layers))[:len(in.layers)]
 	distance := geom.Length(moved.to.X-moved.from.X, moved.to.Y-moved.from.Y)
 	for i := range in.layers {
-		l, own, planned := in.layer(i), &in.layers[i], &e.planned[i]
-		if l.Parent != nil {
+		if in.Effect.Layers[i].Parent != nil {
 			continue
 		}
 		in.readCountedShape(i)
+		l, own, planned := in.layer(i), &in.layers[i], &e.planned[i]
 		own.pool.Advance(dt)
 		planned.count = 0
 		if in.asked() && phase >= finalStep {

@@ -129,6 +129,7 @@ func (r *randomScene) withOtherMotion(effect *particles.Effect) *particles.Effec
 				change()
 			}
 		}
+		l.Shape.EachPixel = l.Shape.EachPixel && l.Parent == nil && l.Swarm == nil
 	}
 	return effect
 }

@@ -88,6 +88,9 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	for range 1 + r.IntN(4) {
 		e := s.addIn(pickOne(r.dice, r.containers...), r.around(60), r.around(60), r.effect(), &emitters.EmitterOptions{Seed: r.Uint64()})
 		r.emitters = append(r.emitters, e)
+		if r.chance(0.3) {
+			s.must(e.SetVariation(r.variation()))
+		}
 	}
 	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	s.SetColliders(r.obstacles)
@@ -106,7 +109,7 @@ func (r *randomScene) meddle() {
 	e := pickOne(r.dice, r.emitters...)
 	node := pickOne(r.dice, e.Node, pickOne(r.dice, r.containers...).Node)
 	x, y := node.Position()
-	switch r.IntN(20) {
+	switch r.IntN(23) {
 	case 0, 1, 2, 3:
 		r.must(node.SetPosition(x+r.around(30), y+r.around(30)))
 	case 4, 5:
@@ -132,6 +135,8 @@ func (r *randomScene) meddle() {
 	case 15:
 		e.Detach()
 		r.must(pickOne(r.dice, r.containers...).Add(e))
+	case 17, 18, 19:
+		r.must(r.playWith(e, r.x, r.y))
 	case 16:
 		if r.chance(0.3) {
 			r.must(e.SetEffect(r.effect()))

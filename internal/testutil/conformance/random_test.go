@@ -188,6 +188,7 @@ func (d *dice) effect() *particles.Effect {
 		} else if l.Parent == nil {
 			d.lives(&l)
 		}
+		d.gameplay(effect, &l)
 		effect.Layers = append(effect.Layers, l)
 	}
 	return effect
@@ -198,6 +199,7 @@ func (d *dice) particle(x, y float64) particles.Particle {
 	return particles.Particle{
 		Position: particles.Vec3{X: x + at.X, Y: y + at.Y, Z: at.Z}, Velocity: d.vec3(pickOne(d, 0, 400.0)),
 		Age: maybe(d, d.Float64()), Life: pickOne(d, 0, d.between(0, 2)), Scale: maybe(d, d.between(0, 4)), Rotation: maybe(d, d.around(9)),
+		NewRibbon: d.sometimes(), Tag: d.IntN(3),
 	}
 }
 

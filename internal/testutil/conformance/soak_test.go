@@ -260,7 +260,7 @@ func (k *soak) drive() {
 			default:
 				n.staged++
 			}
-			k.expect("Emit", e.Pool(0).Emit(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9))}), want)
+			k.expect("Emit", e.Pool(0).Emit(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9)), Tag: k.IntN(3)}), want)
 		}
 	}
 }
@@ -273,6 +273,7 @@ func (k *soak) blunder() {
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
 		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad), fx.SetPixelArt(&particles.PixelArt{Size: bad}),
 		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
+		e.SetVariation(particles.Variation{Life: bad}), e.SetTarget(particles.Attractor{Absorb: bad}), e.BurstAt(bad, 0, nil), e.BurstAt(0, 0, &emitters.BurstOptions{Scale: bad}),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
 		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),
 	} {
@@ -414,7 +415,7 @@ func (k *soak) call() {
 	k.lasts--
 	k.prune()
 	pickOne(k.dice,
-		k.create, k.create, k.create, k.adjust, k.adjust, k.adjust, k.drive, k.drive, k.drive, k.drive,
+		k.create, k.create, k.create, k.adjust, k.adjust, k.adjust, k.drive, k.drive, k.drive, k.drive, k.playWith,
 		k.advance, k.advance, k.advance, k.advance, k.advance, k.rearrange, k.draw, k.compare,
 		pickOne(k.dice, k.blunder, k.saveOrLoad, func() { k.remove(pickOne(k.dice, k.nodes...)) }),
 	)()

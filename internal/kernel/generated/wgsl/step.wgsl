@@ -278,6 +278,9 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
     let life = velocityLife.w;
 //when always
     if positionAge.w < velocityLife.w && (programInt(p + programFlags) & FlagSwarm) == 0 && frameFloat(s + stepDt) > 0.0 {
+        if index < frameInt(s + stepOverdue) {
+            positionAge.w = max(positionAge.w, velocityLife.w - 0.5 * remaining);
+        }
         let result6 = advance(s, p, w, key, pose, positionAge, velocityLife, remaining);
         positionAge = result6.newPositionAge;
         velocityLife = result6.newVelocityLife;
