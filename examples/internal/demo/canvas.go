@@ -20,6 +20,7 @@ type Canvas struct {
 	screen   *ebiten.Image
 	uploaded map[*image.RGBA]*ebiten.Image
 	picture  *image.RGBA
+	small    *Canvas // for pixel art
 }
 
 func (c *Canvas) clear() {

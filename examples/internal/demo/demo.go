@@ -51,6 +51,8 @@ type Demo struct {
 	Status func() string
 	// View is how the particles are drawn. Its GeoM is the camera.
 	View emitters.DrawOptions
+	// Enlarged, if above 1, draws the scene that many times smaller, and enlarges it with hard pixels.
+	Enlarged int
 	// Tick runs before each update of FX.
 	Tick func() error
 	// Behind and InFront draw the scenery, with or without a display.
@@ -248,6 +250,10 @@ func (d *Demo) advance(ticks int) error {
 }
 
 func (d *Demo) draw(c *Canvas) (err error) {
+	if d.Enlarged > 1 {
+		defer c.enlarge(d.Enlarged)
+		c = c.smaller(d.Enlarged)
+	}
 	c.clear()
 	if d.Behind != nil {
 		d.Behind(c)

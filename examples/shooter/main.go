@@ -1,0 +1,79 @@
+// Shooter is a small game: 500 bullets with trails, sparks where they hit, a beam,
+// chain lightning, and explosions that are all one effect, varied. A large one stops
+// time for a moment, and each gem that reaches the ship is counted.
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hibana-go/hibana/examples/internal/demo"
+	"github.com/hibana-go/hibana/particles"
+)
+
+func main() { demo.Main("shooter", setup) }
+
+// controls are what the player asks for in a tick.
+type controls struct {
+	towardX, towardY float64 // where the ship heads for
+	beam, lightning  bool
+}
+
+func setup(d *demo.Demo) error {
+	g, err := newGame(d.FX, d.Seed)
+	if err != nil {
+		return err
+	}
+	var player *controls // nil until the player takes over
+	d.Tick = func() error {
+		if player != nil {
+			return g.update(*player)
+		}
+		return g.update(autopilot(g.ticks))
+	}
+	d.Help = "Arrows or drag: fly   Space: beam   Z: lightning"
+	d.Add(demo.Hooks{
+		Input: func() error {
+			if c, pressed := input(d, g.ship); pressed || player != nil {
+				player = &c
+			}
+			return nil
+		},
+		Report: func() string {
+			return fmt.Sprintf("bullets=%d dropped=%d collected=%d", g.flying(), g.dropped, g.collected)
+		},
+	})
+	d.Behind = scenery(g)
+	counter := demo.Counter(particles.Hex(0x8cffc0, 1), 4)
+	d.InFront = func(c *demo.Canvas) { counter(c, g.collected, demo.Width-100, 28) }
+	return nil
+}
+
+func autopilot(ticks int) controls {
+	t := float64(ticks) / 60
+	return controls{towardX: 150 + 40*math.Sin(0.9*t), towardY: 270 + 130*math.Sin(0.7*t), beam: ticks%240 >= 140, lightning: ticks%80 < 28}
+}
+
+// input says too whether anything is pressed.
+func input(d *demo.Demo, ship particles.Vec2) (c controls, pressed bool) {
+	axis := func(less, more ebiten.Key) (pixels float64) {
+		if ebiten.IsKeyPressed(less) {
+			pixels -= shipSpeed
+		}
+		if ebiten.IsKeyPressed(more) {
+			pixels += shipSpeed
+		}
+		return pixels
+	}
+	still := controls{towardX: ship.X, towardY: ship.Y}
+	c = controls{
+		towardX: ship.X + axis(ebiten.KeyLeft, ebiten.KeyRight), towardY: ship.Y + axis(ebiten.KeyUp, ebiten.KeyDown),
+		beam: ebiten.IsKeyPressed(ebiten.KeySpace), lightning: ebiten.IsKeyPressed(ebiten.KeyZ),
+	}
+	if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {
+		c.towardX, c.towardY = d.Cursor()
+	}
+	return c, c != still
+}
