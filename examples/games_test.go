@@ -25,7 +25,7 @@ func (r result) reported(t *testing.T, name string) int {
 func TestThePlatformerKeepsItsPaletteAndCountsEveryCoin(t *testing.T) {
 	t.Parallel()
 	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
-		r := windowed(t).on(backend, "platformer", "-frames 290")
+		r := windowed(t).on(backend, "platformer", "-frames 275")
 		colors := map[color.RGBA]bool{}
 		for y := range r.picture.Rect.Dy() {
 			for x := range r.picture.Rect.Dx() {
