@@ -1,0 +1,60 @@
+package emitters
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/render"
+	"github.com/hibana-go/hibana/internal/sim/world"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// Stir gives every gas within a circle a velocity, once, as a sword's swing or a blast
+// would. It is firmest at the centre. For a steady draught, use a zone of the wind.
+func (s *System) Stir(zone particles.Zone) error {
+	err := cmp.Or(s.usable(), world.Numbers("zone.center", zone.Center.X, zone.Center.Y),
+		world.Number("zone.radius", zone.Radius, 1e-6), world.Numbers("zone.velocity", zone.Velocity.X, zone.Velocity.Y))
+	if err == nil {
+		s.engine.Stir(zone)
+	}
+	return err
+}
+
+// listGas is listPool for a gas layer.
+func (s *System) listGas(list *drawList, n *node, layer int, tint kernel.Vec4) {
+	view, ok := n.instance.GasView(layer)
+	if !ok {
+		return
+	}
+	toTarget, area := view.ToWorld.Then(s.camera), s.area(n.layerBox(layer).Mapped(s.camera), 0).Intersect(s.target)
+	if (area.Empty() && !list.unseen) || !toTarget.Inverse().Within(largestScale, math.MaxFloat32) {
+		return
+	}
+	list.entries = slices.Grow(list.entries, 1)[:len(list.entries)+1]
+	e := &list.entries[len(list.entries)-1]
+	// The plan takes it for an empty pool on the CPU until it makes the step.
+	*e = render.Entry{Backend: s.engine.Backends.CPU(), Area: area, Gas: render.GasItem{Picture: view.Picture, ToTarget: toTarget, Parts: kernel.Vec3{X: 1, Y: 1, Z: 1}}}
+	e.Layer, e.View.Tint = n.instance.Effect.Layers[layer], tint
+	e.View.Tint.W *= float32(view.Opacity)
+}
+
+// shadeGases starts on the pictures of all of a plan's gases, so that one wait serves them.
+func (s *System) shadeGases() (failure error) {
+	for _, e := range s.plan.Gases {
+		if p := e.Gas.Picture; s.engine.Serves(p.Backend) {
+			failure = cmp.Or(failure, s.engine.CheckGas(p.Backend, p.Start()))
+		}
+	}
+	return failure
+}
+
+// drawGas takes a step of the plan that draws a gas, unless its backend has since failed.
+func (s *System) drawGas(target canvas, step int) error {
+	p := s.plan.Gases[s.plan.Steps[step].From].Gas.Picture
+	if !s.engine.Serves(p.Backend) {
+		return nil
+	}
+	return s.engine.CheckGas(p.Backend, target.Do(&s.plan, step, nil))
+}

@@ -1,0 +1,72 @@
+package effect
+
+import (
+	"math"
+
+	"github.com/hibana-go/hibana/internal/kernel"
+	"github.com/hibana-go/hibana/internal/kernel/gas"
+	"github.com/hibana-go/hibana/particles"
+)
+
+// gasDetail is how many cells of fire and smoke lie along a cell of velocity.
+const gasDetail = 2
+
+// GasRules is a gas layer, compiled. Lengths are in pixels at a scale of 1.
+type GasRules struct {
+	particles.Gas
+	Grid gas.Grid
+	// Life is the seconds from the last puff until the gas has cleared.
+	Life float64
+	// These are the layer's own, which its births do not feel.
+	Gravity    particles.Vec3
+	Drag, Wind float64
+	Turbulence particles.Turbulence
+	// Pushes says that a puff gives its velocity to the gas.
+	Pushes bool
+	Colors kernel.GasColors
+}
+
+// defaultFlame is roughly how soot glows as it heats.
+func defaultFlame() particles.Gradient {
+	return particles.Gradient{
+		{At: 0.1, Color: particles.Hex(0x600800, 0)}, {At: 0.22, Color: particles.Hex(0xc82c04, 0.7)}, {At: 0.38, Color: particles.Hex(0xff7410, 0.95)},
+		{At: 0.62, Color: particles.Hex(0xffc038, 1)}, {At: 1, Color: particles.Hex(0xfff8d0, 1)},
+	}
+}
+
+// compileGas moves a gas layer's forces to its GasRules. What is left is a layer of
+// particles that fly straight, whose births are the puffs.
+func (l *Layer) compileGas() {
+	if l.Gas == nil {
+		return
+	}
+	var none particles.Range
+	rules := &GasRules{
+		Gas: *l.Gas, Life: max(l.Life.Max, particles.MaxStep), Gravity: l.Gravity, Drag: l.Drag, Wind: l.Wind, Turbulence: l.Turbulence,
+		Pushes: l.Speed != none || l.InheritVelocity != 0 || l.EndRadius != nil,
+	}
+	columns, rows := l.Gas.Cells()
+	rules.Grid = gas.Grid{Columns: int32(columns), Rows: int32(rows), Detail: gasDetail}
+	if rules.Fuel == 0 && rules.Heat == 0 && rules.Smoke == 0 {
+		rules.Fuel = 1
+	}
+	if len(rules.Flame) == 0 {
+		rules.Flame = defaultFlame()
+	}
+	sample := func(table []kernel.Vec4, gradient particles.Gradient) {
+		for i := range table {
+			c := gradient.At(float64(i) / float64(len(table)-1))
+			alpha := math.Min(max(c.A, 0), 1)
+			table[i] = channels(particles.Color{R: max(c.R, 0) * alpha, G: max(c.G, 0) * alpha, B: max(c.B, 0) * alpha, A: alpha})
+		}
+	}
+	sample(rules.Colors.Flame[:], rules.Flame)
+	sample(rules.Colors.Smoke[:], l.Color)
+	// Otherwise the grid itself would show.
+	rules.Colors.Flame[0] = kernel.Vec4{}
+
+	l.GasRules, l.Life, l.Age, l.LifeOverTime = rules, particles.Fixed(rules.Life), none, nil
+	l.Gravity, l.Drag, l.Wind, l.Attraction, l.MaxSpeed = particles.Vec3{}, 0, 0, 0, 0
+	l.Radial, l.Tangential, l.Orbit, l.SpeedOverLife, l.DirectionTo = none, none, none, nil, nil
+	l.Turbulence.Strength, l.Drift, l.Collision.Response = 0, particles.Drift{}, particles.ResponseNone
+}

@@ -1,0 +1,19 @@
+package kernel
+
+// GasColors is a gas's two gradients, sampled evenly and premultiplied. Flame goes
+// from cold to hot, and Smoke from thickest to thinnest.
+type GasColors struct {
+	Flame [GasFlameSteps + 1]Vec4
+	Smoke [GasSmokeSteps + 1]Vec4
+}
+
+func (m *Memory) flameColor(step int32) Vec4 { return m.Gas.Flame[step] }
+func (m *Memory) smokeColor(step int32) Vec4 { return m.Gas.Smoke[step] }
+
+// gasCell is a pixel of a gas's picture, which is the atlas, and clear outside it.
+func (m *Memory) gasCell(at Vec2) Vec4 { return texel(m.Atlas, int(at.X), int(at.Y)) }
+
+// PuffWidth is the size at birth of the particle with a key and a pose, in pixels.
+func PuffWidth(p *Program, key, pose int32) float32 {
+	return pick(p.Size, key, randomSize) * PoseScale(pose)
+}
