@@ -62,6 +62,10 @@ type Gas struct {
 	// Buoyancy is the upward acceleration of a unit of heat, in px/s². A top-down
 	// game leaves it zero.
 	Buoyancy float64 `json:"buoyancy,omitzero" unit:"px/s²"`
+	// Updraft is how fast the air round the gas rises, in px/s. On a flat grid a plume
+	// cannot push past the air above it, and spreads like a mushroom; this draws flames
+	// out into tongues. Like the wind, it acts at the rate of the layer's Drag plus Wind.
+	Updraft float64 `json:"updraft,omitzero" unit:"px/s"`
 	// Vorticity keeps small eddies spinning. About 3 is lazy, and 20 is boiling.
 	Vorticity float64 `json:"vorticity,omitzero" min:"0" max:"50"`
 

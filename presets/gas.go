@@ -8,14 +8,14 @@ import "github.com/hibana-go/hibana/particles"
 func GasFire() *particles.Effect {
 	return &particles.Effect{Name: "gasfire", Prewarm: 1.5, Layers: []particles.Layer{
 		{
-			Name: "fire", Rate: 240, Life: particles.Fixed(4),
-			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 40, Aspect: 0.15, Offset: particles.Vec2{Y: -6}},
-			Size:  particles.Between(8, 18), Wind: 0.6,
-			Turbulence: particles.Turbulence{Strength: 100, Scale: 30, Frequency: 4},
-			Color:      particles.Fade(particles.Hex(0x6c6864, 1)),
+			Name: "fire", Rate: 800, Life: particles.Fixed(6),
+			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 44, Aspect: 0.15, Clustered: true, Offset: particles.Vec2{Y: -6}},
+			Size:  particles.Between(5, 15), Wind: 1.2, Drag: 1.3,
+			Turbulence: particles.Turbulence{Strength: 220, Scale: 16, Frequency: 6},
+			Color:      particles.Fade(particles.Hex(0x8c8884, 1)),
 			Gas: &particles.Gas{
-				Width: 264, Height: 456, Offset: particles.Vec2{Y: -168}, CellSize: 3,
-				Fuel: 1.2, Burn: 6, Soot: 0.08, Cooling: 3, Buoyancy: 700, Vorticity: 8, Shadow: 0.8, LightAngle: -0.7,
+				Width: 264, Height: 456, Offset: particles.Vec2{Y: -165}, CellSize: 3,
+				Fuel: 1.1, Burn: 8, Soot: 0.13, Expansion: 0.7, Cooling: 5, Buoyancy: 800, Updraft: 160, Vorticity: 5, Shadow: 0.8, LightAngle: -0.7,
 			},
 		},
 		{
@@ -33,14 +33,15 @@ func GasFire() *particles.Effect {
 // pools under ceilings and pours through gaps. Its one layer is smoke.
 func GasSmoke() *particles.Effect {
 	return &particles.Effect{Name: "gassmoke", Prewarm: 3, Layers: []particles.Layer{{
-		Name: "smoke", Rate: 120, Life: particles.Fixed(9),
+		Name: "smoke", Rate: 45, Life: particles.Fixed(6),
 		Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 14, Aspect: 0.3, Offset: particles.Vec2{Y: -8}},
-		Size:  particles.Between(12, 24), Speed: particles.Between(60, 130), Direction: particles.Around(up, 0.4), Wind: 0.4,
-		Turbulence: particles.Turbulence{Strength: 60, Scale: 30, Frequency: 2},
-		Color:      particles.Fade(particles.Hex(0xd8d6d2, 1)),
+		Size:  particles.Between(12, 24), Speed: particles.Between(40, 180), Direction: particles.Around(up, 0.9), Wind: 1, Drag: 0.4,
+		Turbulence: particles.Turbulence{Strength: 70, Scale: 36, Frequency: 2.5},
+		Color:      particles.Fade(particles.Hex(0xf4f2f0, 1), particles.Hex(0xd4d6dc, 0.8)),
 		Gas: &particles.Gas{
-			Width: 320, Height: 480, Offset: particles.Vec2{Y: -180}, CellSize: 4,
-			Heat: 0.1, Smoke: 0.5, Cooling: 0.5, Buoyancy: 500, Vorticity: 6, Shadow: 0.85, LightAngle: -0.9,
+			Width: 352, Height: 512, Offset: particles.Vec2{Y: -180}, CellSize: 4,
+			// The fuel burns unseen, and swells each puff into a billow.
+			Fuel: 0.8, Smoke: 1.3, Burn: 2.5, Expansion: 2.5, Cooling: 0.8, Buoyancy: 220, Updraft: 75, Vorticity: 7, Shadow: 0.85, LightAngle: -0.9,
 			Flame: particles.Fade(particles.Color{}),
 		},
 	}}}
@@ -52,14 +53,14 @@ func GasSmoke() *particles.Effect {
 func Fireball() *particles.Effect {
 	return &particles.Effect{Name: "fireball", Layers: []particles.Layer{
 		{
-			Name: "fire", Bursts: []particles.Burst{{Count: 24}, {Time: 0.03, Count: 16}}, Life: particles.Fixed(4),
-			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 30, Outward: true},
-			Size:  particles.Between(14, 30), Speed: particles.Between(100, 500), Direction: particles.Around(0, 0.8), Wind: 1,
-			Turbulence: particles.Turbulence{Strength: 150, Scale: 30, Frequency: 4},
-			Color:      particles.Fade(particles.Hex(0x76706c, 1)),
+			Name: "fire", Bursts: once(12), Rate: 300, Duration: 0.35, RateOverTime: particles.Ramp(1, 0.2), Life: particles.Fixed(3.6),
+			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 45, Outward: true},
+			Size:  particles.Between(10, 24), Speed: particles.Between(50, 350), Direction: particles.Around(0, 0.8), Wind: 1, Drag: 1,
+			Turbulence: particles.Turbulence{Strength: 160, Scale: 30, Frequency: 4},
+			Color:      particles.Fade(particles.Hex(0x403a36, 1), particles.Hex(0x8a8684, 1)),
 			Gas: &particles.Gas{
-				Width: 416, Height: 512, Offset: particles.Vec2{Y: -70}, CellSize: 4,
-				Fuel: 3, Burn: 8, Soot: 0.7, Expansion: 1.5, Cooling: 2.5, Buoyancy: 250, Vorticity: 12, Shadow: 0.85, LightAngle: -0.7,
+				Width: 448, Height: 512, Offset: particles.Vec2{Y: -50}, CellSize: 4,
+				Fuel: 7, Burn: 13, Soot: 0.6, Expansion: 1, Cooling: 4.2, Buoyancy: 250, Updraft: 40, Vorticity: 9, Shadow: 0.9, LightAngle: -0.7,
 			},
 		},
 		{

@@ -29,8 +29,8 @@ type GasRules struct {
 // defaultFlame is roughly how soot glows as it heats.
 func defaultFlame() particles.Gradient {
 	return particles.Gradient{
-		{At: 0.1, Color: particles.Hex(0x600800, 0)}, {At: 0.22, Color: particles.Hex(0xc82c04, 0.7)}, {At: 0.38, Color: particles.Hex(0xff7410, 0.95)},
-		{At: 0.62, Color: particles.Hex(0xffc038, 1)}, {At: 1, Color: particles.Hex(0xfff8d0, 1)},
+		{At: 0.13, Color: particles.Hex(0xb01c00, 0)}, {At: 0.21, Color: particles.Hex(0xe03804, 0.4)}, {At: 0.34, Color: particles.Hex(0xfc6008, 0.75)},
+		{At: 0.5, Color: particles.Hex(0xff9418, 0.95)}, {At: 0.72, Color: particles.Hex(0xffd048, 1)}, {At: 1, Color: particles.Hex(0xffffe0, 1)},
 	}
 }
 

@@ -1,12 +1,9 @@
 package kernel
 
 // A gas's picture has a pixel for each fine cell, and holds measurements rather than
-// colours: heat over GasHeatRange, the smoke's opacity, the daylight that reaches the
+// colours: how far up its gradient the flame is, the smoke's opacity, the daylight that reaches the
 // cell, and the firelight. They are filtered first and coloured after, for each pixel
 // of the target, so that a flame's edge stays sharp at any zoom.
-
-// GasHeatRange is the heat that a full channel stands for.
-const GasHeatRange float32 = 1.5
 
 // The steps in a gas's tables of colours.
 const (
@@ -53,13 +50,15 @@ const flameCover float32 = 0.75
 // GasInk is the premultiplied colour of what GasAt gave. parts scales the smoke, the
 // flame's light, and what the flame hides.
 func GasInk(m *Memory, cell Vec4, parts Vec3) Vec4 {
-	flame := flameAt(m, cell.X*GasHeatRange)
+	flame := flameAt(m, cell.X)
 	opacity := clamp(cell.Y, 0, 1)
 	smoke := smokeAt(m, opacity)
 	// Firelight has the colour of a middling flame. Even soot gives some of it back.
-	warmth := flameAt(m, 0.42).Mul(smoke.Add(Vec4{smoke.W, smoke.W, smoke.W, 0}.Scale(0.35))).Scale(1.5 * maxf(cell.W, 0))
+	firelight := flameAt(m, 0.36).Scale(maxf(cell.W, 0))
+	warmth := firelight.Mul(smoke.Add(Vec4{smoke.W, smoke.W, smoke.W, 0}.Scale(0.35))).Scale(1.3)
 	light := maxf(cell.Z, 0)
 	hidden := flame.W * flameCover
 	smoke = Vec4{smoke.X*light + warmth.X, smoke.Y*light + warmth.Y, smoke.Z*light + warmth.Z, smoke.W}.Scale((1 - flame.W) * parts.X)
-	return smoke.Add(Vec4{flame.X * parts.Y, flame.Y * parts.Y, flame.Z * parts.Y, hidden*parts.Z + opacity*(flame.W-hidden)*parts.X})
+	shine := flame.Add(firelight.Scale(0.3 * cell.W * (1 - flame.W))).Scale(parts.Y)
+	return smoke.Add(Vec4{shine.X, shine.Y, shine.Z, hidden*parts.Z + opacity*(flame.W-hidden)*parts.X})
 }

@@ -44,7 +44,7 @@ func (e *Engine) newGrid(on backend.Backend, size gas.Grid) (*gasGrid, error) {
 		grid.walls.forget()
 		return grid, nil
 	}
-	field, err := on.(backend.Fields).NewField(size)
+	field, err := on.NewField(size)
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +167,7 @@ func (e *Engine) fieldOn(g *Gas, on backend.Backend) backend.Field {
 	coarse := gas.Grid{Columns: grid.Columns, Rows: grid.Rows, Detail: 1}
 	i := slices.IndexFunc(grid.mirrors, func(m mirror) bool { return m.backend == on })
 	if i < 0 {
-		field, err := on.(backend.Fields).NewField(coarse)
+		field, err := on.NewField(coarse)
 		if err != nil {
 			e.gasFailed(g, on, err)
 			return nil

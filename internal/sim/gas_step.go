@@ -30,6 +30,9 @@ func (e *Engine) stepGases() {
 			g.Done = g.Now - catchUp
 			g.Puffs = slices.DeleteFunc(g.Puffs, func(p Puff) bool { return p.At < g.Done })
 		}
+		if cpu := e.Backends.CPU(); g.grid != nil && g.grid.backend == cpu && e.Backends.OnScreen && e.Backends.ForGas(false) != cpu {
+			e.moveGas(g, e.Backends.ForGas(false)) // it began before the game did
+		}
 		step := gasStep * e.paceOf(g.owner)
 		for g.busy() && g.Now-g.Done > step*(1-1e-6) {
 			e.stepGas(g, step)
@@ -58,7 +61,8 @@ func (e *Engine) stepGas(g *Gas, dt float64) {
 	s, rules := &e.gasStep, g.rules()
 	*s = gas.Step{Dt: float32(dt), Seed: g.owner.layers[g.layer].pool.Seed}
 	x, y := e.cornerFor(g)
-	s.ShiftX, s.ShiftY = int32(min(max(x-g.CornerX, -gas.MaxSide), gas.MaxSide)), int32(min(max(y-g.CornerY, -gas.MaxSide), gas.MaxSide))
+	const farthest = particles.MaxGasSide // a shift that leaves nothing of any grid
+	s.ShiftX, s.ShiftY = int32(min(max(x-g.CornerX, -farthest), farthest)), int32(min(max(y-g.CornerY, -farthest), farthest))
 	g.CornerX, g.CornerY, g.Done = x, y, g.Done+dt
 	s.OriginX, s.OriginY = int32(int64(x)), int32(int64(y))
 	g.setPhysics(s, rules)
@@ -120,7 +124,7 @@ func (g *Gas) setPhysics(s *gas.Step, rules *effect.GasRules) {
 
 // addWind blows the steady wind and its gusts over the whole grid, and makes a fan of each zone.
 func (e *Engine) addWind(g *Gas, s *gas.Step, rules *effect.GasRules) {
-	if rules.Wind == 0 {
+	if s.Wind = g.inCells(0, -rules.Updraft*g.Scale); rules.Wind == 0 {
 		return
 	}
 	box, w := g.box(), e.World
@@ -130,7 +134,7 @@ func (e *Engine) addWind(g *Gas, s *gas.Step, rules *effect.GasRules) {
 	w.Table.ZoneCount = zones
 	// Drag holds gas back from the wind, as it does particles.
 	followed := rules.Wind / (rules.Wind + rules.Drag)
-	s.Wind = g.inCells(air.X*followed, air.Y*followed)
+	s.Wind = s.Wind.Add(g.inCells(air.X*followed, air.Y*followed))
 	for _, zone := range w.Wind.Zones {
 		air := w.WindAt(zone.Center.X, zone.Center.Y)
 		g.addSource(s, &Puff{X: zone.Center.X, Y: zone.Center.Y, Radius: zone.Radius, Grip: zoneGrip * float64(s.Dt), VelocityX: air.X, VelocityY: air.Y})
@@ -173,7 +177,7 @@ func (e *Engine) changed(g *Gas) {
 	rules, picture := g.rules(), &g.grid.picture
 	sin, cos := math.Sincos(rules.LightAngle)
 	picture.Look.ToLight, picture.Look.Shadow = kernel.Vec2{X: float32(sin), Y: float32(-cos)}, float32(rules.Shadow)
-	picture.Look.HeatRange, picture.Revision = kernel.GasHeatRange, e.revision
+	picture.Revision = e.revision
 }
 
 // carryRiders follows a batch's step, and drags its particles along with the gases that they ride.

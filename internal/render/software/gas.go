@@ -1,6 +1,7 @@
 package software
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"slices"
@@ -61,16 +62,17 @@ func (p *gasPainter) Do(_, row int) {
 	}
 }
 
-// clearAround says that the cells which are filtered for a position have no heat or
-// smoke, as most do not. The outermost cells never have any.
+// clearAround says that the cells which are filtered for a position have no flame, smoke or
+// firelight, as most do not. The outermost cells never have any.
 func clearAround(cells *image.RGBA, x, y float64) bool {
+	const allButDaylight = 0xff00ffff_ff00ffff
 	size := cells.Rect.Max
 	if !(x >= 0 && y >= 0 && x < float64(size.X) && y < float64(size.Y)) {
 		return true
 	}
 	left, top := min(max(int(x+0.5)-2, 0), size.X-4), min(max(int(y+0.5)-2, 0), size.Y-4)
 	for row := top; row < top+4; row++ {
-		if four := (*[16]byte)(cells.Pix[row*cells.Stride+4*left:]); four[0]|four[1]|four[4]|four[5]|four[8]|four[9]|four[12]|four[13] != 0 {
+		if four := (*[16]byte)(cells.Pix[row*cells.Stride+4*left:]); (binary.LittleEndian.Uint64(four[:])|binary.LittleEndian.Uint64(four[8:]))&allButDaylight != 0 {
 			return false
 		}
 	}
