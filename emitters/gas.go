@@ -3,7 +3,6 @@ package emitters
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/internal/render"
@@ -22,22 +21,42 @@ func (s *System) Stir(zone particles.Zone) error {
 	return err
 }
 
+// passGasesOn follows the release of an emitter that may have left a shared gas to
+// another, which must draw it at once.
+func (s *System) passGasesOn() {
+	for in := s.engine.NextWoken(); in != nil; in = s.engine.NextWoken() {
+		s.ownerOf(in).wake()
+		s.ownerOf(in).particlesChanged()
+	}
+}
+
 // listGas is listPool for a gas layer.
-func (s *System) listGas(list *drawList, n *node, layer int, tint kernel.Vec4) {
+func (s *System) listGas(list *drawList, n *node, layer int, grid artGrid, tint kernel.Vec4) {
 	view, ok := n.instance.GasView(layer)
 	if !ok {
 		return
 	}
-	toTarget, area := view.ToWorld.Then(s.camera), s.area(n.layerBox(layer).Mapped(s.camera), 0).Intersect(s.target)
+	l, camera := n.instance.Effect.Layers[layer], grid.camera(s.camera)
+	toTarget, area := view.ToWorld.Then(camera), s.area(n.layerBox(layer).Mapped(camera), grid.margin()).Intersect(s.target)
 	if (area.Empty() && !list.unseen) || !toTarget.Inverse().Within(largestScale, math.MaxFloat32) {
 		return
 	}
-	list.entries = slices.Grow(list.entries, 1)[:len(list.entries)+1]
-	e := &list.entries[len(list.entries)-1]
 	// The plan takes it for an empty pool on the CPU until it makes the step.
-	*e = render.Entry{Backend: s.engine.Backends.CPU(), Area: area, Gas: render.GasItem{Picture: view.Picture, ToTarget: toTarget, Parts: kernel.Vec3{X: 1, Y: 1, Z: 1}}}
-	e.Layer, e.View.Tint = n.instance.Effect.Layers[layer], tint
-	e.View.Tint.W *= float32(view.Opacity)
+	e := render.Entry{Backend: s.engine.Backends.CPU(), Area: area, Gas: render.GasItem{Picture: view.Picture, ToTarget: toTarget, Parts: kernel.WholeGas}}
+	e.Layer, e.View.Tint, e.View.Recolor = l, tint, kernel.UnpackColor(list.recolor)
+	if e.View.Tint.W *= float32(view.Opacity); grid.side != 0 {
+		e.Art = grid.art(n.instance.Effect.Palette)
+	}
+	switch {
+	case list.only.set:
+		e.Gas.Parts = kernel.GasFlameLight
+	case l.Lit && s.options.Lighting != nil:
+		// The smoke takes the light, and the flame shines by itself.
+		e.Lit, e.Gas.Parts = true, kernel.GasSmoke
+		list.entries = append(list.entries, e)
+		e.Lit, e.Gas.Parts = false, kernel.GasFlame
+	}
+	list.entries = append(list.entries, e)
 }
 
 // shadeGases starts on the pictures of all of a plan's gases, so that one wait serves them.

@@ -7,6 +7,14 @@ type GasColors struct {
 	Smoke [GasSmokeSteps + 1]Vec4
 }
 
+// The parts of a gas that GasInk can draw.
+var (
+	WholeGas      = Vec3{1, 1, 1}
+	GasSmoke      = Vec3{1, 0, 0}
+	GasFlame      = Vec3{0, 1, 1}
+	GasFlameLight = Vec3{0, 1, 0}
+)
+
 func (m *Memory) flameColor(step int32) Vec4 { return m.Gas.Flame[step] }
 func (m *Memory) smokeColor(step int32) Vec4 { return m.Gas.Smoke[step] }
 

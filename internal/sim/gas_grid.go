@@ -1,12 +1,14 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/effect/atlas"
 	"github.com/hibana-go/hibana/internal/kernel/gas"
 )
@@ -50,6 +52,27 @@ func (e *Engine) newGrid(on backend.Backend, size gas.Grid) (*gasGrid, error) {
 	}
 	fine := image.Pt(int(size.Columns*size.Detail), int(size.Rows*size.Detail))
 	return &gasGrid{Grid: size, backend: on, field: field, picture: backend.GasPicture{Backend: on, Field: field, Size: fine}}, nil
+}
+
+// prepareGases has the shaders of an effect's gases compiled, by using each once, and
+// leaves a spare grid for each gas.
+func (e *Engine) prepareGases(compiled *effect.Compiled) error {
+	for _, l := range compiled.Layers {
+		if l.Gas == nil {
+			continue
+		}
+		on := e.Backends.ForGas(compiled.HasRiders && e.Backends.For(compiled) == e.Backends.GPU())
+		grid, err := e.newGrid(on, l.GasRules.Grid)
+		if err == nil {
+			e.retireGrid(grid)
+			e.gasStep = gas.Step{Dt: gasStep, Vorticity: 1}
+			err = cmp.Or(grid.field.Step(&e.gasStep, nil), grid.field.Shade(&grid.picture.Look, grid.picture.Size))
+		}
+		if err := e.CheckGas(on, err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // retireGrid keeps a grid for a while. It is not freed now, since a drawing may be using it.

@@ -37,9 +37,13 @@ func (e *Engine) stepGases() {
 		for g.busy() && g.Now-g.Done > step*(1-1e-6) {
 			e.stepGas(g, step)
 		}
-		if g.tickStart = g.Now; !g.busy() {
+		if !g.busy() {
+			// Keeping the part of a step that has passed keeps the steps in time with the owner's clock.
+			passed := g.Now - g.Done
 			e.clearGas(g)
+			g.Now = max(passed-step*math.Floor(passed/step+1e-6), 0)
 		}
+		g.tickStart = g.Now
 	}
 	clear(e.due)
 	e.due = e.due[:0]

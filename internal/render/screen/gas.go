@@ -21,7 +21,7 @@ var (
 	gasSource string
 
 	gasShader = sync.OnceValues(func() (*ebiten.Shader, error) {
-		shader, err := ebiten.NewShader(generated.Kage([]string{"gasink"}, gasSource))
+		shader, err := ebiten.NewShader(generated.Kage(slices.Concat(generated.Painting, []string{"gasink"}), sampleSource, gasSource))
 		if err != nil {
 			return nil, fmt.Errorf("compiling the shader of gases: %w", err)
 		}
@@ -34,7 +34,8 @@ type gases struct {
 	// uploads hold the pictures of gases that are not in Kage.
 	uploads     []gasUpload
 	gasColors   kernel.GasColors
-	gasUniforms map[string]any // slices of gasColors
+	gasRecolor  [1]kernel.Vec4
+	gasUniforms map[string]any // slices of those two
 }
 
 type gasUpload struct {
@@ -103,9 +104,9 @@ func (c *Canvas) drawGas(e *render.Entry) error {
 	if img == nil || area.Empty() {
 		return err
 	}
-	if c.gasColors = e.Layer.GasRules.Colors; c.gasUniforms == nil {
+	if c.gasColors, c.gasRecolor[0] = e.Layer.GasRules.Colors, e.View.Recolor; c.gasUniforms == nil {
 		floats := func(table []kernel.Vec4) []float32 { return unsafe.Slice(&table[0].X, 4*len(table)) }
-		c.gasUniforms = map[string]any{"FlameColors": floats(c.gasColors.Flame[:]), "SmokeColors": floats(c.gasColors.Smoke[:])}
+		c.gasUniforms = map[string]any{"FlameColors": floats(c.gasColors.Flame[:]), "SmokeColors": floats(c.gasColors.Smoke[:]), "RecolorTo": floats(c.gasRecolor[:])}
 	}
 	c.rectangles.reset()
 	vertices, toPicture := c.rectangles.add(area.Add(bounds.Min), area.Min), e.Gas.ToTarget.Inverse()

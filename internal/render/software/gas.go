@@ -57,7 +57,7 @@ func (p *gasPainter) Do(_, row int) {
 		x, y := p.toPicture.Apply(float64(p.area.Min.X+column)+0.5, float64(p.area.Min.Y+row)+0.5)
 		if !clearAround(p.memory.Atlas, x, y) {
 			ink := kernel.GasInk(&p.memory, kernel.GasAt(&p.memory, kernel.Vec2{X: float32(x), Y: float32(y)}), p.entry.Gas.Parts)
-			appendColor(p.pixels[4*(row*p.area.Dx()+column):][:0], ink.Mul(tint))
+			appendColor(p.pixels[4*(row*p.area.Dx()+column):][:0], kernel.RecoloredInk(ink, tint, p.entry.View.Recolor))
 		}
 	}
 }
