@@ -130,6 +130,10 @@ func (e *Effect) checkGas(l *Layer) error {
 		return invalid("blend", "must be alpha for a gas")
 	case l.Collision.Report:
 		return invalid("collision.report", reason)
+	case l.ReportDeath:
+		return invalid("reportDeath", reason)
+	case l.ReportAbsorption:
+		return invalid("reportAbsorption", reason)
 	case l.Gas.Shared && l.Name == "":
 		return invalid("name", "is needed by a shared gas")
 	}

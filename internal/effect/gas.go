@@ -15,8 +15,6 @@ const gasDetail = 2
 type GasRules struct {
 	particles.Gas
 	Grid gas.Grid
-	// Life is the seconds from the last puff until the gas has cleared.
-	Life float64
 	// These are the layer's own, which its births do not feel.
 	Gravity    particles.Vec3
 	Drag, Wind float64
@@ -42,7 +40,7 @@ func (l *Layer) compileGas() {
 	}
 	var none particles.Range
 	rules := &GasRules{
-		Gas: *l.Gas, Life: max(l.Life.Max, particles.MaxStep), Gravity: l.Gravity, Drag: l.Drag, Wind: l.Wind, Turbulence: l.Turbulence,
+		Gas: *l.Gas, Gravity: l.Gravity, Drag: l.Drag, Wind: l.Wind, Turbulence: l.Turbulence,
 		Pushes: l.Speed != none || l.InheritVelocity != 0 || l.EndRadius != nil,
 	}
 	columns, rows := l.Gas.Cells()
@@ -65,7 +63,7 @@ func (l *Layer) compileGas() {
 	// Otherwise the grid itself would show.
 	rules.Colors.Flame[0] = kernel.Vec4{}
 
-	l.GasRules, l.Life, l.Age, l.LifeOverTime = rules, particles.Fixed(rules.Life), none, nil
+	l.GasRules, l.Life, l.Age, l.LifeOverTime = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep)), none, nil
 	l.Gravity, l.Drag, l.Wind, l.Attraction, l.MaxSpeed = particles.Vec3{}, 0, 0, 0, 0
 	l.Radial, l.Tangential, l.Orbit, l.SpeedOverLife, l.DirectionTo = none, none, none, nil, nil
 	l.Turbulence.Strength, l.Drift, l.Collision.Response = 0, particles.Drift{}, particles.ResponseNone

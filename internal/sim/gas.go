@@ -7,6 +7,7 @@ import (
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/kernel/gas"
+	"github.com/hibana-go/hibana/particles"
 )
 
 // Gas is one body of gas. It belongs to a layer of one instance, its owner, which
@@ -54,6 +55,11 @@ type gases struct {
 }
 
 func (g *Gas) rules() *effect.GasRules { return g.owner.Effect.Layers[g.layer].GasRules }
+
+// life is the seconds from the last puff until the gas has cleared.
+func (g *Gas) life() float64 {
+	return min(max(g.owner.layer(g.layer).Life.Max, particles.MaxStep), particles.MaxLife)
+}
 
 func (g *Gas) name() string { return g.owner.Effect.Layers[g.layer].Name }
 
@@ -233,7 +239,7 @@ func (in *Instance) GasView(layer int) (view GasView, ok bool) {
 	}
 	// Thick smoke outlasts its decay, and must not vanish at once.
 	const fading = 0.3 // of the life
-	left, side := min(max((g.Clears-g.Done)/(fading*g.rules().Life), 0), 1), g.Cell/float64(g.grid.Detail)
+	left, side := min(max((g.Clears-g.Done)/(fading*g.life()), 0), 1), g.Cell/float64(g.grid.Detail)
 	return GasView{&g.grid.picture, geom.Affine{A: side, D: side, X: g.CornerX * g.Cell, Y: g.CornerY * g.Cell}, left * left * (3 - 2*left)}, true
 }
 

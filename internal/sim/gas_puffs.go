@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -55,7 +56,7 @@ func (in *Instance) feedGas(layer int, m *path, planned *births, dt float64, pha
 	steps, staged := len(b.Steps), len(b.Staged)
 	if in.stepRoot(layer, m, planned, dt, phase); len(b.Steps) > steps {
 		in.addPuffs(g, layer, &b.Steps[steps], b.Staged, b.pools[steps].born, end)
-		own.gasLeft = g.rules().Life
+		own.gasLeft = g.life()
 		if g.owner != in {
 			g.owner.Wake()
 		}
@@ -76,7 +77,7 @@ func (in *Instance) addPuffs(g *Gas, layer int, s *kernel.Step, staged []kernel.
 	for n := range count {
 		index := int32(int64(n) * int64(s.Window.Count) / int64(count))
 		at, velocity, _, _, _, pose, _ := kernel.StepParticle(&memory, s, &l.Rules, &in.engine.World.Table, index)
-		width := float64(kernel.PuffWidth(&l.Rules, kernel.Key(&s.Window, index), pose))
+		width := float64(kernel.PuffWidth(&l.Rules, kernel.Key(&s.Window, index), pose)) * cmp.Or(in.Variation.Size, 1)
 		flown, strength := float64(min(at.W, velocity.W, s.Dt)), float64(born)/float64(count)
 		puff := Puff{
 			At: end - float64(min(at.W, s.Dt)), Radius: width / 2,

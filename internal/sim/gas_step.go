@@ -71,7 +71,7 @@ func (e *Engine) stepGas(g *Gas, dt float64) {
 	s.OriginX, s.OriginY = int32(int64(x)), int32(int64(y))
 	g.setPhysics(s, rules)
 	e.addWind(g, s, rules)
-	g.takePuffs(s, rules)
+	g.takePuffs(s)
 	if err := g.grid.field.Step(s, g.grid.walls.update(e.World, g)); err != nil {
 		e.gasFailed(g, g.grid.backend, err)
 		return
@@ -90,7 +90,7 @@ func (e *Engine) beginGas(g *Gas) bool {
 		e.gasFailed(g, on, err)
 		return false
 	}
-	g.grid, g.Scale = grid, min(max(g.owner.Transform.Scale(), 1e-3), 1e3)
+	g.grid, g.Scale = grid, min(max(g.owner.Transform.Scale()*g.owner.Scale(g.layer), 1e-3), 1e3)
 	g.Cell = rules.CellSize * g.Scale
 	g.CornerX, g.CornerY = e.cornerFor(g)
 	return true
@@ -119,7 +119,7 @@ func (g *Gas) setPhysics(s *gas.Step, rules *effect.GasRules) {
 	s.Lift, s.Weight = g.inCells(0, -rules.Buoyancy*g.Scale), g.inCells(rules.Gravity.X*g.Scale, rules.Gravity.Y*g.Scale)
 	s.Vorticity, s.Drag = float32(rules.Vorticity), float32(rules.Drag+rules.Wind)
 	s.BurnRate, s.BurnHeat, s.BurnSmoke, s.Expansion = float32(rules.Burn), 1, float32(rules.Soot), float32(rules.Expansion)
-	s.Cooling, s.SmokeDecay = float32(rules.Cooling), float32(smokeFolds/rules.Life)
+	s.Cooling, s.SmokeDecay = float32(rules.Cooling), float32(smokeFolds/g.life())
 	// A push that lasts for half of a cycle of the pattern gives the gas about Strength.
 	t := &rules.Turbulence
 	s.Turbulence, s.TurbulenceSize = g.inCells(2*t.Strength*t.Frequency*g.Scale, 0).X, max(g.inCells(t.Scale*g.Scale, 0).X, 1)
@@ -146,7 +146,7 @@ func (e *Engine) addWind(g *Gas, s *gas.Step, rules *effect.GasRules) {
 }
 
 // takePuffs moves the puffs that fall before the end of a step into it, as far as they fit.
-func (g *Gas) takePuffs(s *gas.Step, rules *effect.GasRules) {
+func (g *Gas) takePuffs(s *gas.Step) {
 	const slack = 1e-6 // seconds; births are timed in float32
 	waiting := g.Puffs[:0]
 	for i := range g.Puffs {
@@ -154,7 +154,7 @@ func (g *Gas) takePuffs(s *gas.Step, rules *effect.GasRules) {
 		if p.At > g.Done+slack || int(s.SourceCount) == len(s.Sources) {
 			waiting = append(waiting, *p)
 		} else if g.addSource(s, p) && p.Fuel+p.Heat+p.Smoke > 0 {
-			g.Clears = g.Done + rules.Life
+			g.Clears = g.Done + g.life()
 		}
 	}
 	g.Puffs = waiting
