@@ -34,6 +34,9 @@ type Gas struct {
 	// Offset goes from the emitter to the grid's centre, in pixels. The grid stays
 	// upright, and follows the emitter without carrying the gas along.
 	Offset Vec2 `json:"offset,omitzero" unit:"px"`
+	// FollowView has the grid follow the middle of the system's view, if it has one, in
+	// place of the emitter.
+	FollowView bool `json:"followView,omitzero"`
 	// CellSize is the side of a cell of velocity, in pixels. Fire and smoke have
 	// cells of half the size. Halving it takes four times the work. Zero means 4.
 	CellSize float64 `json:"cellSize,omitzero" unit:"px" min:"0.01" max:"1024" default:"4"`
@@ -130,6 +133,10 @@ func (e *Effect) checkGas(l *Layer) error {
 		return invalid("blend", "must be alpha for a gas")
 	case l.Collision.Report:
 		return invalid("collision.report", reason)
+	case l.Shader.Source != "":
+		return invalid("shader", reason)
+	case l.Weather:
+		return invalid("weather", reason)
 	case l.ReportDeath:
 		return invalid("reportDeath", reason)
 	case l.ReportAbsorption:

@@ -42,6 +42,13 @@ func (p *GasPicture) Image(wait bool) (_ image.Image, err error) {
 	return p.latest, err
 }
 
+// Moved is how far the grid has gone, in the picture's pixels, since the picture that Image
+// gave was shaded. It says false if that was of an earlier gas, which had the same field.
+func (p *GasPicture) Moved() (by image.Point, same bool) {
+	then := p.Field.Painted()
+	return image.Pt(int(p.Look.CornerX-then.CornerX), int(p.Look.CornerY-then.CornerY)).Mul(int(then.Detail)), p.Look.Use == then.Use
+}
+
 // gasChoice is the part of a Selector that places gases.
 type gasChoice struct {
 	// gasKage serves only gases, beside whatever GPU backend the particles have.

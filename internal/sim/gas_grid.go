@@ -44,6 +44,7 @@ func (e *Engine) newGrid(on backend.Backend, size gas.Grid) (*gasGrid, error) {
 		}
 		e.spareGrids = slices.Delete(e.spareGrids, i, i+1)
 		grid.walls.forget()
+		grid.picture.Look.Use++
 		return grid, nil
 	}
 	field, err := on.NewField(size)

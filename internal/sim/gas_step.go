@@ -100,6 +100,9 @@ func (e *Engine) beginGas(g *Gas) bool {
 func (e *Engine) cornerFor(g *Gas) (x, y float64) {
 	rules := g.rules()
 	x, y = g.owner.Transform.X, g.owner.Transform.Y
+	if view := e.World.View; rules.FollowView && !view.IsEmpty() {
+		x, y = (view.X.Low+view.X.High)/2, (view.Y.Low+view.Y.High)/2
+	}
 	x, y = (x+rules.Offset.X*g.Scale)/g.Cell, (y+rules.Offset.Y*g.Scale)/g.Cell
 	return math.Round(x - float64(g.grid.Columns)/2), math.Round(y - float64(g.grid.Rows)/2)
 }
@@ -181,7 +184,7 @@ func (e *Engine) changed(g *Gas) {
 	rules, picture := g.rules(), &g.grid.picture
 	sin, cos := math.Sincos(rules.LightAngle)
 	picture.Look.ToLight, picture.Look.Shadow = kernel.Vec2{X: float32(sin), Y: float32(-cos)}, float32(rules.Shadow)
-	picture.Revision = e.revision
+	picture.Look.CornerX, picture.Look.CornerY, picture.Revision = int32(int64(g.CornerX)), int32(int64(g.CornerY)), e.revision
 }
 
 // carryRiders follows a batch's step, and drags its particles along with the gases that they ride.

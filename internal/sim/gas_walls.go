@@ -35,8 +35,8 @@ func (w *walls) update(from *world.World, g *Gas) *gas.Solids {
 		w.solids = gas.NewSolids(g.grid.Grid)
 		w.tiles = make([]int32, len(w.solids.Cells))
 	}
-	box, mask := g.box(), 0 //MASK
-	changes, listed := world.Changed.Since(w.seen)
+	box, mask := g.box(), g.owner.Effect.Layers[g.layer].Collision.Mask
+	changes, listed := from.Changed.Since(w.seen)
 	stale := !w.known || !listed || box != w.box || mask != w.mask
 	if stale {
 		w.readTiles(from, g, box, mask)
@@ -44,7 +44,7 @@ func (w *walls) update(from *world.World, g *Gas) *gas.Solids {
 	for i := 0; i < len(changes) && w.known && listed; i++ {
 		stale = w.readTiles(from, g, changes[i], mask) || stale
 	}
-	if w.known, w.box, w.mask, w.seen = true, box, mask, world.Changed.Count; !stale && !w.moving {
+	if w.known, w.box, w.mask, w.seen = true, box, mask, from.Changed.Count; !stale && !w.moving {
 		return w.solids
 	}
 	copy(w.solids.Cells, w.tiles)

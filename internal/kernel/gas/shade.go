@@ -12,6 +12,9 @@ type Look struct {
 	Shadow float32
 	// ToLight has length 1.
 	ToLight Vec2
+	// The rules do not read these. They tell a picture that arrives late where the grid's
+	// corner was, in cells of the world, and which use of the field it is from.
+	CornerX, CornerY, Use int32
 }
 
 // opacityOf is how much an amount of smoke hides.
@@ -54,8 +57,8 @@ func Shadow(m *Memory, l *Look, x, y int32) float32 {
 	fire := float32(0)
 	heading := vec2(1, 0)
 	for i := int32(0); i < firelightTaps; i++ {
-		point := at.Add(heading.Scale(detail * (0.7 + 0.36*float32(i))))
-		fire += clamp(m.heatAt(floorInt(point.X), floorInt(point.Y))-0.08, 0, 0.6)
+		tap := at.Add(heading.Scale(detail * (0.7 + 0.36*float32(i))))
+		fire += clamp(m.heatAt(floorInt(tap.X), floorInt(tap.Y))-0.08, 0, 0.6)
 		heading = vec2(-0.73736888*heading.X-0.67549029*heading.Y, 0.67549029*heading.X-0.73736888*heading.Y)
 	}
 	return floor((lightSteps-1)/(1+exp(1.5*shade-0.7))) + lightSteps*floor((lightSteps-1)*(fire/(0.6*float32(firelightTaps))))

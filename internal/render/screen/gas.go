@@ -104,6 +104,10 @@ func (c *Canvas) drawGas(e *render.Entry) error {
 	if img == nil || area.Empty() {
 		return err
 	}
+	moved, same := e.Gas.Picture.Moved()
+	if !same {
+		return nil
+	}
 	if c.gasColors, c.gasRecolor[0] = e.Layer.GasRules.Colors, e.View.Recolor; c.gasUniforms == nil {
 		floats := func(table []kernel.Vec4) []float32 { return unsafe.Slice(&table[0].X, 4*len(table)) }
 		c.gasUniforms = map[string]any{"FlameColors": floats(c.gasColors.Flame[:]), "SmokeColors": floats(c.gasColors.Smoke[:]), "RecolorTo": floats(c.gasRecolor[:])}
@@ -114,7 +118,7 @@ func (c *Canvas) drawGas(e *render.Entry) error {
 	for i := range vertices {
 		v := &vertices[i]
 		x, y := toPicture.Apply(float64(v.SrcX), float64(v.SrcY))
-		v.SrcX, v.SrcY = float32(x), float32(y)
+		v.SrcX, v.SrcY = float32(x+float64(moved.X)), float32(y+float64(moved.Y))
 		v.ColorR, v.ColorG, v.ColorB, v.ColorA = tint.X*tint.W, tint.Y*tint.W, tint.Z*tint.W, min(tint.W, 1)
 		v.Custom0, v.Custom1, v.Custom2 = parts.X, parts.Y, parts.Z
 	}

@@ -1,0 +1,51 @@
+package particles_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/hibana-go/hibana/particles"
+)
+
+func TestGasCells(t *testing.T) {
+	for _, c := range []struct {
+		gas           particles.Gas
+		columns, rows int
+	}{
+		{particles.Gas{}, 64, 64},
+		{particles.Gas{Width: 1, Height: 100}, 8, 32},
+		{particles.Gas{Width: 307.2, Height: 2.4, CellSize: 0.3}, 1024, 8},
+		{particles.Gas{Width: 1e9, CellSize: 0.01}, particles.MaxGasSide + 1, particles.MaxGasSide + 1},
+	} {
+		if columns, rows := c.gas.Cells(); columns != c.columns || rows != c.rows {
+			t.Errorf("%+v has %d×%d cells, want %d×%d", c.gas, columns, rows, c.columns, c.rows)
+		}
+	}
+}
+
+func TestGasIsRefusedByName(t *testing.T) {
+	type layers = []particles.Layer
+	gas, largest := &particles.Gas{}, particles.Layer{Gas: &particles.Gas{Width: 4096, Height: 4096}}
+	for field, effect := range map[string]layers{
+		"":                       {largest, largest, {Ride: &particles.Ride{Gas: "in another effect"}}},
+		"layers[0].gas.width":    {{Gas: &particles.Gas{Width: 4097}}},
+		"layers[0].gas.height":   {{Gas: &particles.Gas{Height: 1025, CellSize: 1}}},
+		"layers[2].gas":          {largest, largest, {Gas: gas}},
+		"layers[0].gas.fuel":     {{Gas: &particles.Gas{Fuel: 17}}},
+		"layers[0].name":         {{Gas: &particles.Gas{Shared: true}}},
+		"layers[0].space":        {{Gas: gas, Space: particles.SpaceLocal}},
+		"layers[0].blend":        {{Gas: gas, Blend: particles.BlendMultiply}},
+		"layers[0].distortion":   {{Gas: gas, Distortion: 2}},
+		"layers[1].parent":       {{Name: "a"}, {Gas: gas, Parent: &particles.Parent{Layer: "a"}}},
+		"layers[1].parent.layer": {{Name: "a", Gas: gas}, {Parent: &particles.Parent{Layer: "a"}}},
+		"layers[0].ride":         {{Space: particles.SpaceLocal, Ride: &particles.Ride{Gas: "a"}}},
+		"layers[0].ride.gas":     {{Ride: &particles.Ride{}}},
+		"layers[1].ride.gas":     {{Name: "a"}, {Ride: &particles.Ride{Gas: "a"}}},
+	} {
+		err, refused := (&particles.Effect{Layers: slices.Clone(effect)}).Validate(), &particles.FieldError{}
+		if errors.As(err, &refused); refused.Field != field {
+			t.Errorf("got %v, want an error in %q", err, field)
+		}
+	}
+}
