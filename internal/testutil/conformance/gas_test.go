@@ -125,6 +125,31 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 			t.Errorf("the light above the ceiling is %.1f, and %.1f without it", held, open)
 		}
 	})
+	t.Run("tiles hold it until they are dug away", func(t *testing.T) {
+		s, fire := onCPU(t), smallFire()
+		tiles, err := emitters.NewTileMap(emitters.TileGrid{Columns: 16, Rows: 16, Width: 8, Height: 8})
+		s.must(err)
+		tiles.Fill(image.Rect(0, 7, 16, 8), true)
+		s.SetTiles(tiles)
+		fire.Gas.Flame = particles.Fade(particles.Color{})
+		s.add(64, 88, fire)
+		s.run(0.75, 60)
+		held, _ := redIn(s.gasPicture(), image.Rect(0, 0, gasSide, 56))
+		tiles.Fill(image.Rect(5, 7, 11, 8), false)
+		s.run(0.75, 60)
+		if open, _ := redIn(s.gasPicture(), image.Rect(0, 0, gasSide, 56)); open < 50 || held != 0 {
+			t.Errorf("the light above the tiles is %.1f, and %.1f once they have a hole", held, open)
+		}
+	})
+	t.Run("its grid can follow the view", func(t *testing.T) {
+		s, smoke := onCPU(t), stillPuff()
+		smoke.Gas.FollowView = true
+		e := s.add(64, 64, smoke)
+		s.must(s.SetView(lookingAt(20, -8, 1).GeoM, image.Rect(0, 0, gasSide, gasSide)))
+		s.steps(1, tick)
+		s.nearXY("the grid's corner", particles.Vec3{X: e.Bounds().MinX, Y: e.Bounds().MinY}, 20, -8, 0)
+		s.nearXY("the smoke", s.smokeCentre(), 64, 64, 0.6)
+	})
 	t.Run("a piston pushes it", func(t *testing.T) {
 		s := onCPU(t)
 		duct := func(x float64) []particles.Collider {
