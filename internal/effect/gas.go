@@ -66,5 +66,6 @@ func (l *Layer) compileGas() {
 	l.GasRules, l.Life, l.Age, l.LifeOverTime = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep)), none, nil
 	l.Gravity, l.Drag, l.Wind, l.Attraction, l.MaxSpeed = particles.Vec3{}, 0, 0, 0, 0
 	l.Radial, l.Tangential, l.Orbit, l.SpeedOverLife, l.DirectionTo = none, none, none, nil, nil
+	l.Lift, l.Collision.Radius = 0, 0
 	l.Turbulence.Strength, l.Drift, l.Collision.Response = 0, particles.Drift{}, particles.ResponseNone
 }
