@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -89,9 +90,15 @@ func blaze() *particles.Effect {
 	effect := feeding(presets.GasFire())
 	effect.Prewarm = 0
 	fire, embers := effect.Layer(air), effect.Layer("embers")
-	fire.Rate, fire.Shape.Radius, embers.Shape.Radius = 400, 75, 70
-	fire.Life, fire.Wind = particles.Fixed(30), 0.15
+	fire.Rate, fire.Shape.Radius, fire.Size, embers.Shape.Radius = 900, 85, particles.Between(8, 22), 70
+	// Indoors there is no updraft, so the fire gives its own, and the smoke stays buoyant.
+	fire.Speed, fire.Direction = particles.Between(80, 260), particles.Around(-math.Pi/2, 0.3)
+	fire.Life, fire.Gravity.Y, fire.Wind, fire.Drag = particles.Fixed(40), -420, 0.4, 0
+	fire.Turbulence = particles.Turbulence{Strength: 90, Scale: 22, Frequency: 5}
+	fire.Color = particles.Fade(particles.Hex(0x9c9894, 1), particles.Hex(0xb4b4b8, 0.8))
 	gas := fire.Gas
+	gas.Fuel, gas.Soot, gas.Expansion, gas.Cooling, gas.Buoyancy, gas.Updraft, gas.Vorticity = 1.7, 0.2, 0.55, 4.2, 1100, 0, 3
+	gas.LightAngle = math.Pi + 0.4
 	gas.Width, gas.Height, gas.Offset, gas.CellSize = 1056, 544, particles.Vec2{X: 504 - fireX, Y: 292 - floor}, *cell
 	return effect
 }
@@ -100,7 +107,8 @@ func smallFire() *particles.Effect {
 	effect := presets.GasFire()
 	effect.Prewarm = 0
 	fire, embers := effect.Layer("fire"), effect.Layer("embers")
-	fire.Rate, fire.Shape.Radius, embers.Shape.Radius, embers.Rate = 80, 20, 20, 5
+	fire.Rate, fire.Shape.Radius, embers.Shape.Radius, embers.Rate = 300, 30, 20, 5
+	fire.Gas.Fuel, fire.Speed, fire.Direction = 2.2, particles.Between(40, 160), particles.Around(-math.Pi/2, 0.3)
 	return effect
 }
 

@@ -60,7 +60,7 @@ func backAt(x, y float64) particles.Color {
 	if x < left-thickness || x > right+thickness || y < ceiling-thickness {
 		return demo.Lit(0x141c38, 0.5+y/500)
 	}
-	c := firelit(0xb8a898, demo.Masonry(x, y, 52, 22), x, y)
+	c := firelit(0xb8a898, 0.2+0.45*demo.Masonry(x, y, 52, 22), x, y)
 	leg := demo.Rise(3.5, 2.5, math.Abs(math.Abs(x-shelfX)-shelfRadius+8)) * demo.Rise(shelfY, shelfY+1, y)
 	return demo.Over(c, firelit(0x6a4428, 0.7, x, y), leg)
 }
@@ -72,7 +72,8 @@ func (b box) holds(x, y float64) bool {
 func frontAt(x, y float64) particles.Color {
 	for _, wall := range walls {
 		if wall.holds(x, y) {
-			return firelit(0xd0c8c0, 1.25*demo.Masonry(x+4, y+4, 48, 24)*(1-0.7*demo.Rise(floor, demo.Height, y)), x, y)
+			stone := demo.Masonry(x+4, y+4, 48, 24) * (1 - 0.7*demo.Rise(floor, demo.Height, y))
+			return demo.Over(firelit(0xffffff, 1.5*stone, x, y), demo.Lit(0x8c8c98, stone), 0.4)
 		}
 	}
 	if shelf.holds(x, y) {

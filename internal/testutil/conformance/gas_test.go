@@ -127,7 +127,7 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 	})
 	t.Run("tiles hold it until they are dug away", func(t *testing.T) {
 		s, fire := onCPU(t), smallFire()
-		tiles, err := emitters.NewTileMap(emitters.TileGrid{Columns: 16, Rows: 16, Width: 8, Height: 8})
+		tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 16, Rows: 16, Width: 8, Height: 8})
 		s.must(err)
 		tiles.Fill(image.Rect(0, 7, 16, 8), true)
 		s.SetTiles(tiles)
