@@ -166,6 +166,7 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 	cpu, gpu := s.engine.Backends.CPU(), s.engine.Backends.GPU()
 	painter, _ := gpu.(backend.Painter)
 	s.plan.Make(render.Target{Size: bounds.Size(), Depth: s.depth.pixels, Unculled: clamped.DisableCulling, SourceSize: sourceSize}, s.routing(), s.list.entries)
+	failure = cmp.Or(failure, s.shadeGases())
 	if err := s.fetchWithLights(n, alone, gpu); err != nil {
 		failure, painter = cmp.Or(failure, s.checkGPU(gpu, err)), nil
 	}
@@ -192,6 +193,8 @@ func (s *System) draw(n *node, target canvas, bounds image.Rectangle, options *D
 			s.drawSprite(&s.list.sprites[step.From])
 		case render.AddGlow:
 			failure = cmp.Or(failure, s.addGlow(target, i))
+		case render.DrawGas:
+			failure = cmp.Or(failure, s.drawGas(target, i))
 		case render.DrawOverlay:
 			failure = cmp.Or(failure, s.checkGPU(gpu, target.Do(&s.plan, i, painter)))
 		default:
@@ -275,6 +278,7 @@ func (s *System) drawingTick() {
 	s.followGPU()
 	s.measureCosts(false)
 	s.screen.NewTick()
+	s.screen.AgeGases()
 	s.screen.Stats = render.Stats{}
 	s.newTick()
 }
@@ -303,6 +307,11 @@ func (s *System) drawingBehind() bool { return s.screen.Behind() }
 func (s *System) prepareDrawing(layers []*effect.Layer) error {
 	_, anyArt := s.engine.CoarsestArt()
 	for _, l := range layers {
+		if l.Gas != nil {
+			if err := s.screen.PrepareGas(); err != nil {
+				return err
+			}
+		}
 		if err := s.screen.Preload(l, anyArt || s.art != nil); err != nil && !errors.Is(err, atlas.ErrNoGame) {
 			return err
 		}

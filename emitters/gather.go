@@ -179,6 +179,10 @@ func (s *System) listPool(list *drawList, n *node, layer int, transform geom.Aff
 	}
 	toTarget := grid.camera(s.camera)
 	l := in.Effect.Layers[layer]
+	if l.Gas != nil {
+		s.listGas(list, n, layer, grid, tint)
+		return
+	}
 	// scale is about how much the target enlarges the layer's sprites, by area.
 	scale := math.Abs(transform.Area()*s.camera.Area()) * in.SpriteArea(layer)
 	if l.Space == particles.SpaceLocal {

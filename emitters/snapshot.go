@@ -167,6 +167,7 @@ func savedPool(p *sim.PoolState) snapfile.Pool {
 		BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks,
 		Strand: p.Strand, TagRuns: len(p.Tags), Tags: converted(p.Tags, savedTagRun),
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
+		Gas: savedGas(p.Gas), GasLeft: p.GasLeft,
 	}
 	for _, c := range p.Cohorts {
 		saved.Cohorts = append(saved.Cohorts, snapfile.Cohort{float64(c.Count), c.Expires, c.Spacing})

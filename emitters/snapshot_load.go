@@ -127,6 +127,7 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 			Carry:   sim.Carry{BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks},
 			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
 			Strand: p.Strand, Tags: converted(p.Tags, loadedTagRun),
+			Gas: loadedGas(p.Gas), GasLeft: p.GasLeft,
 		}
 		if boundsLayout == bounds.Layout {
 			restored.Bounds = p.Bounds

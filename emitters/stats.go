@@ -17,6 +17,8 @@ type Stats struct {
 	Pools int
 	// CPUPools is how many of those the CPU serves.
 	CPUPools int
+	// Gases is how many gases are moving, and CPUGases how many of those the CPU serves.
+	Gases, CPUGases int
 	// LostHits counts the hits past [Options.MaxHits].
 	LostHits int64
 	// GPUTime is what a recent step took on the GPU. It is zero unless the
@@ -42,6 +44,7 @@ func (s *System) Stats() Stats {
 	drawn := s.screen.Stats
 	stats := Stats{LostHits: s.engine.Hits.Lost, DrawCalls: drawn.DrawCalls, Waits: drawn.Waits, CarriedPixels: drawn.CarriedPixels}
 	stats.Counts, stats.Pools, stats.CPUPools = s.engine.Counts()
+	stats.Gases, stats.CPUGases = s.engine.GasCounts()
 	stats.Backend, stats.GPUTime = Backend(s.engine.Backends.Kind), s.engine.Backends.Stats().GPUTime
 	return stats
 }

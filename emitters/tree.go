@@ -136,13 +136,18 @@ func (n *node) destroy() {
 	for inner := range n.subtree() {
 		s.spare = append(s.spare, inner)
 	}
+	hadGas := false
 	for _, inner := range s.spare[first:] {
 		if inner.instance != nil {
+			hadGas = hadGas || inner.instance.Effect.HasGas
 			s.engine.Release(inner.instance)
 		}
 		inner.generation, inner.drawable = 0, nil
 		inner.empty()
 		s.nodes--
+	}
+	if hadGas {
+		s.passGasesOn()
 	}
 }
 

@@ -96,6 +96,7 @@ func (s *System) step(dt float64) {
 			n.stepped = s.engine.QueueFrozen(n.instance, to)
 		}
 	}
+	s.engine.TickSeconds = dt
 	s.engine.Tick(dt * min(s.root.pace(), fastestTime))
 	s.wakeChanged()
 	s.drawingTick()

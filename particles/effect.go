@@ -149,6 +149,8 @@ type Layer struct {
 	Drift Drift `json:"drift,omitzero" group:"motion"`
 	// MaxSpeed limits velocity, in px/s. Zero is no limit.
 	MaxSpeed float64 `json:"maxSpeed,omitzero" group:"motion" unit:"px/s" min:"0"`
+	// Ride has a gas carry the particles along. Nil does not.
+	Ride *Ride `json:"ride,omitzero" group:"motion"`
 	// Collision says what happens at the system's colliders and ground.
 	Collision Collision `json:"collision,omitzero" group:"collision"`
 	// ReportAbsorption sends the game a [Hit] for each particle that an attractor or
@@ -160,6 +162,9 @@ type Layer struct {
 	// Swarm makes the layer Particle Life: immortal particles that only their
 	// neighbours move. Nil means ordinary particles.
 	Swarm *Swarm `json:"swarm,omitzero" group:"swarm"`
+	// Gas makes the layer simulated fire and smoke, which its births feed. Nil
+	// means ordinary particles.
+	Gas *Gas `json:"gas,omitzero" group:"gas"`
 
 	// Sprite is any image or sub-image, an *ebiten.Image included, up to
 	// [MaxImageSide] pixels a side. Nil is a soft white dot.

@@ -22,7 +22,7 @@ func (e *Effect) Validate() error {
 		return err
 	}
 	// What is left are the rules that tie one field to another.
-	checks := []func(*Layer) error{checkShape, checkTiming, checkLives, checkLooks, checkLight, checkShader, checkSpace, checkWeather, checkOrderY, checkReports, checkChosenStart, checkSwarm, e.checkParent, e.checkCapacity}
+	checks := []func(*Layer) error{checkShape, checkTiming, checkLives, checkLooks, checkLight, checkShader, checkSpace, checkWeather, checkOrderY, checkReports, checkChosenStart, checkSwarm, e.checkParent, e.checkGas, e.checkRide, e.checkCapacity}
 	for _, check := range checks {
 		for i := range e.Layers {
 			if err := check(&e.Layers[i]); err != nil {

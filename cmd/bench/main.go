@@ -31,12 +31,14 @@ type settings struct {
 	rasteriser          string
 	screenshot, plot    string
 	pictures, profile   string
+	gas                 bool
+	gasCells            int
 }
 
 func main() {
 	var s settings
 	names := flag.String("scene", "spread", "`scenes`, separated by commas: "+strings.Join(sceneNames(), ", ")+
-		"; and the game scenes, which take no count: "+strings.Join(gameNames(), ", ")+", or games for all of those")
+		"; and the game scenes, which take no count: "+strings.Join(gameNames(), ", ")+", or games for all of those; and "+gasScene+", whose count is its riders")
 	list := flag.String("n", "", "particle `counts` such as 250k,4M, or tiers for "+tiers+" (default: the scene's own)")
 	backends := flag.String("backend", "auto", "`backends`, separated by commas: auto, webgpu, kage, cpu")
 	target := flag.String("size", fmt.Sprintf("%dx%d", width, height), "the target's `size` in pixels, for the game scenes")
@@ -49,10 +51,12 @@ func main() {
 	flag.StringVar(&s.pictures, "pictures", "", "save a frame of each scene on each backend in a `folder`")
 	flag.StringVar(&s.plot, "plot", "", "save frame time against count as an SVG `file`")
 	flag.StringVar(&s.profile, "cpuprofile", "", "save a CPU profile to a `file`")
+	flag.IntVar(&s.gasCells, "cells", 256, "cells along a side of the gas scene's smallest grid")
 	flag.Parse()
 
 	counts, err := parseCounts(*list)
 	chosen, games, sceneErr := parseScenes(*names)
+	s.gas = slices.ContainsFunc(strings.Split(*names, ","), func(name string) bool { return strings.TrimSpace(name) == gasScene })
 	size, sizeErr := parseSize(*target)
 	var backendErr error
 	s.backends, backendErr = parseBackends(*backends)
@@ -99,7 +103,7 @@ func parseScenes(list string) (chosen []scene, games []gameScene, err error) {
 			games = append(games, gameScenes[at])
 		} else if name == "games" {
 			games = append(games, gameScenes...)
-		} else {
+		} else if name != gasScene {
 			err = errors.Join(err, fmt.Errorf("there is no scene %q", name))
 		}
 	}
@@ -153,6 +157,9 @@ func (s *settings) run(g *game, chosen []scene, games []gameScene, counts []int)
 	}
 	for _, sc := range games {
 		failures = errors.Join(failures, s.timeGame(g, sc))
+	}
+	if s.gas {
+		failures = errors.Join(failures, s.timeGas(g, empty[0].median, counts))
 	}
 	if s.plot != "" {
 		failures = errors.Join(failures, atomicfile.WriteBytes(s.plot, curves.svg()))

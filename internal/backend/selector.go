@@ -35,6 +35,8 @@ type Opener func(Config) (Backend, error)
 // Openers is the backends that a system can choose from.
 type Openers struct {
 	CPU, Kage, WebGPU Opener
+	// GameRuns says whether Kage's shaders can run yet. Nil means never.
+	GameRuns func() bool
 	// Patience is the longest that calls wait for WebGPU to open. Zero means the default.
 	Patience time.Duration
 }
@@ -108,6 +110,7 @@ type Selector struct {
 	exact bool
 	// rasterisers is a snapshot's choice, kept until WebGPU opens.
 	rasterisers *Rasterisers
+	gasChoice
 }
 
 // NewSelector opens a forced backend. A kind of zero is the automatic choice,
@@ -340,6 +343,7 @@ func (s *Selector) Close() {
 	if s.gpu != nil {
 		s.gpu.Close()
 	}
+	s.CloseGasKage()
 	s.cpu.Close()
 	s.gpu, s.opening, s.untried = nil, nil, false
 }

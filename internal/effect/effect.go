@@ -33,7 +33,7 @@ type Compiled struct {
 	// Palette is that of Source's pixel art, or nil.
 	Palette *Palette
 	// These say what some layer has.
-	Collides, Turbulent, HasSwarm, HasShader bool
+	Collides, Turbulent, HasSwarm, HasShader, HasGas, HasRiders bool
 
 	// Excess says that the effect's atlases would take too much memory, or is nil.
 	// Only a snapshot, which has its own limit, may play it then.
@@ -52,6 +52,8 @@ type Layer struct {
 	Atlas   *atlas.Atlas
 	// UserShader is nil unless the layer has a Shader.
 	UserShader *UserShader
+	// GasRules is nil unless the layer is a gas.
+	GasRules *GasRules
 
 	// Images are those that the source gave, by the paths of their fields.
 	Images map[string]*atlas.Image

@@ -12,6 +12,7 @@ import (
 )
 
 func (l *Layer) compile() {
+	l.compileGas()
 	l.compileBirth()
 	l.compileMotion()
 	l.compileLooks()

@@ -37,6 +37,8 @@ func (e *Compiled) estimateLoad() {
 	e.Load = max(int(min(load, particles.MaxCapacity)), e.Slots/16)
 	for _, l := range e.Layers {
 		e.Collides = e.Collides || l.Collision.Response != particles.ResponseNone
+		e.HasGas, e.HasRiders = e.HasGas || l.Gas != nil, e.HasRiders || l.Ride != nil
+		e.Collides = e.Collides || l.Gas != nil
 		e.Turbulent = e.Turbulent || l.Turbulence.Strength > 0
 		if l.Swarm != nil {
 			e.HasSwarm, e.Load = true, e.Load+neighbourCost*l.Capacity
@@ -47,6 +49,9 @@ func (e *Compiled) estimateLoad() {
 // window estimates how many of a layer's slots are in use at once.
 func (e *Compiled) window(layer int) int {
 	l := e.Layers[layer]
+	if l.Gas != nil {
+		return 0
+	}
 	if l.ParentIndex >= 0 {
 		return e.window(l.ParentIndex) * int(l.Rules.ChildrenPerParent)
 	}

@@ -21,6 +21,7 @@ type Memory struct {
 
 	Atlas, Depth *image.RGBA
 	Palette      []Vec4
+	Gas          *GasColors
 }
 
 func (m *Memory) positionAgeAt(slot int32) Vec4     { return m.Slots[slot].PositionAge }

@@ -43,6 +43,7 @@ type Entry struct {
 	// Follows says that the quads drawn before this pool's are of the entry before it in
 	// the list. The plan sets it.
 	Follows bool
+	Gas     GasItem
 }
 
 // Target is what all the entries of a drawing share. Its corner is at zero.

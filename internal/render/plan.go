@@ -48,6 +48,7 @@ type Plan struct {
 	Steps []Step
 	Quads []*Entry
 	Hazes []Haze
+	Gases []*Entry
 
 	ArtPasses []ArtPass
 
@@ -96,6 +97,8 @@ const smallRunTiles = maxBatchTiles * 3 / 4
 func (p *Plan) Make(target Target, routing Routing, entries []Entry) {
 	p.Target, p.Routing = target, routing
 	clear(p.Quads)
+	clear(p.Gases)
+	p.Gases = p.Gases[:0]
 	p.Steps, p.Quads, p.Hazes = p.Steps[:0], p.Quads[:0], p.Hazes[:0]
 	p.overlays, p.items, p.strips, p.batchTiles = p.overlays[:0], p.items[:0], p.strips[:0], 0
 	p.wanted, p.spare, p.quadRoom = p.wanted[:0], p.spare[:0], maxFetched
@@ -219,15 +222,18 @@ func (p *Plan) Operator(quads backend.Range) effect.Operator {
 
 func (p *Plan) addQuads(order []ordered) {
 	operator := p.entries[order[0].index()].Layer.Operator()
-	if last := len(p.Steps) - 1; last < 0 || p.Steps[last].Kind != DrawQuads || p.Operator(p.Steps[last].Range) != operator {
-		p.Steps = append(p.Steps, Step{DrawQuads, backend.Range{From: len(p.Quads)}})
-	}
 	for _, o := range order {
 		e := &p.entries[o.index()]
+		if p.addGas(e) {
+			continue
+		}
+		if last := len(p.Steps) - 1; last < 0 || p.Steps[last].Kind != DrawQuads || p.Operator(p.Steps[last].Range) != operator {
+			p.Steps = append(p.Steps, Step{DrawQuads, backend.Range{From: len(p.Quads)}})
+		}
 		e.Follows = o.index() > 0 && len(p.Quads) > 0 && p.Quads[len(p.Quads)-1] == &p.entries[o.index()-1]
 		p.Quads, p.overlaid[o.index()] = append(p.Quads, e), false
+		p.Steps[len(p.Steps)-1].To = len(p.Quads)
 	}
-	p.Steps[len(p.Steps)-1].To = len(p.Quads)
 }
 
 // addOverlay declines a small run that could lead to another wait for the GPU.

@@ -30,12 +30,14 @@ func (in *Instance) changeEffect(source *particles.Effect, emptied int) ([]int, 
 	}
 	compiled := e.resized(g, in.capacitiesFor(g, oldIndex))
 	if in.failure == nil && sameLayout(old, compiled, oldIndex) && (in.backend == nil || in.backend.Admit(compiled) == nil) {
+		in.dropChangedGases(compiled, oldIndex)
 		in.swapEffect(g, compiled)
 	} else if err = in.rearrange(g, compiled, oldIndex, emptied); in.group != g {
 		e.supersede(g)
 		return nil, err
 	}
 	in.HoldForDescendants(old, oldIndex)
+	in.renumberGases()
 	g.users++
 	e.leave(from)
 	e.supersede(from)
@@ -122,6 +124,7 @@ func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []in
 		}
 	}
 
+	in.dropChangedGases(compiled, oldIndex)
 	old, oldLayers := in.Effect, in.layers
 	pools := make([]*pool.Pool, len(oldIndex))
 	for before, l := range oldLayers {

@@ -29,6 +29,7 @@ type Engine struct {
 	instances
 	eviction
 	scheduler
+	gases
 	spans []backend.Span // scratch, for counting
 }
 
@@ -68,6 +69,7 @@ func (e *Engine) Close() {
 	for len(e.playing) > 0 {
 		e.Release(e.playing[0])
 	}
+	e.gases = gases{}
 	e.Backends.Close()
 	e.Workers.Close()
 	e.effects, e.instances, e.eviction = effect.Cache{}, instances{}, eviction{}
@@ -127,6 +129,7 @@ func (e *Engine) abandonGPU(cause error) {
 			in.loseParticles()
 		}
 	})
+	e.loseGases(gpu)
 	e.Hits.forget(gpu)
 	e.batchFor(gpu).reset()
 	e.Backends.Abandon(cause)

@@ -75,6 +75,8 @@ type layer struct {
 
 	pathModel *bounds.Model // see followPath
 	viewClock float64       // the world's, when it last followed the view
+	gas       *Gas          // the one that it owns, or nil
+	gasLeft   float64       // seconds until its latest puff has cleared
 }
 
 // start makes the instance as new.
@@ -126,7 +128,7 @@ func (in *Instance) Restart() {
 		if in.Intensity == 1 {
 			in.layers[i].fraction = 0
 		}
-		if in.layers[i].pool.Alive() {
+		if in.layers[i].pool.Alive() || in.layers[i].gas.busy() {
 			in.Prewarm = 0
 		}
 	}
@@ -152,13 +154,14 @@ func (in *Instance) Clear() {
 		l.pool.Staged = l.pool.Staged[:0]
 		l.track.Reset()
 	}
+	in.clearGases()
 	in.touch()
 }
 
 // Moving says that some pool has a window, or births that wait.
 func (in *Instance) Moving() bool {
 	for i := range in.layers {
-		if !in.layers[i].pool.Idle() {
+		if !in.layers[i].pool.Idle() || in.layers[i].gas.busy() {
 			return true
 		}
 	}
@@ -168,7 +171,8 @@ func (in *Instance) Moving() bool {
 // Status says whether the instance needs stepping, and whether it has finished:
 // no particle lives, and none will be born unless the game asks.
 func (in *Instance) Status() (busy, finished bool) {
-	alive, open, scheduled := in.asked(), false, false
+	busy, smoking := in.gasStatus()
+	alive, open, scheduled := in.asked() || smoking, false, false
 	for i, l := range in.Effect.Layers {
 		p := in.layers[i].pool
 		busy = busy || !p.Idle()

@@ -191,6 +191,7 @@ func (e *Engine) Release(in *Instance) {
 	moved := e.playing[last]
 	e.playing[in.index], moved.index = moved, in.index
 	e.playing[last], e.playing, e.freeIDs = nil, e.playing[:last], append(e.freeIDs, in.ID)
+	in.leaveGases()
 	in.Clear()
 	in.SetVariation(particles.Variation{})
 	in.serial, in.index, in.woken = 0, -1, false
@@ -227,6 +228,9 @@ func (e *Engine) Prepare(source *particles.Effect) ([]*effect.Layer, error) {
 		if err := in.allocate(); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.prepareGases(in.Effect); err != nil {
+		return nil, err
 	}
 	for _, l := range in.Effect.Layers {
 		_, err := l.Atlas.Pixels()

@@ -15,7 +15,7 @@ func matchLayers(old, changed *effect.Compiled) []int {
 		fits := func(j int) bool {
 			o := old.Layers[j]
 			family := (l.Parent == nil && o.Parent == nil) || (l.Parent != nil && o.Parent != nil && oldIndex[l.ParentIndex] == o.ParentIndex)
-			return !taken[j] && family && l.Space == o.Space && (l.Swarm == nil) == (o.Swarm == nil)
+			return !taken[j] && family && l.Space == o.Space && (l.Swarm == nil) == (o.Swarm == nil) && (l.Gas == nil) == (o.Gas == nil)
 		}
 		oldIndex[i] = -1
 		if i < len(old.Layers) && fits(i) && (old.Layers[i].Name == l.Name || !named(changed, old.Layers[i].Name)) {

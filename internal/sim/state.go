@@ -42,6 +42,9 @@ type PoolState struct {
 	Strand int32
 	// Bounds may be nil or wrong, and are then found again from the particles.
 	Bounds []float64
+	// Gas is the one that the layer owns, or nil. GasLeft is the seconds until its latest puff clears.
+	Gas     *GasState
+	GasLeft float64
 }
 
 // Save reads the instance back, and does not disturb it.
@@ -56,6 +59,9 @@ func (in *Instance) Save() (state State, err error) {
 			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...), Tags: p.SavedTags(), Strand: p.Strand,
 		}
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
+			return State{}, err
+		}
+		if err := in.saveGas(i, saved); err != nil {
 			return State{}, err
 		}
 		// Before the first step, a track holds only what an earlier playing left.
@@ -149,6 +155,9 @@ func (in *Instance) restore(state *State) error {
 		p.Strand, p.Tinted = saved.Strand, anyTinted(saved.Traits)
 		all[i], empty = contents{saved.Slots, saved.Traits}, empty && p.Count == 0
 		occupied[i] = in.retrack(i, all[i])
+		if err := in.restoreGas(i, saved); err != nil {
+			return err
+		}
 	}
 	in.adoptBounds(state.Pools, occupied)
 	if in.touch(); empty {

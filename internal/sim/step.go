@@ -48,6 +48,8 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 		in.layers[i].track.Advance(&forces, own.to.X, own.to.Y)
 		if l.Parent != nil {
 			in.stepChild(i, dt)
+		} else if l.Gas != nil {
+			in.feedGas(i, own, &planned[i], dt, phase)
 		} else {
 			in.stepRoot(i, own, &planned[i], dt, phase)
 		}

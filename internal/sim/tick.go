@@ -72,6 +72,7 @@ const longestLag = 1
 func (e *Engine) Tick(dt float64) {
 	e.Stepped = false
 	e.collectGarbage()
+	e.ageSpareGrids()
 	e.rebalance(dt)
 	e.World.Advance(dt)
 	e.boundForces()
@@ -157,6 +158,7 @@ func (e *Engine) batchFor(b backend.Backend) *batch {
 // flush has each backend take the steps gathered for it. report says whether the
 // game is to hear of their impacts.
 func (e *Engine) flush(report bool) {
+	e.stepGases()
 	for i, to := range e.both() {
 		b := &e.batches[i]
 		if len(b.Steps) > 0 && to != nil {
@@ -169,6 +171,7 @@ func (e *Engine) flush(report bool) {
 			} else if b.MostImpacts > 0 {
 				e.Hits.expect(to, b, e.World, i == 0)
 			}
+			e.carryRiders(b)
 		}
 		b.reset()
 	}

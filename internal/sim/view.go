@@ -21,7 +21,7 @@ func (in *Instance) Extent(layer int) bounds.Extent {
 			l := &in.layers[i]
 			l.extent = l.track.Extent(parent, in.LastStep, geom.Point(l.pool.OriginX, l.pool.OriginY, 0))
 			if l.pool.Count == 0 {
-				l.extent = bounds.Extent{Box: geom.Empty}
+				l.extent = bounds.Extent{Box: l.gas.box()} // empty, unless it owns a gas
 			}
 		}
 	}

@@ -257,6 +257,7 @@ func (c *checker) emitter(e *Emitter) {
 		p := &pools[i]
 		c.index = first + i
 		expected := c.pool(p)
+		c.gas(&c.Effects[e.Effect].Layers[i], p)
 		if parent >= 0 {
 			expected = float64(pools[parent].Count) * float64(p.Capacity/pools[parent].Capacity)
 			c.between("a sub-emitter's staging", 0, 0, float64(p.Staging))

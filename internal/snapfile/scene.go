@@ -240,6 +240,9 @@ type Pool struct {
 	TagRuns int `json:"tagRuns,omitzero"`
 	// BoundsWords is the length of Bounds.
 	BoundsWords int `json:"boundsWords,omitzero"`
+	// Gas is the one that the layer owns. GasLeft is the seconds until its latest puff clears.
+	Gas     *Gas    `json:"gas,omitzero"`
+	GasLeft float64 `json:"gasLeft,omitzero"`
 
 	Slots  []kernel.Slot   `json:"-"`
 	Traits []kernel.Traits `json:"-"`

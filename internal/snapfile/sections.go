@@ -63,6 +63,7 @@ var poolSections = []poolSection{
 	sectionOf("staged", stagedRecord, func(p *Pool) (*[]kernel.Staged, int) { return &p.Staged, p.Waiting }),
 	sectionOf("bounds", wordRecord, func(p *Pool) (*[]float64, int) { return &p.Bounds, p.BoundsWords }),
 	sectionOf("tags", tagRecord, func(p *Pool) (*[]TagRun, int) { return &p.Tags, p.TagRuns }),
+	gasVelocity, gasPressure, gasAmounts,
 }
 
 const imagesTag = "images"
@@ -185,5 +186,5 @@ func (s *Scene) Finish() error {
 	if err := s.unpackImages(); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkRecords(), s.checkTags())
+	return cmp.Or(s.checkRecords(), s.checkTags(), s.checkGases())
 }

@@ -27,6 +27,7 @@ type Canvas struct {
 	lights
 	userShaders
 	overlays
+	gases
 	rectangles rectangles
 	copies     []render.Copy
 	result     backend.Painted
@@ -42,6 +43,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 		if painter != nil {
 			return c.drawOverlay(plan, step.From, painter)
 		}
+	case render.DrawGas:
+		return c.drawGas(plan.Gases[step.From])
 	case render.BeginHaze:
 		c.beginHaze(plan.Size, render.Part(plan.Hazes, step.Range))
 	case render.EndHaze:
@@ -99,5 +102,8 @@ func (c *Canvas) eachImage(visit func(*ebiten.Image)) {
 		if img != nil {
 			visit(img)
 		}
+	}
+	for _, upload := range c.uploads {
+		visit(upload.image)
 	}
 }

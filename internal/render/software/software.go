@@ -27,6 +27,7 @@ type Canvas struct {
 	builder mesh.Builder
 	filler  filler
 	pixels  []byte
+	gas     gasPainter
 
 	behind         *image.RGBA // the real target, while a haze is being drawn
 	shifts, copied image.RGBA
@@ -68,6 +69,8 @@ func (c *Canvas) Do(plan *render.Plan, number int, painter backend.Painter) erro
 		if painter != nil {
 			return c.drawOverlay(plan, step.From, painter)
 		}
+	case render.DrawGas:
+		return c.drawGas(plan.Gases[step.From])
 	case render.BeginHaze:
 		blank(&c.shifts, plan.Size)
 		c.behind, c.Target = c.Target, &c.shifts

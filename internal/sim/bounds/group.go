@@ -129,7 +129,7 @@ func (m *Model) extremes(g *group, from, to float64, centre geom.Box) outcome {
 	if l.Collision.Response == particles.ResponseBounce || l.Collision.Response == particles.ResponseStick {
 		contact = g.Contact
 	}
-	if contact == MovingColliders {
+	if contact == MovingColliders || (l.Ride != nil && l.MaxSpeed == 0) {
 		return outcome{geom.Everywhere, geom.Far, geom.Far}
 	}
 	f := flight{from: from, to: to}

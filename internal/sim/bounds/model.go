@@ -84,6 +84,11 @@ func NewModel(l *effect.Layer) *Model {
 	central := geom.Length(span(l.Radial).Magnitude(), span(l.Tangential).Magnitude())
 	m.accel = geom.Point(l.Gravity.X, l.Gravity.Y, l.Gravity.Z).Plus(geom.Disc(central))
 	m.accelLength = geom.Length(l.Gravity.X, l.Gravity.Y) + central
+	if l.Ride != nil {
+		// A gas can give any velocity at any moment, so only MaxSpeed bounds its riders.
+		const sudden = 1e12 // px/s²
+		m.accel, m.accelLength = m.accel.Plus(geom.Disc(sudden)), m.accelLength+sudden
+	}
 	m.measureBirths()
 	if s := l.Swarm; s != nil {
 		strongest := math.Abs(s.Repel)
