@@ -44,13 +44,13 @@ func setup(d *demo.Demo) error {
 		return err
 	}
 	for _, x := range torches {
-		if _, err := d.FX.Play(shining(presets.Torch(), 0.5, 0.55), x, torchTop); err != nil {
+		if _, err := d.FX.Play(shining(presets.Torch(), 0.5, 0.6), x, torchTop); err != nil {
 			return err
 		}
 	}
 	yard, embers := newYard(), float64(d.Count(26, 70))
 	campfire := func() *particles.Effect {
-		fire := shining(presets.Campfire(), 0.16, 0.165)
+		fire := shining(presets.Campfire(), 0.16, 0.17)
 		fire.Layer("embers").Rate = embers
 		fire.Layers = append(fire.Layers, yard.logs())
 		return fire

@@ -110,18 +110,28 @@ func (p *lightPass) paint(pixel *[4]byte, x, y int) {
 func (p *lightPass) light(x, y int) [3]int {
 	given := p.canvas.maps[effect.Light].at(&p.plan.Spreads[effect.Light], x, y)
 	// Ambient light alone is flat, and stays so.
-	return dithered(rolledOff(p.plan.Ambient.Add(given)), x, y, min((given.X+given.Y+given.Z)*255, 1))
+	return dithered(limited(p.plan.Ambient.Add(rolledOff(given))), x, y, min((given.X+given.Y+given.Z)*255, 1))
 }
 
-// rolledOff leaves light up to 1 as it is, and bends the rest toward 2. No channel gets more
-// than 1 ahead of the least, which is all that one blend of a GPU can multiply by.
+// rolledOff bends strong light toward a ceiling, and keeps its hue. The ceiling is 2 for
+// white, and less for a colour, so that no channel is more than 1 above the least.
 func rolledOff(light kernel.Vec3) kernel.Vec3 {
+	if light.X <= 0.5 && light.Y <= 0.5 && light.Z <= 0.5 {
+		return light
+	}
+	most := max(light.X, light.Y, light.Z)
+	ceiling := 1 / max(1-min(light.X, light.Y, light.Z)/most, 0.5)
+	knee := min(0.5*ceiling/most, 1)
+	return light.Scale(knee * (2 - knee))
+}
+
+// limited is all that one blend of a GPU can multiply by.
+func limited(light kernel.Vec3) kernel.Vec3 {
 	if light.X <= 1 && light.Y <= 1 && light.Z <= 1 {
 		return light
 	}
-	bent := func(v float32) float32 { return min(v, 2-1/max(v, 1)) }
-	most := 1 + bent(min(light.X, light.Y, light.Z))
-	return kernel.Vec3{X: min(bent(light.X), most), Y: min(bent(light.Y), most), Z: min(bent(light.Z), most)}
+	most := 1 + min(light.X, light.Y, light.Z, 1)
+	return kernel.Vec3{X: min(light.X, most), Y: min(light.Y, most), Z: min(light.Z, most)}
 }
 
 // dithered rounds a colour to 255ths, up or down by a pattern of a pixel's position, so

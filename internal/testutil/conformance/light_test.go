@@ -46,7 +46,7 @@ func atDusk() *emitters.DrawOptions {
 	return &emitters.DrawOptions{Lighting: &emitters.Lighting{Ambient: dusk, Reach: lampReach}}
 }
 
-// underLamp is an opaque colour at dusk, some pixels from the lamp, where the light is under 1.
+// underLamp is an opaque colour at dusk, some pixels from the lamp, where its light is too weak to roll off.
 func underLamp(c color.RGBA, distance float64) color.RGBA {
 	given := lampLight * lampSide * lampSide * spreadAt(lightWeights, lampReach, lampSide, distance)
 	times := func(value uint8, light float64) uint8 { return uint8(math.Round(float64(value) * light)) }
@@ -92,6 +92,21 @@ func lightFollowsItsFormula(t *testing.T, s *stage) {
 	}
 }
 
+func TestStrongLightKeepsItsHue(t *testing.T) {
+	s := onCPU(t)
+	strong := lamp()
+	strong.Light = 24
+	s.add(20.5, 10.5, strong)
+	s.steps(1, tick)
+	// It has no blue, so its ceiling is 1.
+	given := strong.Light * lampSide * lampSide * spreadAt(lightWeights, lampReach, lampSide, 30)
+	red := 200 * (1 - 1/(4*given))
+	for _, w := range bothWays {
+		img := w.draw(t, s.System, testutil.Blank(64, 20, plaster), &emitters.DrawOptions{Lighting: &emitters.Lighting{Reach: lampReach}})
+		s.pixelIs(w.name, img, 50, 10, color.RGBA{uint8(red), uint8(red * 128 / 255), 0, 255}, 3)
+	}
+}
+
 func TestAmbientLight(t *testing.T) {
 	s := onCPU(t)
 	backdrop := func() *image.RGBA {
@@ -103,8 +118,8 @@ func TestAmbientLight(t *testing.T) {
 	for _, w := range bothWays {
 		samePixels(t, w.name+" in white light", w.draw(t, s.System, backdrop(), ambient(1, 1, 1)), backdrop())
 		grey := color.RGBA{100, 100, 100, 200}
-		// Above 1, light rolls off as 2 - 1/x, and a channel is at most 1 ahead of the least.
-		s.pixelIs(w.name+" in bright light", w.draw(t, s.System, testutil.Blank(4, 4, grey), ambient(4, 2, 1)), 1, 1, color.RGBA{175, 150, 100, 200}, 1)
+		// Light at most doubles a channel, and none is more than 1 above the least.
+		s.pixelIs(w.name+" in bright light", w.draw(t, s.System, testutil.Blank(4, 4, grey), ambient(4, 1.5, 1)), 1, 1, color.RGBA{200, 150, 100, 200}, 1)
 		s.pixelIs(w.name+" in red light", w.draw(t, s.System, testutil.Blank(4, 4, grey), ambient(math.Inf(1), 0.2, -1)), 1, 1, color.RGBA{100, 20, 0, 200}, 1)
 	}
 	for field, options := range map[string]*emitters.DrawOptions{
