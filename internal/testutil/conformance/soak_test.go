@@ -214,7 +214,8 @@ func (k *soak) adjust() {
 	case 8:
 		h.UpdateBounds()
 		art := particles.PixelArt{Size: pickOne(k.dice, 0.0, 3, 256), Palette: maybe(k.dice, []particles.Color{k.color()}), Dither: k.Float64()}
-		err = errors.Join(h.SetRecolor(maybe(k.dice, k.color())), k.fx.SetPixelArt(pickOne(k.dice, nil, &art)))
+		err = h.SetRecolor(maybe(k.dice, k.color()))
+		k.expect("SetPixelArt", k.fx.SetPixelArt(pickOne(k.dice, nil, &art)), k.unlessClosed(nil))
 	}
 	k.expect("a setter", err, nil)
 }
@@ -271,7 +272,7 @@ func (k *soak) blunder() {
 	e, fx := emitters.Emitter{Node: pickOne(k.dice, k.nodes...).handle}, k.fx
 	for i, err := range []error{
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
-		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad), fx.SetPixelArt(&particles.PixelArt{Size: bad}),
+		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad),
 		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
 		e.SetVariation(particles.Variation{Life: bad}), e.SetTarget(particles.Attractor{Absorb: bad}), e.BurstAt(bad, 0, nil), e.BurstAt(0, 0, &emitters.BurstOptions{Scale: bad}),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
@@ -282,7 +283,7 @@ func (k *soak) blunder() {
 	_, played := fx.Play(pickOne(k.dice, nil, effectOf(), effectOf(particles.Layer{Capacity: math.MaxInt}), effectOf(particles.Layer{Rate: 1e9})), 0, 0)
 	canvas := image.NewRGBA(image.Rect(0, 0, 2, 2))
 	for i, err := range []error{
-		played, fx.Advance(bad), fx.Advance(-1), fx.Prepare(nil), fx.Load(nil),
+		played, fx.Advance(bad), fx.Advance(-1), fx.Prepare(nil), fx.Load(nil), fx.SetPixelArt(&particles.PixelArt{Size: bad}),
 		fx.Render(nil, nil), fx.Render(canvas, &emitters.DrawOptions{Lag: math.NaN()}), fx.Render(canvas, lookingAt(bad, 0, 1)),
 	} {
 		k.expect(fmt.Sprint("wrong call on the system ", i), err, k.unlessClosed(particles.ErrInvalid))
