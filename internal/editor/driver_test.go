@@ -2,6 +2,7 @@ package editor
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -136,7 +137,7 @@ func (d *driver) drop(selector string, files map[string][]byte) {
 func (d *driver) downloaded(name string) []byte {
 	d.t.Helper()
 	d.WaitFor("probe.downloads[" + strconv.Quote(name) + "]")
-	return browser.Eval[[]byte](d.Page, "probe.downloads["+strconv.Quote(name)+"]")
+	return must(base64.StdEncoding.DecodeString(browser.Eval[string](d.Page, "probe.downloads["+strconv.Quote(name)+"]")))
 }
 
 // save presses Ctrl+S, and returns what a game then loads.

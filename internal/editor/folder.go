@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,6 +27,7 @@ type Folder struct {
 	preset  string // or else this
 	options formats.Options
 	saving  sync.Mutex
+	named   namedFiles
 }
 
 // OpenFolder returns the folder of what was named on the command line: a file, a
@@ -88,8 +88,8 @@ func (f *Folder) session() (session, error) {
 	return s, err
 }
 
-// read returns a file's contents, and its version: a hash of them, or "" if it does
-// not exist.
+// read returns a file's contents, and its version, which changes when it or a file
+// that it names does. That is "" if it does not exist.
 func (f *Folder) read(name string) (data []byte, version string, err error) {
 	if !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return nil, "", fmt.Errorf("%q is not the name of a file in the editor's folder", name)
@@ -104,8 +104,10 @@ func (f *Folder) read(name string) (data []byte, version string, err error) {
 	case info.Size() > formats.MaxFileSize:
 		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB", name, formats.MaxFileSize>>20)
 	}
-	data, err = f.root.ReadFile(name)
-	return data, fmt.Sprintf("%.16x", sha256.Sum256(data)), err
+	if data, err = f.root.ReadFile(name); err != nil {
+		return nil, "", err
+	}
+	return data, f.named.version(f.root.FS(), name, data), nil
 }
 
 func (f *Folder) version(name string) (string, error) {

@@ -360,6 +360,8 @@ func useStaticFiles(d *driver) {
 	d.WaitFor("probe.playback.playing")
 	d.scrub(0)
 	d.set("Rate", "12")
+	d.Reload()
+	d.attach()
 	d.press("Save")
 	if saved := string(d.downloaded("mine.json")); !strings.Contains(saved, `{"rate": 12}`) {
 		d.t.Errorf("the download is %s", saved)

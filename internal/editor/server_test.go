@@ -121,6 +121,20 @@ func TestAChangedFileIsNotOverwritten(t *testing.T) {
 	}
 }
 
+func TestAChangeToAShadersFileIsNoticed(t *testing.T) {
+	r := newRig(t, "a.json", `{"layers": [{"shader": {"file": "a.kage"}}]}`, "a.kage", "// first")
+	seen := r.open("a.json").Value
+	body := string(must(json.Marshal(seen.Document)))
+	saved := r.save("a.json", seen.Version, body)
+	if saved.Error != "" || strings.Contains(r.text("a.json"), "first") {
+		t.Fatalf("saving gave %+v, and did not leave the source in its own file: %s", saved, r.text("a.json"))
+	}
+	must(0, os.WriteFile(filepath.Join(r.dir, "a.kage"), []byte("// the second"), 0o666))
+	if again := r.save("a.json", saved.Value, body); again.Conflict == nil {
+		t.Errorf("saving the old source gave %+v", again)
+	}
+}
+
 func TestWhatIsNotOursIsNeverOverwritten(t *testing.T) {
 	files := []string{"pixi.json", pixi, "package.json", `{"name": "game"}`, "cut.json", `{"layers": [`, "main.go", "package main"}
 	r := newRig(t, files...)

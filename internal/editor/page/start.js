@@ -5,7 +5,7 @@ import { openFile, openPicked, readFile, readPicked, readSession, session, show,
 import { addImages } from "./images.js";
 import { addLayers } from "./layers.js";
 import { fetchJSON } from "./library.js";
-import { attempt } from "./notices.js";
+import { attempt, dismiss, notify } from "./notices.js";
 import { newLayer } from "./store.js";
 import { words } from "./values.js";
 
@@ -21,9 +21,11 @@ async function gallery(title, choose) {
   const presets = await fetchJSON("presets.json");
   const files = (session && (await readSession()))?.files ?? [];
   /** @param {() => unknown} action */
-  const closing = (action) => () => {
+  const closing = (action) => async () => {
     box.close();
-    return attempt(action);
+    notify("opening", "info", "Opening…");
+    await attempt(action);
+    dismiss("opening");
   };
   /** @param {string} name @param {Node} picture @param {() => unknown} action */
   const card = (name, picture, action) => {

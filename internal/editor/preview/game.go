@@ -27,13 +27,13 @@ type game struct {
 	fx      *emitters.System
 	emitter emitters.Emitter
 
-	effect        *particles.Effect
-	period        film.Period
-	effectChanged bool
-	scene         scene
-	sceneChanged  bool
-	view          view
-	clock         clock
+	effect, wanted *particles.Effect // what plays, and what the page last gave
+	period         film.Period
+	effectChanged  bool
+	scene          scene
+	sceneChanged   bool
+	view           view
+	clock          clock
 
 	now      float64 // seconds into the effect
 	lastTick time.Time
@@ -73,7 +73,7 @@ func newGame() (g *game, err error) {
 }
 
 func (g *game) setEffect(effect *particles.Effect, period film.Period) {
-	g.effect, g.period, g.effectChanged = effect, period, true
+	g.wanted, g.period, g.effectChanged = effect, period, true
 }
 
 func (g *game) setScene(s scene) (none, error) {
@@ -114,13 +114,11 @@ func (g *game) Update() error {
 	start := time.Now()
 	elapsed := min(start.Sub(g.lastTick).Seconds(), particles.MaxStep)
 	g.lastTick = start
-	if g.effect == nil {
-		return nil
-	}
 	edited := g.effectChanged || g.sceneChanged
 	moved := edited || g.clock.Seek != nil
 	g.report(g.applyEdits())
 	switch seek := g.clock.Seek; {
+	case g.effect == nil:
 	case seek != nil:
 		g.clock.Seek = nil
 		if *seek < g.now || edited {
@@ -162,10 +160,28 @@ func (g *game) applyEdits() (err error) {
 		return nil
 	}
 	g.effectChanged, g.notice = false, ""
+	// A slip of the finger must not leave the page too slow to undo it.
+	const alwaysAffordable, mostBudgets = 200_000, 10
+	if load := load(g.wanted); load > alwaysAffordable && load > mostBudgets*float64(g.fx.Budget()) {
+		return errors.New("the effect has too many particles for this browser, so the preview is not changed; it can still be saved")
+	}
+	g.effect = g.wanted
 	if g.emitter.Valid() {
 		return g.emitter.SetEffect(g.effect)
 	}
 	return g.restart()
+}
+
+// load is about how many ordinary particles an effect costs as much as.
+func load(effect *particles.Effect) (total float64) {
+	const pairsPerParticle = 100
+	for i, l := range effect.Layers {
+		count := float64(effect.Capacity(i))
+		if total += count; l.Swarm != nil {
+			total += count * count / pairsPerParticle
+		}
+	}
+	return total
 }
 
 // restart takes a new emitter, whose counts start from zero.

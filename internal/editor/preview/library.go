@@ -157,7 +157,7 @@ var errNoImage = errors.New("the editor no longer has that image")
 // frame returns where the effect shows, or nil if it does not, or is too large to
 // play twice on the CPU while the user waits.
 func (l *library) frame(none) (*emitters.Bounds, error) {
-	if l.effect == nil || capacity(l.effect) > 50_000 {
+	if l.effect == nil || load(l.effect) > 50_000 {
 		return nil, nil
 	}
 	seen, err := film.Frame(l.effect, seed, film.BestPeriod(l.effect).Moments(8), breathing(func(float64) {}))
@@ -165,13 +165,6 @@ func (l *library) frame(none) (*emitters.Bounds, error) {
 		return nil, err
 	}
 	return &seen.Box, err
-}
-
-func capacity(effect *particles.Effect) (total int) {
-	for i := range effect.Layers {
-		total += effect.Capacity(i)
-	}
-	return total
 }
 
 // breathing lets the page run now and then during long work, since wasm shares its thread.

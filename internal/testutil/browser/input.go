@@ -67,6 +67,12 @@ func (p *Page) Type(keys string) {
 	p.check("typing "+keys, chromedp.Do(p.ctx, chromedp.KeyEvent(keys, options...)))
 }
 
+// Reload loads the page again.
+func (p *Page) Reload() {
+	p.t.Helper()
+	p.check("reloading", chromedp.Do(p.ctx, chromedp.Reload()))
+}
+
 // Navigate goes to another address, in the same browser and with the same storage.
 func (p *Page) Navigate(url string) {
 	p.t.Helper()
