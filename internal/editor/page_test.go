@@ -292,6 +292,7 @@ func importAFile(d *driver) {
 
 func editEveryField(d *driver) {
 	d.press("Add layer") // for the fields that name another
+	d.press("Add layer")
 	result := browser.Eval[struct {
 		Changed []string `json:"changed"`
 		Unnamed []string `json:"unnamed"`

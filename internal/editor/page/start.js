@@ -35,7 +35,7 @@ async function gallery(title, choose) {
   };
   const cards = h("div", { class: "cards" },
     choose.blank && card("From nothing", h("div", { class: "blank" }, icon("add")), choose.blank),
-    ...presets.map((name) => card(words(name), h("img", { src: `presets/${name}.png`, alt: "", loading: "lazy" }), () => choose.preset(name))));
+    ...presets.map((name) => card(words(name), h("img", { "data-src": `presets/${name}.png`, alt: "" }), () => choose.preset(name))));
   const pick = button("Choose files…", async () => {
     const picked = await pickFiles({ multiple: true });
     await closing(() => choose.picked(picked))();
@@ -49,6 +49,20 @@ async function gallery(title, choose) {
       files.length > 0 && h("h3", {}, "In this folder"),
       h("div", { class: "files" }, ...files.map((name) => button(name, closing(() => choose.file(name)), { class: "bare" })))));
   cards.querySelector("button")?.focus();
+  const waiting = [...cards.querySelectorAll("img")];
+  void Promise.all([loadInTurn(waiting), loadInTurn(waiting)]);
+}
+
+/**
+ * The server draws each thumbnail when it is first asked. Asking for all at once would take every
+ * connection that a browser allows, and the preset that is chosen would wait behind them.
+ * @param {HTMLImageElement[]} waiting
+ */
+async function loadInTurn(waiting) {
+  for (let image; (image = waiting.shift())?.isConnected; ) {
+    image.src = image.dataset.src ?? "";
+    await image.decode().catch(() => undefined); // the card still has its name
+  }
 }
 
 export const chooseEffect = () => gallery("Start an effect", {

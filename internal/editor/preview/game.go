@@ -8,7 +8,6 @@ import (
 	"image"
 	"image/color"
 	"image/png"
-	"math"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -116,6 +115,7 @@ func (g *game) Update() error {
 	g.lastTick = start
 	edited := g.effectChanged || g.sceneChanged
 	moved := edited || g.clock.Seek != nil
+	g.report(g.fx.SetView(g.camera(), image.Rectangle{Max: g.size})) // for weather
 	g.report(g.applyEdits())
 	switch seek := g.clock.Seek; {
 	case g.effect == nil:
@@ -236,11 +236,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	if g.meter.since.Sub(g.touched) > time.Second {
 		return
 	}
-	zoom := g.view.Zoom * ebiten.Monitor().DeviceScaleFactor()
-	var camera ebiten.GeoM
-	camera.Translate(-g.view.X, -g.view.Y)
-	camera.Scale(zoom, zoom)
-	camera.Translate(math.Floor(float64(size.X)/2), math.Floor(float64(size.Y)/2))
+	camera := g.camera()
 	g.drawBackdrop(screen, camera)
 	g.fx.Draw(screen, &emitters.DrawOptions{GeoM: camera, ShowBounds: g.view.Bounds, Lighting: g.scene.lighting()})
 	g.meter.work += time.Since(start)
@@ -250,6 +246,14 @@ func (g *game) Draw(screen *ebiten.Image) {
 	if figures, due := g.meter.frame(g); due {
 		host.Call("figures", encode(figures))
 	}
+}
+
+func (g *game) camera() (camera ebiten.GeoM) {
+	zoom := g.view.Zoom * ebiten.Monitor().DeviceScaleFactor()
+	camera.Translate(-g.view.X, -g.view.Y)
+	camera.Scale(zoom, zoom)
+	camera.Translate(float64(g.size.X/2), float64(g.size.Y/2))
+	return camera
 }
 
 func (g *game) drawBackdrop(screen *ebiten.Image, camera ebiten.GeoM) {
