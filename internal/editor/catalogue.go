@@ -24,7 +24,7 @@ func catalogue() Site {
 	for _, name := range presets.Names() {
 		thumbnail := sync.OnceValues(func() (film.Take, error) {
 			effect, _ := presets.ByName(name)
-			shoot := film.Shoot{Size: image.Pt(240, 180), At: -1, Duration: -1}
+			shoot := film.Shoot{Size: image.Pt(240, 180), At: -1, Duration: -1, Probes: 6}
 			return shoot.Render(effect, film.Quietly)
 		})
 		site["presets/"+name+".png"] = func() ([]byte, error) {

@@ -45,6 +45,8 @@ type Shoot struct {
 	FPS      int
 	Seed     uint64
 	Backdrop Backdrop
+	// Probes is how many moments framing looks at. Zero means 32.
+	Probes int
 	// Draw draws a frame. Nil is [emitters.System.Render], which cannot run a layer's shader.
 	Draw func(*emitters.System, *image.RGBA, *emitters.DrawOptions) error
 }
@@ -99,7 +101,7 @@ func (s *Shoot) frames(p Period) ([]float64, error) {
 
 // plan returns the moments to draw, and how to frame them.
 func (s *Shoot) plan(effect *particles.Effect, progress Progress) (moments []float64, seen Framing, err error) {
-	const probes = 32 // moments that framing looks at
+	probes := cmp.Or(s.Probes, 32)
 	p, still := s.period(effect), !s.GIF && !s.isSheet()
 	if _, err := s.frames(p); err != nil {
 		return nil, seen, err

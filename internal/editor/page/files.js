@@ -57,12 +57,13 @@ function awaitedFile() {
  * @param {EffectDocument} opened
  * @param {string} name of what it came from
  * @param {string} [file] that Save writes
+ * @param {string} [stem] of the name that Save suggests, if there is no file
  */
-export async function show(opened, name, file = awaitedFile()) {
+export async function show(opened, name, file = awaitedFile(), stem = stemOf(name)) {
   const gesture = {};
   if (isUnsaved()) notify("status", "info", "Undo brings back the unsaved effect that you had.", { brief: true });
   addImages(opened.images);
-  commit({ ...showing(opened.effect), file, stem: stemOf(name) }, gesture);
+  commit({ ...showing(opened.effect), file, stem }, gesture);
   dismiss("disk");
   showWarnings(opened, name);
   await settled();
@@ -87,8 +88,9 @@ export async function openFile(name) {
     return false;
   }
   // Saving over a file whose images were not read would drop their names from it.
-  await show(opened, name, native && !opened.lostImages && /\.json$/i.test(name) ? name : "");
-  if (!state().file && /\.json$/i.test(name)) amend({ stem: `${state().stem}-edited` });
+  const isJSON = /\.json$/i.test(name);
+  const file = native && isJSON && !opened.lostImages ? name : "";
+  await show(opened, name, file, isJSON && !file ? `${stemOf(name)}-edited` : stemOf(name));
   return true;
 }
 

@@ -60,7 +60,7 @@ const keys = {
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   const { target } = event;
-  if (!(target instanceof HTMLElement) || event.altKey || document.querySelector("dialog")) return;
+  if (!(target instanceof HTMLElement) || event.altKey || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
   const typing = target.matches("textarea, input:not([type=checkbox], [type=range], [type=color])");
   const withControl = event.ctrlKey || event.metaKey;

@@ -12,7 +12,7 @@ func (p *Page) WaitFor(condition string) {
 	p.t.Helper()
 	Eval[bool](p, fmt.Sprintf(`(async () => {
 		for (const start = Date.now(); !(%s); await new Promise(resolve => setTimeout(resolve, 20))) {
-			if (Date.now() - start > 60000) throw new Error("it is still false, and the page says: " + document.body.innerText.slice(0, 2000));
+			if (Date.now() - start > 60000) throw new Error("it is still false, and the page says: " + document.body.innerText.slice(0, 1000).replaceAll("\n", " "));
 		}
 		return true;
 	})()`, condition))
