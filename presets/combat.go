@@ -43,7 +43,7 @@ func Hit() *particles.Effect {
 func MuzzleFlash() *particles.Effect {
 	puff := puffs()
 	fire := func() particles.Gradient {
-		return particles.Fade(bright(3.6, 2, 1, 1), bright(3.4, 1.5, 0.55, 1), bright(2.6, 0.7, 0.1, 0.8))
+		return particles.Fade(bright(3.6, 1.7, 1, 1), bright(3.4, 1.3, 0.55, 1), bright(2.6, 0.7, 0.1, 0.8))
 	}
 	return &particles.Effect{Name: "muzzleflash", Immediate: true, Layers: []particles.Layer{
 		{
@@ -60,14 +60,14 @@ func MuzzleFlash() *particles.Effect {
 		},
 		{
 			Name: "vents", Space: particles.SpaceLocal, Bursts: once(2), Life: particles.Fixed(3 * tick),
-			Shape: particles.Shape{Kind: particles.ShapeRing, Radius: 16, Arc: 4.4, Outward: true, Even: true}, Speed: particles.Fixed(60),
-			Sprite: flares(), Flipbook: variants(flareVariants), Align: particles.AlignDirection, Size: particles.Between(30, 38), SizeOverLife: particles.Ramp(1, 1, 0.7), Aspect: 0.5,
+			Shape: particles.Shape{Kind: particles.ShapeRing, Radius: 16, Arc: 5.4, Outward: true, Even: true}, Speed: particles.Fixed(60),
+			Sprite: flares(), Flipbook: variants(flareVariants), Align: particles.AlignDirection, Size: particles.Between(30, 38), SizeOverLife: particles.Ramp(1, 1, 0.7), Aspect: 0.6,
 			Color: fire(),
 		},
 		{
 			Name: "flash", Space: particles.SpaceLocal, Bursts: once(1), Life: particles.Fixed(4 * tick), Shape: particles.Shape{Offset: particles.Vec2{X: 38}}, Speed: particles.Fixed(90),
 			Sprite: flares(), Flipbook: particles.Flipbook{Columns: flareVariants, FPS: 30, RandomStart: true},
-			Size: particles.Between(78, 88), Aspect: 0.56, AspectOverLife: particles.Ramp(1, 0.9, 0.55, 0.1), Color: fire(), Glow: 0.5, Light: 0.8,
+			Size: particles.Between(80, 88), Aspect: 0.8, AspectOverLife: particles.Ramp(1, 0.9, 0.55, 0.1), Color: fire(), Glow: 0.5, Light: 0.8,
 		},
 	}}
 }

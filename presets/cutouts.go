@@ -65,12 +65,19 @@ const flareVariants = 4
 
 // flares are ragged jets of flame, from the middle of the left side to the right.
 var flares = lazyVariants(64, flareVariants, func(variant int, at vec) ink {
-	along := (at.x + 1) / 2
-	width := 2.5 * sqrt(along) * (1 - along) * (0.5 + 0.5*(1-along))
-	// Tongues fan out from the root.
-	tongues := wrinkles().at(0.22*at.y/(0.25+along)+0.27*float32(variant), 0.1*along+0.4*float32(variant))
-	inside := width*(0.85+0.5*tongues) - abs(at.y)
-	return grey(0.28+0.72*rise(0.08, 0.55, inside+0.12*(0.5-along)), rise(0, 0.1, inside)*rise(1, 0.9, abs(at.y)))
+	// Tongues fan out from the root, and the middle one is the longest.
+	const tongues = 7
+	from, inside := at.minus(vec{-1, 0}), float32(-1)
+	for i := range tongues {
+		side := float32(i-tongues/2) / (tongues / 2)
+		axis := heading(0.125*side + 0.024*(chance(variant, i)-0.5))
+		length := mix(1.98, 0.95, sqrt(abs(side))) * mix(1, mix(0.75, 1.15, chance(variant+8, i)), unit(3*abs(side)))
+		along := unit(from.dot(axis) / length)
+		width := mix(0.72, 0.4, unit(3*abs(side))) * sqrt(along) * (1 - along)
+		inside = max(inside, width-abs(from.dot(vec{-axis.y, axis.x})))
+	}
+	heat := 2*inside + 0.75*rise(1.3, 0.3, vec{from.x, 1.8 * from.y}.length())
+	return grey(0.28+0.72*rise(0.08, 0.85, heat), rise(0, 0.05, inside))
 })
 
 // filament is a ribbon's cross-section: a solid core in a darker sheath.

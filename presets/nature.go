@@ -44,9 +44,9 @@ func Splash() *particles.Effect {
 			Sprite: droplet(), Size: particles.Between(7, 11), SizeOverLife: particles.Ramp(1, 0.75, 0.55, 0.25), Stretch: 4 * tick, Color: water(), Lit: true,
 		},
 		{
-			Name: "jet", Rate: 110, Delay: 0.08, Duration: 0.16, Life: particles.Between(0.5, 0.56), Shape: particles.Shape{Kind: particles.ShapeLine, Width: 7},
-			Speed: particles.Between(310, 440), Direction: particles.Around(up, 0.05), Gravity: particles.Vec3{Y: gravity},
-			Sprite: droplet(), Size: particles.Between(7, 12), SizeOverLife: particles.Ramp(1, 0.85, 0.7, 0.3), Stretch: 3 * tick, Color: water(), Lit: true,
+			Name: "jet", Rate: 140, Delay: 0.04, Duration: 0.16, Life: particles.Between(0.46, 0.54), Shape: particles.Shape{Kind: particles.ShapeLine, Width: 20, Even: true},
+			Speed: particles.Between(270, 460), Direction: particles.Around(up, 0.2), Gravity: particles.Vec3{Y: gravity},
+			Sprite: droplet(), Size: particles.Between(4, 9), SizeOverLife: particles.Ramp(1, 0.75, 0.65, 0.3), Stretch: 4 * tick, Color: water(), Lit: true,
 		},
 		{
 			Name: "drops", Bursts: once(26), Life: particles.Between(0.5, 0.62), Shape: particles.Shape{Kind: particles.ShapeLine, Width: 22},

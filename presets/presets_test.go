@@ -236,6 +236,22 @@ func (y floor) Colliders() []particles.Collider {
 	return []particles.Collider{{ID: 1, Points: []particles.Vec2{{X: -2000, Y: float64(y)}, {X: 2000, Y: float64(y)}}}}
 }
 
+func TestRainAndSnowFillAViewFarFromTheirEmitter(t *testing.T) {
+	for _, effect := range []*particles.Effect{presets.Rain(), presets.Snow()} {
+		effect.Prewarm = 0
+		fx, _ := play(t, effect, 1)
+		var view emitters.DrawOptions
+		view.GeoM.Translate(-50_000, 9000)
+		picture := testutil.Blank(320, 240, color.Gray{Y: 10})
+		must(t, fx.SetView(view.GeoM, picture.Rect))
+		run(t, fx, 90)
+		must(t, fx.Render(picture, &view))
+		if changed := countChanged(picture, 10); changed < 300 {
+			t.Errorf("%s shows in only %d pixels", effect.Name, changed)
+		}
+	}
+}
+
 func TestRainDiesInSplashes(t *testing.T) {
 	const drops, splashes, ground = 1, 2, 300
 	fx, e := play(t, presets.Rain(), 1)

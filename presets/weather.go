@@ -8,18 +8,18 @@ const skyWidth = 1200
 // Rain falls about 650 pixels from a line 1,200 wide, centred on the emitter,
 // and slants in the wind. A drop that meets a collider dies in a splash. It is
 // already falling when it starts. Its layers are drizzle, which is far off and
-// meets nothing, drops and splashes.
+// meets nothing, drops and splashes. If the system has a view, it fills that instead.
 func Rain() *particles.Effect {
 	sky := particles.Shape{Kind: particles.ShapeLine, Width: skyWidth}
 	return &particles.Effect{Name: "rain", Prewarm: 1.5, Layers: []particles.Layer{
 		{
-			Name: "drizzle", Rate: 1100, Life: particles.Fixed(1.25), Shape: sky,
+			Name: "drizzle", Rate: 1100, Life: particles.Fixed(1.25), Shape: sky, Weather: true,
 			Speed: particles.Between(440, 560), Direction: particles.Around(down, 0.015), Gravity: particles.Vec3{Y: 1000}, Drag: 0.6, Wind: 1.4,
 			Size: particles.Between(1, 1.5), Stretch: 2 * tick,
 			Color: particles.Fade(particles.Hex(0x6f8cb4, 0.7)), AlphaOverLife: swell(0.05, 0.9), Lit: true,
 		},
 		{
-			Name: "drops", Rate: 600, Life: particles.Fixed(0.85), Shape: sky,
+			Name: "drops", Rate: 600, Life: particles.Fixed(0.85), Shape: sky, Weather: true,
 			Speed: particles.Between(680, 860), Direction: particles.Around(down, 0.015), Gravity: particles.Vec3{Y: 1950}, Wind: 2.5,
 			Collision: particles.Collision{Response: particles.ResponseDie},
 			Size:      particles.Between(1.6, 2.6), Stretch: 2.4 * tick,
@@ -37,13 +37,14 @@ func Rain() *particles.Effect {
 
 // Snow falls about 600 pixels from a line 1,200 wide, centred on the emitter,
 // and blows about in the wind. It is already falling when it starts. Its layers
-// are far, flakes and near; the flakes die on colliders.
+// are far, flakes and near; the flakes die on colliders. If the system has a view, it
+// fills that instead.
 func Snow() *particles.Effect {
 	// Nearer snow is larger, and seems to fall and blow faster.
 	fall := func(name string, rate, speed, size, alpha float64) particles.Layer {
 		const damping = 1.5
 		return particles.Layer{
-			Name: name, Rate: rate, Life: particles.Fixed(600 / speed), Shape: particles.Shape{Kind: particles.ShapeLine, Width: skyWidth},
+			Name: name, Rate: rate, Life: particles.Fixed(600 / speed), Shape: particles.Shape{Kind: particles.ShapeLine, Width: skyWidth}, Weather: true,
 			Speed: particles.Fixed(0.8 * speed), Direction: particles.Fixed(down), Gravity: particles.Vec3{Y: 0.8 * speed * damping},
 			Wind: damping * speed / 120, Drag: damping * (1 - speed/120),
 			Drift:      particles.Drift{Y: particles.Between(0, 0.4*speed)},

@@ -15,11 +15,11 @@ func (e *Engine) Ticking() bool { return len(e.moves) > 0 }
 func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 	e.moves = append(e.moves, move{instance: in, serial: in.serial, to: at, dt: tick})
 	w := e.World
-	clock, gustTime := w.Clock, w.GustTime
+	clock, gustTime, view := w.Clock, w.GustTime, w.Viewpoint
 	defer func() {
 		clear(e.moves)
 		e.moves = e.moves[:0]
-		w.Clock, w.GustTime = clock, gustTime
+		w.Clock, w.GustTime, w.Viewpoint = clock, gustTime, view
 		w.Advance(0)
 	}()
 	if e.holdWorldStill(in); len(e.moves) == 0 {

@@ -15,7 +15,7 @@ const (
 	unchanged = 255
 	// tolerance is how far a pixel may drift before it is drawn again, out of 255.
 	// Most of the file's size is saved here.
-	tolerance = 5
+	tolerance = 8
 	// ditherSpan is about the distance between neighbours in the palette.
 	ditherSpan = 7
 )
