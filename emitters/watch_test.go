@@ -159,6 +159,28 @@ func TestABadSaveKeepsTheLastGoodEffectAndSaysWhy(t *testing.T) {
 	s.shows("once the missing image is saved", 6, blue)
 }
 
+func TestAShadersFileIsPartOfItsEffect(t *testing.T) {
+	testutil.NeedGame(t)
+	s := newStudio(t, emitters.BackendCPU)
+	painting := func(ink string) string {
+		return "func Particle(uv vec2, color vec4, age, random float) vec4 {\n\treturn " + ink + "\n}\n"
+	}
+	s.save("block.kage", painting("SpriteAt(uv)"))
+	s.save("block.json", strings.Replace(blockEffect(8), `"life"`, `"shader": {"file": "block.kage"}, "life"`, 1))
+	s.AddIn(s.Root(), 16, 16, s.watch("block.json"), nil)
+	s.settle()
+	s.shows("at first", 8, red)
+	s.save("block.kage", painting("SpriteAt(uv).bgra"))
+	s.settle()
+	s.shows("after saving the shader", 8, blue)
+	s.save("block.kage", painting("misspelt"))
+	s.settle()
+	s.shows("after saving one that does not compile", 8, blue)
+	if len(s.notices) != 1 || !errors.Is(s.notices[0], emitters.ErrNotReloaded) || !strings.Contains(s.notices[0].Error(), "misspelt") {
+		t.Errorf("the notices are %v", s.notices)
+	}
+}
+
 func TestAFileIsReadOnlyOnceItHasChangedAndSettled(t *testing.T) {
 	s := newStudio(t, emitters.BackendCPU)
 	s.watch("block.json")

@@ -32,9 +32,9 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 
 	// Births before this are over by the end, so they need numbers but no particles.
 	forgotten := seconds - in.memory() - 4*particles.MaxStep
+	dt := 0.0
 	for done := 0.0; seconds-done > timeSlack; {
-		dt := tick
-		if seconds-done < tick-timeSlack {
+		if dt = tick; seconds-done < tick-timeSlack {
 			dt = seconds - done
 		}
 		done += dt
@@ -42,7 +42,7 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 		e.moves[0].dt = dt
 		e.prewarm()
 		in.step(at, dt, w.Clock, finalStep)
-		if in.LastStep = dt; done < forgotten {
+		if done < forgotten {
 			e.batches[0].reset()
 			e.batches[1].reset()
 		}
@@ -51,7 +51,7 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 			break
 		}
 	}
-	in.TimeShift = w.Clock - clock
+	in.LastStep, in.TimeShift = dt, w.Clock-clock
 }
 
 // holdWorldStill is boundForces for many steps of the one instance that is queued.
