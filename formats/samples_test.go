@@ -33,11 +33,15 @@ func survivesSaving(t *testing.T, effect *particles.Effect) {
 	t.Helper()
 	loaded, _ := saveAndLoad(t, effect)
 	sameEffect(t, loaded, effect)
-	direct := picture(t, effect, 0.5)
+	seconds := 0.5
+	if effect.Immediate {
+		seconds = 0.05 // such presets are brief
+	}
+	direct := picture(t, effect, seconds)
 	if slices.Max(direct) == 0 {
 		t.Error("nothing is drawn")
 	}
-	if !bytes.Equal(picture(t, loaded, 0.5), direct) {
+	if !bytes.Equal(picture(t, loaded, seconds), direct) {
 		t.Error("the saved effect gives other pixels")
 	}
 }
