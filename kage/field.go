@@ -87,7 +87,7 @@ func (f *field) Read(state *gas.State) (err error) {
 		}
 		pixels := f.pixelsFor(plane)
 		readPixels(f.planes[plane], backend.Bytes(pixels))
-		eachLaneRow(f.plan.Shapes[plane], pixels, values, decodeRow)
+		eachLaneRow(f.plan.Shapes[plane], pixels, values, stateUnits[plane], decodeRow)
 		f.device.stats.ReadBacks++
 		f.device.stats.ReadBytes += 4 * len(pixels)
 	}
@@ -102,7 +102,7 @@ func (f *field) Write(state *gas.State) (err error) {
 	for plane, values := range state.Planes() {
 		if values != nil {
 			pixels := f.pixelsFor(plane)
-			eachLaneRow(f.plan.Shapes[plane], pixels, values, encodeRow)
+			eachLaneRow(f.plan.Shapes[plane], pixels, values, stateUnits[plane], encodeRow)
 			f.planes[plane].WritePixels(backend.Bytes(pixels))
 		}
 	}

@@ -18,14 +18,17 @@ const (
 
 // fragmentBodies call a rule, by the lanes of its signature.
 var fragmentBodies = [...]string{
-	1: "return pixelOfNumber(%s(0, 0, int(position.x), int(position.y)))",
-	2: "x, y, axis := faceUnder(position.xy)\n\treturn pixelOfNumber(%s(0, 0, x, y, axis))",
-	3: "x, y, lane := fineCellUnder(position.xy)\n\treturn pixelOfNumber(%s(lane, 0, x, y).x)",
+	1: "return pixelOfNumber(%s(0, 0, int(position.x), int(position.y)), pressureUnit)",
+	2: "x, y, axis := faceUnder(position.xy)\n\treturn pixelOfNumber(%s(0, 0, x, y, axis), speedUnit)",
+	3: "x, y, lane := fineCellUnder(position.xy)\n\treturn pixelOfNumber(%s(lane, 0, x, y).x, amountUnit)",
 	4: "return clamp(%s(0, 0, int(position.x), int(position.y)), 0.0, 1.0)",
 }
 
-// reactBody is for the one rule whose amounts depend on one another.
-const reactBody = "x, y, lane := fineCellUnder(position.xy)\n\treturn pixelOfNumber(componentOf(vec4(%s(lane, 0, x, y), 0), lane))"
+const (
+	// reactBody is for the one rule whose amounts depend on one another.
+	reactBody  = "x, y, lane := fineCellUnder(position.xy)\n\treturn pixelOfNumber(componentOf(vec4(%s(lane, 0, x, y), 0), lane), amountUnit)"
+	shadowBody = "return pixelOfNumber(%s(0, 0, int(position.x), int(position.y)), shadowUnit)"
+)
 
 func vectorsFor(words int) int { return (words + 3) / 4 }
 
@@ -45,8 +48,8 @@ func frameLengths(rule gas.Rule) (floats, ints int) {
 func fieldSource(rule gas.Rule) []byte {
 	floats, ints := frameLengths(rule)
 	own := []string{
-		fmt.Sprintf("const frameFloatsLength = %d\nconst frameIntsLength = %d\nconst passLength = %d\nconst exponentBias = %d.0\nconst leastNumber = %g\n",
-			floats, ints, vectorsFor(gas.PassWords), exponentBias, leastNumber),
+		fmt.Sprintf("const frameFloatsLength = %d\nconst frameIntsLength = %d\nconst passLength = %d\n", floats, ints, vectorsFor(gas.PassWords)),
+		numberConstants(),
 		fileText("words"), fileText("field"),
 	}
 	if rule == carryRule {
@@ -57,7 +60,9 @@ func fieldSource(rule gas.Rule) []byte {
 	switch rule {
 	case gas.RuleReact:
 		body = reactBody
-	case gas.RuleShadow, gas.RuleShade:
+	case gas.RuleShadow:
+		files, body = generated.GasShading, shadowBody
+	case gas.RuleShade:
 		files = generated.GasShading
 	default:
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/hibana-go/hibana/internal/kernel/gas"
 )
 
 func TestEveryVariantCompilesForGas(t *testing.T) {
@@ -21,16 +23,18 @@ func TestEveryVariantCompilesForGas(t *testing.T) {
 	}
 }
 
-func TestANumberLosesAtMostOneBitOnceOnly(t *testing.T) {
+func TestANumberIsRoundedToItsUnitOnceOnly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100_000 {
-		value := float32(random.NormFloat64() * math.Pow(10, 20*random.Float64()-10))
-		kept := numberOf(pixelOfNumber(value))
-		if math.Abs(float64(kept-value)) > math.Abs(float64(value))/(1<<22) || numberOf(pixelOfNumber(kept)) != kept {
-			t.Fatalf("%g became %g, and then %g", value, kept, numberOf(pixelOfNumber(kept)))
+		value := gas.MaxSpeed * float32((2*random.Float64()-1)*math.Pow(10, -10*random.Float64()))
+		pixel := pixelOfNumber(value, speedUnit)
+		if kept := numberOf(pixel, speedUnit); math.Abs(float64(kept-value)) > speedUnit/2 || pixelOfNumber(kept, speedUnit) != pixel {
+			t.Fatalf("%g became %g", value, kept)
 		}
 	}
-	if got := numberOf(pixelOfNumber(math.MaxFloat32)); got < 1e30 || math.IsInf(float64(got), 0) {
-		t.Errorf("the largest number became %g", got)
+	for plane, largest := range [...]float32{gas.Amounts: gas.MaxAmount, gas.Velocity: -gas.MaxSpeed, gas.Pressure: gas.MaxPressure} {
+		if kept := numberOf(pixelOfNumber(largest, stateUnits[plane]), stateUnits[plane]); kept != largest {
+			t.Errorf("%g became %g", largest, kept)
+		}
 	}
 }

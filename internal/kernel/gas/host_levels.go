@@ -57,14 +57,24 @@ func (s *Solids) rebuild(box image.Rectangle) {
 			s.changed[0] = Rows{int32(children.Min.Y), int32(children.Max.Y)}
 		}
 		fine.findParents(box)
-		box = box.Inset(-4).Intersect(coarse.bounds)
-		for y := box.Min.Y; y < box.Max.Y; y++ {
-			for x := box.Min.X; x < box.Max.X; x++ {
-				word := coarse.at(image.Pt(x, y))
-				*word = *word&parentBits | fine.coarseWord(image.Pt(x, y), coarse.bounds)
+		if box = coarse.remake(&fine, box.Inset(-4).Intersect(coarse.bounds)); box.Empty() {
+			return
+		}
+	}
+}
+
+// remake works out a box of words from the finer level, and returns the box round those
+// that changed.
+func (l *levelWords) remake(fine *levelWords, box image.Rectangle) (changed image.Rectangle) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			word := l.at(image.Pt(x, y))
+			if now := *word&parentBits | fine.coarseWord(image.Pt(x, y), l.bounds); now != *word {
+				*word, changed = now, changed.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
 	}
+	return changed
 }
 
 func (s *Solids) findFaces(box image.Rectangle) {
@@ -244,12 +254,18 @@ func (k *links) find(l *levelWords, coarse image.Point, coarseBounds image.Recta
 		if k.irregular = k.irregular || isChild != liesIn; !isChild {
 			continue
 		}
-		k.leak += leakOf(*l.at(child))
+		word := *l.at(child)
+		k.leak += leakOf(word)
 		for face, step := range faceSteps {
-			through := conductance(*l.at(child), int32(face))
+			if word>>face&1 == 0 {
+				continue
+			}
 			other, ok := l.parent(child.Add(step))
+			if ok && other == coarse {
+				continue
+			}
+			through := conductance(word, int32(face))
 			switch toward := slices.Index(faceSteps[:], other.Sub(coarse)); {
-			case through == 0 || (ok && other == coarse):
 			case ok && toward >= 0:
 				k.faces[toward] += through
 			case ok:

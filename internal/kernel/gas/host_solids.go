@@ -1,9 +1,10 @@
 package gas
 
 import (
+	"bytes"
 	"image"
 	"math"
-	"slices"
+	"unsafe"
 )
 
 // Solids says which cells of a grid the gas cannot enter, and how fast they move. It
@@ -96,7 +97,7 @@ func (s *Solids) Commit() {
 	columns := int(s.grid.Columns)
 	for y := range int(s.grid.Rows) {
 		now, was := s.Cells[y*columns:][:columns], s.committed[y*columns:][:columns]
-		if slices.Equal(now, was) {
+		if bytes.Equal(bytesOf(now), bytesOf(was)) {
 			continue
 		}
 		left, right := 0, columns
@@ -112,6 +113,11 @@ func (s *Solids) Commit() {
 	if !box.Empty() {
 		s.rebuild(box)
 	}
+}
+
+// bytesOf lets words be compared many at a time.
+func bytesOf(words []int32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
 // Table is the words that the rules read, and the number in a row.

@@ -16,6 +16,8 @@ const (
 	MaxSpeed float32 = 360
 	// MaxAmount is the most fuel, heat or smoke in a cell.
 	MaxAmount float32 = 16
+	// MaxPressure is in cells² a second. It would stop the fastest gas across the widest grid.
+	MaxPressure float32 = 500000
 	// Trace is the least amount. Less becomes none.
 	Trace float32 = 1e-4
 )

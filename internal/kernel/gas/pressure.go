@@ -13,7 +13,6 @@ const (
 	overRelaxation float32 = 1.25
 	// maxExpansion is in 1/s.
 	maxExpansion float32 = 120
-	maxPressure  float32 = 1e7
 	// Less than these is 0, or a gas that is coming to rest would slow a CPU with denormals.
 	leastSpeed    float32 = 1e-9
 	leastPressure float32 = 1e-15
@@ -236,7 +235,7 @@ func Prolong(m *Memory, p *Pass, x, y int32) float32 {
 	if abs(pressure) < leastPressure {
 		return 0
 	}
-	return clamp(pressure, -maxPressure, maxPressure)
+	return clamp(pressure, -MaxPressure, MaxPressure)
 }
 
 // ShiftPressure moves a cell with the grid.
@@ -250,7 +249,7 @@ func Project(m *Memory, p *Pass, x, y, axis int32) float32 {
 	backY := y - axis
 	speed := m.velocityAt(x, y, axis)
 	if m.solidAt(x, y) || m.solidAt(backX, backY) {
-		return speed
+		return clamp(speed, -MaxSpeed, MaxSpeed)
 	}
 	drop := pressureAt(m, p, backX, backY) - pressureAt(m, p, x, y)
 	if !inLevel(p, x, y) || !inLevel(p, backX, backY) {

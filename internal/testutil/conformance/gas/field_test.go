@@ -257,7 +257,9 @@ func TestParticlesRideTheFlow(t *testing.T) {
 		must(t, b.Read(region.Page, region.Base, got, make([]kernel.Traits, 5)))
 		slots[0].VelocityLife.X, slots[0].VelocityLife.Y = 6+4, -8
 		slots[4].VelocityLife.X, slots[4].VelocityLife.Y = 6+10, -4
-		if !slices.Equal(got, slots) {
+		if !slices.EqualFunc(got, slots, func(a, b kernel.Slot) bool {
+			return a.PositionAge == b.PositionAge && a.VelocityLife.ZW() == b.VelocityLife.ZW() && a.VelocityLife.XY().Sub(b.VelocityLife.XY()).Length() < 1e-4
+		}) {
 			t.Errorf("the particles are %v, want %v", got, slots)
 		}
 
