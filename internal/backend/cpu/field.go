@@ -150,7 +150,8 @@ var (
 		gas.RuleCurl: gas.Curl, gas.RuleDivergence: gas.Divergence,
 	}
 	levelRules = [gas.RuleCount]func(*gas.Memory, *gas.Pass, int32, int32) float32{
-		gas.RuleShiftPressure: gas.ShiftPressure, gas.RuleRestrict: gas.Restrict, gas.RuleProlong: gas.Prolong, gas.RuleSmooth: gas.Smooth,
+		gas.RuleShiftPressure: gas.ShiftPressure, gas.RuleRestrict: gas.Restrict, gas.RuleSolve: gas.Solve,
+		gas.RuleProlong: gas.Prolong, gas.RuleSmooth: gas.Smooth,
 	}
 )
 

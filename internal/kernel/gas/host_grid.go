@@ -22,7 +22,7 @@ func (g Grid) Check() error {
 // coarser ones lie side by side below the finest.
 func (g Grid) levels() []Level {
 	levels := []Level{{Columns: g.Columns, Rows: g.Rows}}
-	for x, last := int32(0), levels[0]; min(last.Columns, last.Rows) > 2; x += last.Columns {
+	for x, last := int32(0), levels[0]; x == 0 || (min(last.Columns, last.Rows) > 2 && !last.isDirect()); x += last.Columns {
 		last = Level{Columns: (last.Columns + 1) / 2, Rows: (last.Rows + 1) / 2, X: x, Y: g.Rows}
 		levels = append(levels, last)
 	}
@@ -33,7 +33,7 @@ func (g Grid) levels() []Level {
 func (g Grid) TableSize() (width, height int32) {
 	levels := g.levels()
 	last := levels[len(levels)-1]
-	return max(g.Columns, last.X+last.Columns), g.Rows + levels[1].Rows
+	return max(g.Columns, last.X+last.Columns, maxDirect), g.Rows + levels[1].Rows + maxDirect
 }
 
 // longestStep is a little over a sixtieth of a second, so that rounding does not split

@@ -61,6 +61,7 @@ func (s *Solids) rebuild(box image.Rectangle) {
 			return
 		}
 	}
+	s.invert()
 }
 
 // remake works out a box of words from the finer level, and returns the box round those

@@ -72,6 +72,7 @@ const (
 	RuleDivergence
 	RuleShiftPressure
 	RuleRestrict
+	RuleSolve
 	RuleProlong
 	RuleSmooth
 	RuleProject
@@ -112,6 +113,7 @@ var Signatures = [RuleCount]Signature{
 	RuleDivergence:      {"Divergence", 1, HeaderWords},
 	RuleShiftPressure:   {"ShiftPressure", 1, HeaderWords},
 	RuleRestrict:        {"Restrict", 1, HeaderWords},
+	RuleSolve:           {"Solve", 1, HeaderWords},
 	RuleProlong:         {"Prolong", 1, HeaderWords},
 	RuleSmooth:          {"Smooth", 1, HeaderWords},
 	RuleProject:         {"Project", 2, HeaderWords},
@@ -195,7 +197,7 @@ const warmStart = 0.9
 
 // fineSweeps has the sweeps of the finest level for each cycle of a step. Each sweep and
 // each cycle changes planes, so together they must be even in number.
-var fineSweeps = [...]int{2, 2, 3}
+var fineSweeps = [...]int{2, 1, 2}
 
 const coarseSweeps = 2
 
@@ -207,8 +209,14 @@ func (p *Planner) cycle(from Plane, keep float32, sweeps int) Plane {
 	for level := 1; level < coarsest; level++ {
 		p.add(RuleRestrict, divergenceOf(level+1), p.pass(level, 0), divergenceOf(level), Unused, Unused)
 	}
-	p.add(RuleSmooth, pressureOf(coarsest), p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
-	coarse := p.smooth(coarsest, pressureOf(coarsest), 1)
+	coarse := pressureOf(coarsest)
+	if p.levels[coarsest].isDirect() {
+		p.add(RuleSolve, coarse, p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
+	} else {
+		// The level is long and thin, so the air on either side is all that matters.
+		p.add(RuleSmooth, coarse, p.pass(coarsest, 0), divergenceOf(coarsest), Unused, Unused)
+		coarse = p.smooth(coarsest, coarse, 1)
+	}
 	for level := coarsest - 1; level > 0; level-- {
 		p.add(RuleProlong, pressureOf(level), p.pass(level, 0), Unused, Unused, coarse)
 		coarse = p.smooth(level, pressureOf(level), coarseSweeps)
@@ -229,22 +237,24 @@ func (p *Planner) smooth(level int, from Plane, sweeps int) Plane {
 // otherOf is a level's other plane of pressure.
 func otherOf(level int, plane Plane) Plane { return pressureOf(level) + spareOf(level) - plane }
 
-func (p *Planner) pass(level int, keep float32) Pass {
-	pass := Pass{Fine: p.levels[level], FineEdge: p.edge(level), Keep: keep}
+func (p *Planner) pass(level int, keep float32) Pass { return passOf(p.levels, level, keep) }
+
+func passOf(levels []Level, level int, keep float32) Pass {
+	pass := Pass{Fine: levels[level], FineEdge: edgeOf(levels, level), Keep: keep}
 	pass.LastLink = vec2(2*pass.FineEdge.X/(pass.FineEdge.X+2), 2*pass.FineEdge.Y/(pass.FineEdge.Y+2))
-	if level+1 < len(p.levels) {
-		pass.Coarse, pass.CoarseEdge = p.levels[level+1], p.edge(level+1)
+	if pass.Coarse.Y = levels[0].Rows + levels[1].Rows; level+1 < len(levels) {
+		pass.Coarse, pass.CoarseEdge = levels[level+1], edgeOf(levels, level+1)
 	}
 	return pass
 }
 
-// edge is a level's conductances to the right and bottom edges. Where a side does not
+// edgeOf is a level's conductances to the right and bottom edges. Where a side does not
 // halve evenly, the last cell is thin, so its centre is nearer to both its neighbours.
-func (p *Planner) edge(level int) Vec2 {
+func edgeOf(levels []Level, level int) Vec2 {
 	toEdge := func(finest, cells int32) float32 {
 		return 2 / (float32(finest)/float32(int32(1)<<level) - float32(cells-1))
 	}
-	return vec2(toEdge(p.Grid.Columns, p.levels[level].Columns), toEdge(p.Grid.Rows, p.levels[level].Rows))
+	return vec2(toEdge(levels[0].Columns, levels[level].Columns), toEdge(levels[0].Rows, levels[level].Rows))
 }
 
 // PlanShade returns the commands that paint a picture of some size.

@@ -20,6 +20,7 @@ type Solids struct {
 	committed []int32
 	words     []int32
 	width     int32
+	matrix    banded
 	version   int
 	changed   [2]Rows // by the latest version: in the finest level, and in the others
 }

@@ -91,6 +91,7 @@ type Level struct {
 
 // Pass is what a rule knows besides its Step.
 type Pass struct {
+	// For the coarsest level, Coarse says where its inverse is.
 	Fine, Coarse Level
 	// FineEdge and CoarseEdge are the conductances from a level's last column and row
 	// to the open air: 1 over the distance, in its own cells.
@@ -139,4 +140,6 @@ const (
 	irregularBit    int32   = 128
 	conductanceUnit float32 = 1.0 / 16
 	leakUnit        float32 = 1.0 / 8
+	// Below the levels is the inverse of the coarsest one's matrix, in multiples of this.
+	inverseUnit float32 = 1.0 / (1 << 20)
 )

@@ -189,6 +189,18 @@ func Restrict(m *Memory, p *Pass, x, y int32) float32 {
 	return sum
 }
 
+// Solve is a cell's exact pressure on the coarsest level.
+func Solve(m *Memory, p *Pass, x, y int32) float32 {
+	row := p.Coarse.Y + y*p.Fine.Columns + x
+	sum := float32(0)
+	for j := int32(0); j < p.Fine.Rows; j++ {
+		for i := int32(0); i < p.Fine.Columns; i++ {
+			sum -= float32(m.wordAt(j*p.Fine.Columns+i, row)) * m.divergenceAt(i, j)
+		}
+	}
+	return sum * inverseUnit
+}
+
 // rise is the change in the coarse pressure from a cell to the next along an axis, in
 // the direction side, which is 1 or -1. It is 0 through a wall.
 func rise(m *Memory, p *Pass, x, y, axis, side, word int32, own float32) float32 {

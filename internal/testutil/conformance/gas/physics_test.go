@@ -35,7 +35,7 @@ var levelsOfAGame = []struct {
 }
 
 // Each case is one step from no pressure at all, where a game's steps start from the last
-// one's. The hardest, a whole gale that meets thin walls at once, is held to forty.
+// one's. The hardest, a whole gale that meets thin walls at once, is held to fifty.
 func TestProjectionCutsTheDivergenceAHundredfold(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	flows := []struct {
@@ -64,7 +64,7 @@ func TestProjectionCutsTheDivergenceAHundredfold(t *testing.T) {
 					cut := before.divergence(k.solids) / k.read().divergence(k.solids)
 					want := 100.0
 					if level.thin && flow.smooth {
-						want = 40
+						want = 50
 					}
 					if t.Logf("%v, %s, %s: %.0f times", size, level.name, flow.name, cut); !(cut >= want) {
 						t.Errorf("%v, %s, %s: the divergence fell only %.1f times", size, level.name, flow.name, cut)
