@@ -9,6 +9,7 @@ const MaxFineSide: i32 = 2048;
 const MaxSources: i32 = 48;
 const MaxSpeed: f32 = 360.0;
 const MaxAmount: f32 = 16.0;
+const MaxPressure: f32 = 500000.0;
 const Trace: f32 = 0.0001;
 
 // Grid is the size of a field. Velocity is kept on the faces of its cells, and
@@ -105,3 +106,4 @@ const solidSpeedUnit: f32 = 0.25;
 const irregularBit: i32 = 128;
 const conductanceUnit: f32 = 0.0625;
 const leakUnit: f32 = 0.125;
+const inverseUnit: f32 = 9.536743e-07;

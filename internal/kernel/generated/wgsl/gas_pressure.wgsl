@@ -3,7 +3,6 @@
 const nearEdge: f32 = 2.0;
 const overRelaxation: f32 = 1.25;
 const maxExpansion: f32 = 120.0;
-const maxPressure: f32 = 1e+07;
 const leastSpeed: f32 = 1e-09;
 const leastPressure: f32 = 1e-15;
 
@@ -177,6 +176,18 @@ fn Restrict(p: i32, x: i32, y: i32) -> f32 {
     return sum;
 }
 
+// Solve is a cell's exact pressure on the coarsest level.
+fn Solve(p: i32, x: i32, y: i32) -> f32 {
+    let row = passInt(p + gasPassCoarse + gasLevelY) + y * passInt(p + gasPassFine + gasLevelColumns) + x;
+    var sum = 0.0;
+    for (var j = 0; j < passInt(p + gasPassFine + gasLevelRows); j += 1) {
+        for (var i = 0; i < passInt(p + gasPassFine + gasLevelColumns); i += 1) {
+            sum = sum - f32(wordAt(j * passInt(p + gasPassFine + gasLevelColumns) + i, row)) * divergenceAt(i, j);
+        }
+    }
+    return sum * inverseUnit;
+}
+
 // rise is the change in the coarse pressure from a cell to the next along an axis, in
 // the direction side, which is 1 or -1. It is 0 through a wall.
 fn rise(p: i32, x: i32, y: i32, axis: i32, side: i32, word: i32, own: f32) -> f32 {
@@ -223,7 +234,7 @@ fn Prolong(p: i32, x: i32, y: i32) -> f32 {
     if abs(pressure) < leastPressure {
         return 0.0;
     }
-    return clamp(pressure, -1e+07, maxPressure);
+    return clamp(pressure, -500000.0, MaxPressure);
 }
 
 // ShiftPressure moves a cell with the grid.
@@ -237,7 +248,7 @@ fn Project(p: i32, x: i32, y: i32, axis: i32) -> f32 {
     let backY = y - axis;
     var speed = velocityAt(x, y, axis);
     if solidAt(x, y) || solidAt(backX, backY) {
-        return speed;
+        return clamp(speed, -360.0, MaxSpeed);
     }
     var drop = pressureAt(p, backX, backY) - pressureAt(p, x, y);
     if !inLevel(p, x, y) || !inLevel(p, backX, backY) {
