@@ -110,8 +110,8 @@ func (b *Burst) transform(emitter geom.Affine, space particles.Space, scale floa
 }
 
 // stageBursts gives birth to the first count particles of the placed bursts, which
-// are the next in a layer's ring, and adds them to the batch. Of the layer's step it
-// needs the shift. It returns the run's Staged, and how many of the births it has.
+// are the next in a layer's ring, and adds them to the batch. The layer's step must
+// have its shift and its path. It returns the run's Staged, and how many of the births it has.
 func (in *Instance) stageBursts(layer, count int, lifeScale float64, step *kernel.Step) (staged int32, kept int) {
 	l, own, b := in.Effect.Layers[layer], &in.layers[layer], in.engine.batchFor(in.backend)
 	p, ownBursts := own.pool, in.ownBursts(in.layer(layer))
@@ -120,7 +120,8 @@ func (in *Instance) stageBursts(layer, count int, lifeScale float64, step *kerne
 	first, done := len(b.Staged), 0
 
 	s := *step
-	s.Dt, s.RunCount, s.Window.Seed = 0, 1, p.Seed
+	s.Dt, s.RunCount = 0, 1
+	in.window(layer, &s.Window)
 	in.personalise(layer, &s)
 	memory := kernel.Memory{}
 	var found bounds.Found
