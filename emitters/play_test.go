@@ -159,3 +159,17 @@ func BenchmarkBurstAt(b *testing.B) {
 		e.Clear()
 	}
 }
+
+func TestBoundsHoldAnOldParticleOfALayerWithAnAgeAfterAChange(t *testing.T) {
+	s, l := fixture.OnCPU(t), fixture.Salvo(1, 9, 0)
+	l.Age, l.Size, l.Gravity.Y = particles.Between(0, 1), particles.Fixed(1), 100
+	e := s.Add(0, 0, l)
+	e.Stop()
+	s.Must(e.Pool(0).Emit(particles.Particle{}))
+	s.Run(2, 60)
+	s.Must(e.SetVariation(particles.Variation{Scale: 20}))
+	s.Steps(1, fixture.Tick)
+	if y, top := s.Read(e, 0)[0].Position.Y, e.Bounds().MinY; y < top {
+		t.Errorf("the particle is at y = %v, and the bounds start at %v", y, top)
+	}
+}
