@@ -112,14 +112,8 @@ func limited(v Vec3, longest float32) Vec3 {
 	return v.Scale(minf(longest/maxf(v.Length(), tiny), 1))
 }
 
-// integrate moves a particle that meets nothing. It returns its displacement, and
-// its new velocity.
-func integrate(p *Program, fromCentre Vec2, velocity, accel Vec3, gain, drift Vec2, orbit, seconds float32) (displacement, after Vec3) {
-	displacement, after = fly(p, 1, fromCentre, velocity, accel, gain, drift, orbit, seconds)
-	return displacement, after
-}
-
-// fly is integrate for a layer at a scale, which is a Window's.
+// fly moves a particle that meets nothing. It returns its displacement, and its new
+// velocity. scale is its Window's.
 func fly(p *Program, scale float32, fromCentre Vec2, velocity, accel Vec3, gain, drift Vec2, orbit, seconds float32) (displacement, after Vec3) {
 	factors := dampingFactors(p.Damping, seconds)
 	displacement = velocity.Scale(factors.Y).Add(accel.Scale(factors.Z))

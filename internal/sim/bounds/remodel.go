@@ -55,7 +55,7 @@ func (t *Track) Remodel(m *Model, poolOrigin geom.Box) {
 // have now. Its last birth stays as it was, since that decides when it ends.
 func (t *Track) restart(g *group, old *Model, poolOrigin geom.Box) {
 	oldest := old.oldest(t.clock, g)
-	now := old.extremes(g, min(youngest(t.clock, g), oldest), oldest, t.centre)
+	now := old.extremes(g, min(leastFlown(t.clock, g), oldest), oldest, t.centre)
 	// What forces have added to any speed is what they would give a group at rest.
 	// Speeds in the plane and in z are kept apart, or each restart would multiply them.
 	resting := *g

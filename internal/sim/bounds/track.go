@@ -205,6 +205,12 @@ func youngest(clock float64, g *group) float64 {
 	return 0
 }
 
+// leastFlown is the least time since any of a group was at its start. That is less than
+// its youngest age if the group has been restarted.
+func leastFlown(clock float64, g *group) float64 {
+	return min(youngest(clock, g), max(clock-g.first, 0))
+}
+
 func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent {
 	m := t.Model
 	t.derived = t.derived[:0]
@@ -224,7 +230,7 @@ func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent 
 			if m.layer.Swarm != nil {
 				o, oldest = m.swarm(g), 0
 			} else {
-				o = m.extremes(g, min(least, oldest), oldest, t.centre)
+				o = m.extremes(g, min(leastFlown(t.clock, g), oldest), oldest, t.centre)
 			}
 			diagonal, streak := m.diagonal*roundedScale(g.scale), o.visibleSpeed*(1+m.layer.Lift)*min(m.layer.Stretch, g.life)
 			if m.layer.Swarm != nil {

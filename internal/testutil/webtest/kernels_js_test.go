@@ -20,6 +20,7 @@ var (
 // testKernels runs the backend's kernels against the CPU.
 func testKernels(s *stage) {
 	s.run("collisions", collisions)
+	s.run("pickups", pickups)
 	s.run("sub-emitters", subEmitters)
 	s.run("sort", sortByDepth)
 	s.run("ribbon", ribbon)

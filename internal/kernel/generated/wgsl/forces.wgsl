@@ -112,19 +112,8 @@ fn limited(v: vec3f, longest: f32) -> vec3f {
     return v * min(longest / max(length(v), tiny), 1.0);
 }
 
-// integrate moves a particle that meets nothing. It returns its displacement, and
-// its new velocity.
-struct integrateResult { displacement: vec3f, after: vec3f }
-fn integrate(p: i32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> integrateResult {
-    var displacement: vec3f = vec3f();
-    var after: vec3f = vec3f();
-    let result1 = fly(p, 1.0, fromCentre, velocity, accel, gain, drift, orbit, seconds);
-    displacement = result1.displacement;
-    after = result1.after;
-    return integrateResult(displacement, after);
-}
-
-// fly is integrate for a layer at a scale, which is a Window's.
+// fly moves a particle that meets nothing. It returns its displacement, and its new
+// velocity. scale is its Window's.
 struct flyResult { displacement: vec3f, after: vec3f }
 fn fly(p: i32, scale: f32, fromCentre: vec2f, velocity: vec3f, accel: vec3f, gain: vec2f, drift: vec2f, orbit: f32, seconds: f32) -> flyResult {
     var displacement: vec3f = vec3f();
