@@ -173,3 +173,22 @@ func TestWithNoViewWeatherIsBornInItsShape(t *testing.T) {
 	s.steps(2, tick)
 	s.allAt("a drop", e, 30, 40)
 }
+
+func TestDiggingUnderAScrollingViewAllocatesNothing(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		tiles := s.tiled(squareTiles(1000, 4), image.Rect(0, 40, 1000, 1000))
+		level := s.build(slab(0, 0, 20, 20), slab(300, 0, 320, 20))
+		rain := weather(400)
+		rain.Rate, rain.Collision.Response = 60, particles.ResponseDie
+		s.add(0, 0, rain)
+		frame, camera := 0, lookingAt(0, 0, 1).GeoM
+		allocatesNothing(t, func() {
+			frame++
+			tiles.Set(frame, 40, false)
+			level.shapes[0].Points[0].X = float64(frame % 2)
+			camera.Translate(-3, 0)
+			s.must(s.SetView(camera, image.Rect(0, 0, viewWidth, viewHeight)))
+			s.must(s.Advance(tick))
+		})
+	})
+}
