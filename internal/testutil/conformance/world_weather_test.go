@@ -192,3 +192,18 @@ func TestDiggingUnderAScrollingViewAllocatesNothing(t *testing.T) {
 		})
 	})
 }
+
+func TestHiddenWeatherDoesNotOutliveItsView(t *testing.T) {
+	s := onCPU(t)
+	s.tiled(squareTiles(1, 1000), image.Rect(0, 0, 1, 1))
+	rain := weather(0)
+	rain.Rate, rain.Bursts, rain.Collision.Response = 0, burstOf(5), particles.ResponseDie
+	s.lookAt(100, 100, 1)
+	e := s.add(0, 0, rain)
+	s.steps(2, tick)
+	s.must(s.SetView(lookingAt(0, 0, 1).GeoM, image.Rectangle{}))
+	s.steps(2, tick)
+	s.lookAt(-5000, 0, 1)
+	s.steps(2, tick)
+	near(t, "the drops that came back", len(s.read(e, 0)), 0, 0)
+}
