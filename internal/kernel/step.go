@@ -203,6 +203,9 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		moved := Vec2{0, 0}
 		positionAge, velocityLife, moved = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, int32(event.W)&(EventImpact|EventDied) != 0)
 		waypoint = waypoint.Add(Vec4{moved.X, moved.Y, 0, 0})
+	} else {
+		// Hidden weather that no longer follows a view stops ageing, so it must not come back.
+		velocityLife.W = maxf(velocityLife.W, 0)
 	}
 	return positionAge, velocityLife, waypoint, event, tint, pose, born
 }

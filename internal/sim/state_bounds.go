@@ -50,6 +50,11 @@ func include(found *bounds.Found, c contents) geom.Box {
 	seen, pose := false, int32(0)
 	for i := range c.slots {
 		s := &c.slots[i]
+		if s.VelocityLife.W < 0 { // hidden weather, which will be seen again
+			shown := *s
+			shown.VelocityLife.W = -shown.VelocityLife.W
+			s = &shown
+		}
 		if s.PositionAge.W >= s.VelocityLife.W {
 			continue
 		}

@@ -275,7 +275,9 @@ func (t *Track) derive(parent *Track, groups []group, poolOrigin geom.Box) {
 	for i := range groups {
 		g := &groups[i]
 		earliest, oldest := 0.0, parent.Model.oldest(parent.clock, g)
-		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie
+		// Tiles can bury a particle, whatever its response.
+		buried := source.Collision.Response != particles.ResponseNone && g.Contact >= StillColliders
+		diesOfAge := source.Attraction == 0 && source.Collision.Response != particles.ResponseDie && !buried
 		if m.layer.Parent.On == particles.TriggerDeath && diesOfAge && !g.anyLife {
 			earliest = max(min(parent.Model.shortestLife-slack, g.life), 0)
 		}

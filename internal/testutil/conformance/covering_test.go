@@ -44,6 +44,9 @@ func eachCorner(s *stage, e emitters.Emitter, layer int, lag float64, visit func
 		if spot.W < 0 {
 			continue
 		}
+		if item.Layer.Order == particles.OrderY { // spot has its y in place of its z
+			spot.Z = float32((in.Extent(layer).Box.Z.Low + in.Extent(layer).Box.Z.High) / 2)
+		}
 		x, y := float64(window.OriginX)+float64(spot.X), float64(window.OriginY)+float64(spot.Y)
 		sin, cos := math.Sincos(float64(form.Z))
 		for corner := range 4 {
@@ -74,6 +77,7 @@ type randomScene struct {
 	emitters   []emitters.Emitter
 	tilts      map[emitters.Emitter][2]float64
 	obstacles  obstacles
+	tileMap    *emitters.TileMap
 	restless   bool // the colliders move
 	corners    int
 }
@@ -94,6 +98,8 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	}
 	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	s.SetColliders(r.obstacles)
+	r.tileMap = r.tiles(s.t, r.x, r.y)
+	s.SetTiles(r.tileMap)
 	s.must(s.SetGround(pickOne(r.dice, math.Inf(-1), 0, -20)))
 	r.changeForces()
 	return r
@@ -101,6 +107,8 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 
 func (r *randomScene) changeForces() {
 	r.must(r.SetWind(r.wind(r.x, r.y)))
+	r.must(r.look(r.System, r.x, r.y))
+	r.dig(r.tileMap)
 	r.must(r.SetAttractors(r.attractor(r.x, r.y), r.attractor(r.x, r.y)))
 }
 

@@ -189,6 +189,7 @@ func (d *dice) effect() *particles.Effect {
 			d.lives(&l)
 		}
 		d.gameplay(effect, &l)
+		d.terrain(&l)
 		effect.Layers = append(effect.Layers, l)
 	}
 	return effect
@@ -222,7 +223,7 @@ func (s obstacles) Colliders() []particles.Collider { return s }
 
 func (d *dice) obstacles(x, y float64) (s obstacles) {
 	for id := range 12 {
-		c, centre := particles.Collider{ID: id, Radius: d.between(2, 40)}, d.vec(130)
+		c, centre := particles.Collider{ID: id, Radius: d.between(2, 40), Tags: d.Uint64N(4)}, d.vec(130)
 		corners, angle := 1+d.IntN(4), d.around(4)
 		for i := range corners {
 			sin, cos := math.Sincos(angle + 2*math.Pi*float64(i)/float64(corners))

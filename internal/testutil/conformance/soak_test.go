@@ -418,7 +418,7 @@ func (k *soak) call() {
 	pickOne(k.dice,
 		k.create, k.create, k.create, k.adjust, k.adjust, k.adjust, k.drive, k.drive, k.drive, k.drive, k.playWith,
 		k.advance, k.advance, k.advance, k.advance, k.advance, k.rearrange, k.draw, k.compare,
-		pickOne(k.dice, k.blunder, k.saveOrLoad, func() { k.remove(pickOne(k.dice, k.nodes...)) }),
+		pickOne(k.dice, k.blunder, k.saveOrLoad, k.changeLevel, func() { k.remove(pickOne(k.dice, k.nodes...)) }),
 	)()
 }
 

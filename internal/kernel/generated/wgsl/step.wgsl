@@ -289,13 +289,19 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
     }
 //when Forces
     if (programInt(p + programFlags) & FlagWeather) != 0 && followsView(p, w) {
+//when !Forces
+    {
+//when Forces
         var moved = vec2f(0.0, 0.0);
         let result7 = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, (i32(event.w) & 6) != 0);
         positionAge = result7.newPositionAge;
         velocityLife = result7.newVelocityLife;
         moved = result7.moved;
         waypoint = waypoint + vec4f(moved.x, moved.y, 0.0, 0.0);
-    }
+    } else {
 //when always
+        // Hidden weather that no longer follows a view stops ageing, so it must not come back.
+        velocityLife.w = max(velocityLife.w, 0.0);
+    }
     return StepParticleResult(positionAge, velocityLife, waypoint, event, tint, pose, born);
 }
