@@ -12,22 +12,29 @@ import (
 // which need only the first release's API.
 func init() {
 	gameScenes = append(gameScenes,
-		gameScene{"glowing-campfires", func(p *playfield) { p.litCampfires(false) }},
-		gameScene{"lit-campfires", func(p *playfield) { p.litCampfires(true) }},
+		// Glow and light are all that this adds to campfires. Its smoke is not lit.
+		gameScene{"glowing-campfires", func(p *playfield) {
+			fire := glowingCampfire()
+			fire.Layer("smoke").Lit = false
+			p.campfiresAtNight(fire)
+		}},
+		// As in the fire example, the smoke is lit, and the painted halo is gone.
+		gameScene{"lit-campfires", func(p *playfield) {
+			fire := glowingCampfire()
+			fire.Layers = slices.DeleteFunc(fire.Layers, func(l particles.Layer) bool { return l.Name == "glow" })
+			p.campfiresAtNight(fire)
+		}},
 	)
 }
 
-// litCampfires has flames and embers that glow, and flames that light the scene. With lit
-// smoke, that also takes the place of the preset's painted halo, as in the fire example.
-func (p *playfield) litCampfires(litSmoke bool) {
+// glowingCampfire adds glow to the preset, whose flames give light and whose smoke is lit.
+func glowingCampfire() *particles.Effect {
 	fire := presets.Campfire()
-	fire.Layer("flames").Glow, fire.Layer("flames").Light = 0.2, 0.1
-	fire.Layer("core").Glow, fire.Layer("core").Light = 0.2, 0.1
-	fire.Layer("embers").Glow = 6
-	if litSmoke {
-		fire.Layer("smoke").Lit = true
-		fire.Layers = slices.DeleteFunc(fire.Layers, func(l particles.Layer) bool { return l.Name == "glow" })
-	}
+	fire.Layer("flames").Glow, fire.Layer("core").Glow, fire.Layer("embers").Glow = 0.2, 0.2, 6
+	return fire
+}
+
+func (p *playfield) campfiresAtNight(fire *particles.Effect) {
 	p.campfires(fire)
 	p.camera.Lighting = &emitters.Lighting{Ambient: particles.Hex(0x202838, 1)}
 }

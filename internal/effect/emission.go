@@ -26,9 +26,36 @@ type lighting struct {
 	Twins [Emissions]*Layer
 	// IsEmission says that this is such a twin.
 	IsEmission bool
-	// Underlay says that the layer is lit, has only hazes and lit layers before it in its
-	// effect, and has one that is not lit after it: it is the smoke behind a fire.
-	Underlay bool
+	// Place is where a lit layer is among its effect's unlit ones.
+	Place LitPlace
+}
+
+// LitPlace says which way a lit layer may be moved past other particles, to save passes.
+type LitPlace int
+
+const (
+	// Apart is for a layer that is not lit, or whose effect is all lit. It is never moved.
+	Apart LitPlace = iota
+	// Behind is before all the unlit layers, as the smoke behind a fire is.
+	Behind
+	Between
+	InFront
+)
+
+// placeOf is the LitPlace of one of an effect's layers. A gas has a flame of its own to
+// stay under.
+func placeOf(layers []*Layer, index int) LitPlace {
+	unlit := func(l *Layer) bool { return !l.Lit && l.Distortion == 0 }
+	before, after := slices.ContainsFunc(layers[:index], unlit), slices.ContainsFunc(layers[index+1:], unlit)
+	switch l := layers[index]; {
+	case l.Lit && before && after:
+		return Between
+	case l.Lit && after:
+		return Behind
+	case l.Lit && before && l.Gas == nil:
+		return InFront
+	}
+	return Apart
 }
 
 // Amount is how much of an emission the layer gives off.
@@ -38,9 +65,8 @@ func (l *Layer) Amount(kind Emission) float64 {
 
 // compileEmissions comes last, since a twin is a copy of the finished layer.
 func (e *Compiled) compileEmissions() {
-	firstUnlit := slices.IndexFunc(e.Layers, func(l *Layer) bool { return !l.Lit && l.Distortion == 0 })
 	for i, l := range e.Layers {
-		l.lighting = lighting{Underlay: l.Lit && i < firstUnlit}
+		l.lighting = lighting{Place: placeOf(e.Layers, i)}
 		for kind := range Emissions {
 			if l.Amount(kind) > 0 {
 				l.Twins[kind] = l.twin()

@@ -99,9 +99,32 @@ func (p *Plan) beginTurn(order []ordered) (end Step, needed bool) {
 	return Step{EndLit, areas}, true
 }
 
-// underlies says that a lit pool may go under its neighbours' unlit particles, and so
-// share a pass with their lit ones.
-func underlies(e *Entry) bool { return e.Lit && e.Layer != nil && e.Layer.Underlay }
+// maxExactLit is the most lit pools of a list that keep their places between or in front of
+// their effects' unlit layers. Where they overlap, that takes a pass and an overlay for each.
+const maxExactLit = 8
+
+func placeOf(e *Entry) effect.LitPlace {
+	if !e.Lit || e.Layer == nil {
+		return effect.Apart
+	}
+	return e.Layer.Place
+}
+
+// placeLit says which of a list's lit pools may pass unlit particles, and so share a
+// pass with other lit ones.
+func placeLit(entries []Entry) {
+	costly := 0
+	for i := range entries {
+		if placeOf(&entries[i]) > effect.Behind && !entries[i].Area.Empty() {
+			costly++
+		}
+	}
+	for i := range entries {
+		e, many := &entries[i], costly > maxExactLit
+		place := placeOf(e)
+		e.sinks, e.rises = place == effect.Behind || (many && place == effect.Between), many && place == effect.InFront
+	}
+}
 
 // KeepOnlyLight cuts a plan down to writing the light on the target. Whatever has been
 // fetched for the whole plan then serves the drawing that follows.

@@ -86,6 +86,9 @@ func TestLitEntriesSharePassesWhereOrderAllows(t *testing.T) {
 	fire, smoke := compiled(t, particles.Layer{Lit: true}, particles.Layer{}), compiled(t, particles.Layer{Lit: true})[0]
 	area := image.Rect(0, 0, 100, 100)
 	under, flame := poolOf(fire[0], area), poolOf(fire[1], area)
+	mixed := compiled(t, particles.Layer{}, particles.Layer{Lit: true}, particles.Layer{}, particles.Layer{Lit: true})
+	layered := []Entry{poolOf(mixed[0], area), poolOf(mixed[1], area), poolOf(mixed[2], area), poolOf(mixed[3], area)}
+	litPass := []StepKind{DrawOverlay, BeginLit, DrawOverlay, EndLit}
 	person := sprite(area)
 	person.Lit = true
 	for name, c := range map[string]struct {
@@ -94,6 +97,9 @@ func TestLitEntriesSharePassesWhereOrderAllows(t *testing.T) {
 	}{
 		"nothing":                  {nil, []StepKind{LightTarget}},
 		"overlapping fires":        {[]Entry{under, flame, under, flame, under, flame}, []StepKind{DrawOverlay, LightTarget, DrawOverlay}},
+		"a few layered effects":    {slices.Repeat(layered, 4), append([]StepKind{LightTarget}, slices.Repeat(litPass, 8)...)},
+		"many layered effects":     {slices.Repeat(layered, 50), append([]StepKind{DrawOverlay, LightTarget}, litPass...)},
+		"many, under a sprite":     {append(slices.Repeat(layered, 50), person, flame), slices.Concat([]StepKind{DrawOverlay, LightTarget}, litPass, []StepKind{BeginLit, DrawSprite, EndLit, DrawOverlay})},
 		"a sprite behind a fire":   {[]Entry{person, under, flame}, []StepKind{DrawSprite, DrawOverlay, LightTarget, DrawOverlay}},
 		"a sprite before a flame":  {[]Entry{flame, person}, []StepKind{LightTarget, DrawOverlay, BeginLit, DrawSprite, EndLit}},
 		"only smoke before flames": {[]Entry{flame, poolOf(smoke, area)}, []StepKind{LightTarget, DrawOverlay, BeginLit, DrawOverlay, EndLit}},
