@@ -40,6 +40,8 @@ type Entry struct {
 	Leading bool
 	// Lit says that the light falls on the entry.
 	Lit bool
+	// These say that a lit pool may go under, or over, its neighbours' unlit particles.
+	sinks, rises bool
 	// Follows says that the quads drawn before this pool's are of the entry before it in
 	// the list. The plan sets it.
 	Follows bool

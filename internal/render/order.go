@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A drawing goes in rounds of four phases. Each entry is put in the earliest round
+// A drawing goes in rounds of five phases. Each entry is put in the earliest round
 // that leaves it on top of every earlier entry that it overlaps. Entries that do
 // not overlap can be drawn in any order, so the picture is that of the list.
 type phase int32
@@ -14,6 +14,7 @@ const (
 	hazePhase phase = iota
 	litPhase
 	particlePhase
+	litOverPhase
 	spritePhase
 	phases
 )
@@ -24,6 +25,8 @@ func phaseOf(e *Entry) phase {
 		return spritePhase
 	case e.Haze > 0:
 		return hazePhase
+	case e.rises:
+		return litOverPhase
 	case e.Lit:
 		return litPhase
 	}
@@ -49,10 +52,11 @@ func (o ordered) index() int  { return int(uint32(o)) }
 
 // sort appends the entries to order, as they are to be drawn.
 func (s *scheduler) sort(order []ordered, entries []Entry, target *Target) []ordered {
+	placeLit(entries)
 	oneRound := true
 	for i := range entries {
 		e := &entries[i]
-		oneRound = oneRound && e.Backend != nil && (e.Haze == 0 || e.Leading) && (!e.Lit || underlies(e))
+		oneRound = oneRound && e.Backend != nil && (e.Haze == 0 || e.Leading) && (!e.Lit || e.sinks || e.rises)
 	}
 	if !oneRound {
 		s.columns = (target.Size.X + cellSide - 1) / cellSide
@@ -88,11 +92,11 @@ func turnAbove(e *Entry, below int32) int32 {
 	switch {
 	case e.Haze > 0 && e.Leading:
 		// It may go under its neighbours' particles, and so share a pass with their hazes.
-		below -= int32(particlePhase)
+		below -= int32(litOverPhase)
 	case e.Haze > 0:
 		below++
-	case underlies(e):
-		below -= int32(particlePhase - litPhase)
+	case e.sinks || own == int32(particlePhase):
+		below -= int32(litOverPhase) - own
 	}
 	rounds := (max(below-own, 0) + int32(phases) - 1) / int32(phases)
 	return rounds*int32(phases) + own

@@ -162,7 +162,7 @@ func (p *Plan) add(entries []Entry) {
 		switch phase(turn) % phases {
 		case hazePhase:
 			p.addHazes(order[:count])
-		case litPhase, particlePhase:
+		case litPhase, particlePhase, litOverPhase:
 			p.addInPalettes(order[:count])
 		default:
 			for _, o := range order[:count] {
