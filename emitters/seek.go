@@ -18,7 +18,7 @@ import (
 // the game emitted by hand is gone, and no hits are reported on the way.
 //
 // It costs about as much as updating for the effect's longest life, or for the
-// time sought if that is shorter.
+// time sought if that is shorter. A swarm or a gas is stepped through all of it.
 func (e Emitter) Seek(seconds float64) error {
 	if !(seconds >= 0 && seconds <= particles.MaxLife) {
 		return &particles.FieldError{Field: "seconds", Reason: fmt.Sprintf("is %g, but must be from 0 to %d", seconds, particles.MaxLife)}

@@ -80,6 +80,9 @@ var sparse = []string{"dust", "hit", "muzzleflash", "lightning", "beam", "splash
 func TestBoundsAreTight(t *testing.T) {
 	testutil.SkipIfShort(t, "it is a long run")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
+		if isGas(effect) {
+			return // its smoke has no quads to measure
+		}
 		const seeds = 3
 		var mean, worst float64
 		for seed := range uint64(seeds) {

@@ -80,7 +80,7 @@ func Shockwave() *particles.Effect {
 	racing := func() particles.Curve {
 		var curve particles.Curve
 		for t := 0.0; t <= 1; t += 1.0 / 16 {
-			curve = append(curve, particles.Key{At: t, Value: 1 - 0.94*math.Pow(1-t, 3)})
+			curve = append(curve, particles.Key{At: t, Value: 1 - 0.94*(1-t)*(1-t)*(1-t)})
 		}
 		return curve
 	}

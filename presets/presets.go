@@ -32,6 +32,7 @@ func catalogue() []preset {
 		{"rain", Rain}, {"snow", Snow}, {"exhaust", Exhaust}, {"fireworks", Fireworks}, {"magic", Magic},
 		{"dust", Dust}, {"hit", Hit}, {"muzzleflash", MuzzleFlash}, {"shockwave", Shockwave}, {"lightning", Lightning}, {"beam", Beam},
 		{"splash", Splash}, {"leaves", Leaves}, {"bubbles", Bubbles}, {"confetti", Confetti}, {"heal", Heal},
+		{"gasfire", GasFire}, {"gassmoke", GasSmoke}, {"fireball", Fireball},
 	}
 }
 

@@ -42,6 +42,8 @@ func eachPreset(t *testing.T, test func(t *testing.T, effect *particles.Effect))
 	}
 }
 
+func isGas(effect *particles.Effect) bool { return effect.Layers[0].Gas != nil }
+
 func play(t *testing.T, effect *particles.Effect, seed uint64) (*emitters.System, emitters.Emitter) {
 	t.Helper()
 	fx := testutil.NewSystem(t, emitters.Options{Backend: emitters.BackendCPU, Seed: seed})
@@ -72,8 +74,8 @@ func live(t *testing.T, e emitters.Emitter, layer int) []particles.Particle {
 }
 
 func TestByName(t *testing.T) {
-	if got := len(presets.Names()); got < 21 {
-		t.Errorf("there are %d presets, want at least 21", got)
+	if got := len(presets.Names()); got != 24 {
+		t.Errorf("there are %d presets, want 24", got)
 	}
 	for _, name := range presets.Names() {
 		if effect, found := presets.ByName(name); !found || effect.Name != name {
@@ -131,12 +133,15 @@ func TestEffectsAreFreshAndShareOnlyImages(t *testing.T) {
 	})
 }
 
-// brief has a tick at which each short one-shot is at its height.
-var brief = map[string]int{"dust": 14, "hit": 3, "muzzleflash": 2, "shockwave": 12, "splash": 15, "heal": 40}
+// brief has a tick at which each short one-shot is at its height, or a gas has formed.
+var brief = map[string]int{"dust": 14, "hit": 3, "muzzleflash": 2, "shockwave": 12, "splash": 15, "heal": 40, "gasfire": 40, "gassmoke": 40, "fireball": 20}
 
 func TestPresetsShowOnDarkAndLight(t *testing.T) {
 	testutil.SkipIfShort(t, "it draws every preset in software")
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
+		if isGas(effect) {
+			effect.Prewarm = 0 // it is slow
+		}
 		fx, e := play(t, effect, 1)
 		run(t, fx, cmp.Or(brief[effect.Name], 90))
 		bounds := e.Bounds()
@@ -169,6 +174,9 @@ func TestPresetsFollowTheWind(t *testing.T) {
 	eachPreset(t, func(t *testing.T, effect *particles.Effect) {
 		if effect.Name == "shockwave" || effect.Name == "heal" {
 			return // they are only light
+		}
+		if isGas(effect) {
+			return // its smoke is no particles
 		}
 		meanX := func(wind float64) (mean float64) {
 			fx, e := play(t, effect, 1)

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	columns               = 7
+	columns               = 8
 	tileWidth, tileHeight = 240, 300
 	gap                   = 4
 	// floorY is the top of a collider in every tile, in the tile's pixels.
@@ -61,6 +61,10 @@ var poses = map[string]pose{
 	"bubbles":     {x: 120, y: floorY - 4, zoom: 1, ticks: 60},
 	"confetti":    {x: 120, y: floorY, zoom: 1, ticks: 32},
 	"heal":        {x: 120, y: floorY - 40, zoom: 1.67, ticks: 38},
+
+	"gasfire":  {x: 112, y: floorY, zoom: 0.92, ticks: 60, wind: 8},
+	"gassmoke": {x: 110, y: floorY, zoom: 0.7, ticks: 60, wind: 8},
+	"fireball": {x: 120, y: 170, zoom: 0.8, ticks: 28},
 }
 
 // floor is a level line at a y in the world.

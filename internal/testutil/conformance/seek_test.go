@@ -9,6 +9,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/presets"
 )
 
 func TestSeekGoesEitherWayWhilePaused(t *testing.T) {
@@ -119,6 +120,25 @@ func TestSeekRemembersLivesThatAVariationLengthens(t *testing.T) {
 	e := s.add(0, 0, particles.Layer{Bursts: burstOf(1), Life: particles.Fixed(1), Speed: particles.Fixed(10)})
 	s.must(errors.Join(e.SetVariation(particles.Variation{Life: 4}), e.Seek(3)))
 	s.nearXY("the particle", s.only(e).Position, 30, 0, 0.001)
+}
+
+func TestSeekPlaysAGasAgain(t *testing.T) {
+	s := onCPU(t)
+	e := s.addIn(s.Root(), 0, 0, presets.Fireball(), nil)
+	camera := lookingAt(-160, -200, 0.2)
+	s.steps(10, tick)
+	want := s.picture(64, 64, camera)
+	if count, _ := lit(want); count < 100 {
+		t.Fatalf("only %d pixels are lit", count)
+	}
+	s.steps(6, tick)
+	later := s.picture(64, 64, camera)
+	e.SetPaused(true)
+	s.steps(1, tick)
+	s.must(e.Seek(10 * tick))
+	samePixels(t, "after seeking back", s.picture(64, 64, camera), want)
+	s.must(e.Seek(16 * tick))
+	samePixels(t, "after seeking on", s.picture(64, 64, camera), later)
 }
 
 func TestSeekRefusesATimeOutOfRange(t *testing.T) {
