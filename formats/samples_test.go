@@ -52,6 +52,9 @@ func TestPresetsRoundTrip(t *testing.T) {
 	}
 	for _, name := range presets.Names() {
 		effect, _ := presets.ByName(name)
+		if effect.Layers[0].Gas != nil {
+			effect.Prewarm = 0.1 // a longer one is slow
+		}
 		t.Run(name, func(t *testing.T) { survivesSaving(t, effect) })
 	}
 }

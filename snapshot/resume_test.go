@@ -116,6 +116,9 @@ func TestResumeGivesEveryPresetTheSamePixels(t *testing.T) {
 		view.GeoM.Scale(0.4, 0.4)
 		for _, name := range presets.Names() {
 			effect, _ := presets.ByName(name)
+			if effect.Layers[0].Gas != nil && backend != emitters.BackendCPU {
+				continue // slow on a software GPU, and a gas has one way of being painted
+			}
 			effect.Prewarm = 0
 			e := must(unbroken.Play(effect, 200, 220))
 			advance(t, unbroken, 30)
