@@ -11,9 +11,9 @@ import (
 func (h Node) Recolor() particles.Color { return h.get().recolor }
 
 // SetRecolor changes the hue of the particles in and under the node, those already
-// born included, and keeps their light and shade: what was a pure colour becomes this
-// one, what was white-hot stays white, and grey smoke stays grey. It acts on the
-// sprite, the gradient and the tint together.
+// born included, and keeps their light and shade: a fire's orange becomes this colour,
+// its red a deeper shade and its yellow a lighter one, and white and grey stay as they
+// are. It acts on the sprite, the gradient and the tint together.
 //
 // Each channel is from 0 to 1. Alpha is how much of the change is made, so the zero
 // colour makes none, and leaves the choice to the node's ancestors. The game's own

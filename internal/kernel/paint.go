@@ -151,17 +151,34 @@ func Ink(sprite, color Vec4) Vec4 {
 	return Vec4{minf(ink.X, 1), minf(ink.Y, 1), minf(ink.Z, 1), ink.W}
 }
 
-// Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
-// hue becomes the other colour, times its own brightness. The more the two lesser channels
-// hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
+// bias bends a fraction toward 1, or toward 0 if the odds are below 1. It keeps both ends.
+func bias(fraction, odds float32) float32 {
+	return fraction * odds / (fraction*odds + 1 - fraction)
+}
+
+// Recolor gives a colour the hue of another, by the fraction in that one's alpha. It keeps
+// the greatest channel, and the least unless the other colour is paler. Where the middle
+// channel lies between those two is the colour's shade, as from red through orange to
+// yellow. Half way gives just the other colour, less a deeper one, and more a lighter.
 func Recolor(color, to Vec4) Vec4 {
 	if to.W == 0 {
 		return color
 	}
-	brightest := maxf(color.X, maxf(color.Y, color.Z))
-	pale := 0.5 * (color.X + color.Y + color.Z - brightest)
-	pure := brightest - pale
-	return color.Mix(Vec4{pale + pure*to.X, pale + pure*to.Y, pale + pure*to.Z, color.W}, to.W)
+	most := maxf(color.X, maxf(color.Y, color.Z))
+	least := minf(color.X, minf(color.Y, color.Z))
+	shade := clamp((color.X+color.Y+color.Z-most-2*least)/maxf(most-least, 1e-6), 0, 1)
+	odds := (0.7 + 0.1*shade) / (1.4 - 1.3*shade) // from a half, through 1, to 8
+
+	top := maxf(to.X, maxf(to.Y, to.Z))
+	bottom := minf(to.X, minf(to.Y, to.Z))
+	hue := Vec3{to.X - bottom, to.Y - bottom, to.Z - bottom}.Scale(1 / maxf(top-bottom, 1e-6))
+	white := maxf(least, most*bias(bottom/maxf(top, 1e-6), minf(odds, 1)))
+	// A primary hue has no middle channel to raise, so its lighter shades are paler.
+	primary := clamp(2-hue.X-hue.Y-hue.Z, 0, 1)
+	white += (most - white) * primary * primary * primary * 0.8 * maxf(shade-0.5, 0)
+	base := least + top*(white-least)
+	pure := top * (most - white)
+	return color.Mix(Vec4{base + pure*bias(hue.X, odds), base + pure*bias(hue.Y, odds), base + pure*bias(hue.Z, odds), color.W}, to.W)
 }
 
 // RecoloredInk is Ink for a pool that may be recoloured.

@@ -25,6 +25,16 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
+func TestOwnShaders(t *testing.T) {
+	sharingEachBackend(t, []namedTest{
+		{"a shader is given its inputs", aShaderIsGivenItsInputs},
+		{"a shaders random number is each particles own", aShadersRandomNumberIsEachParticlesOwn},
+		{"render refuses a shader by name", renderRefusesAShaderByName},
+		{"an effect with a shader stays where its particles can be fetched", anEffectWithAShaderStaysWhereItsParticlesCanBeFetched},
+		{"a shader keeps every other look", aShaderKeepsEveryOtherLook},
+	})
+}
+
 // probeShader shows one of its inputs. Its names are also those of the code round it.
 const probeShader = `//kage:unit pixels
 
@@ -61,66 +71,65 @@ func probed(level float64) particles.Layer {
 	}
 }
 
-func TestAShaderIsGivenItsInputs(t *testing.T) {
+func aShaderIsGivenItsInputs(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		aged := placed(4, 2, 0, pureWhite)
-		aged.Age = 4
-		s.show(probed(1), aged)
-		s.show(probed(2), placed(4, 6, 0, pureWhite))
-		shifted := s.show(probed(2), placed(4, 10, 0, color.RGBA{255, 255, 51, 255}))
-		s.must(shifted.SetUniform("Level", 0))
-		s.must(shifted.SetUniform("Surface", 0, 0, 1, 0))
-		s.show(blocks(4), placed(2, 14, 0, pureRed))
-		s.show(probed(0), placed(4, 18, 0, pureWhite))
-		check := func(when string) {
-			img := s.over(pureBlack, 8, 20, nil)
-			s.pixelIs(when+": uv and age", img, 5, 0, color.RGBA{175, 32, 102, 255}, 1)
-			s.pixelIs(when+": the second image past its right edge", img, 1, 6, pureWhite, 0)
-			s.pixelIs(when+": the second image at its left edge, and its width", img, 6, 6, color.RGBA{3, 255, 0, 255}, 0)
-			s.pixelIs(when+": the sprite's next pixel, times the colour", img, 1, 10, color.RGBA{0, 0, 51, 255}, 0)
-			s.pixelIs(when+": outside the sprite", img, 6, 10, pureBlack, 0)
-			s.pixelIs(when+": a layer with no shader", img, 1, 14, pureRed, 0)
-			s.pixelIs(when+": an emitter after one with uniforms", img, 1, 18, pureRed, 0)
-		}
-		check("at first")
+	aged := placed(4, 2, 0, pureWhite)
+	aged.Age = 4
+	s.show(probed(1), aged)
+	s.show(probed(2), placed(4, 6, 0, pureWhite))
+	shifted := s.show(probed(2), placed(4, 10, 0, color.RGBA{255, 255, 51, 255}))
+	s.must(shifted.SetUniform("Level", 0))
+	s.must(shifted.SetUniform("Surface", 0, 0, 1, 0))
+	s.show(blocks(4), placed(2, 14, 0, pureRed))
+	s.show(probed(0), placed(4, 18, 0, pureWhite))
+	check := func(when string) {
+		img := s.over(pureBlack, 8, 20, nil)
+		s.pixelIs(when+": uv and age", img, 5, 0, color.RGBA{175, 32, 102, 255}, 1)
+		s.pixelIs(when+": the second image past its right edge", img, 1, 6, pureWhite, 0)
+		s.pixelIs(when+": the second image at its left edge, and its width", img, 6, 6, color.RGBA{3, 255, 0, 255}, 0)
+		s.pixelIs(when+": the sprite's next pixel, times the colour", img, 1, 10, color.RGBA{0, 0, 51, 255}, 0)
+		s.pixelIs(when+": outside the sprite", img, 6, 10, pureBlack, 0)
+		s.pixelIs(when+": a layer with no shader", img, 1, 14, pureRed, 0)
+		s.pixelIs(when+": an emitter after one with uniforms", img, 1, 18, pureRed, 0)
+	}
+	check("at first")
 
-		saved, err := s.Save()
-		s.must(err)
-		var file bytes.Buffer
-		s.must(snapshot.Write(&file, saved))
-		state, err := snapshot.Read(&file)
-		s.must(err)
-		removeAll(s.System)
-		s.must(s.Load(state))
-		check("after a snapshot")
-	})
+	saved, err := s.Save()
+	s.must(err)
+	var file bytes.Buffer
+	s.must(snapshot.Write(&file, saved))
+	state, err := snapshot.Read(&file)
+	s.must(err)
+	removeAll(s.System)
+	s.must(s.Load(state))
+	check("after a snapshot")
+	for _, child := range s.Root().Children() {
+		s.remember(child.(emitters.Emitter).Node)
+	}
 }
 
-func TestAShadersRandomNumberIsEachParticlesOwn(t *testing.T) {
+func aShadersRandomNumberIsEachParticlesOwn(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		layer, all := probed(3), []particles.Particle{}
-		for i := range 256 {
-			all = append(all, placed(float64(i%16*8+4), float64(i/16*4+2), 0, pureWhite))
-		}
-		s.show(layer, all...)
-		img, sum, seen := s.over(pureBlack, 128, 64, nil), 0.0, map[uint8]bool{}
-		for _, p := range all {
-			x, y := int(p.Position.X), int(p.Position.Y)
-			red := img.RGBAAt(x-4, y-2).R
-			s.pixelIs("the far corner of a particle", img, x+3, y+1, color.RGBA{red, 0, 0, 255}, 0)
-			sum, seen[red] = sum+float64(red)/255, true
-		}
-		near(t, "the mean of 256 even draws", sum/256, 0.5, 3/math.Sqrt(12*256))
-		near(t, "the values among them", len(seen), 162, 20) // 256 × (1 - 1/e)
-		s.steps(30, tick)
-		samePixels(t, "later", s.over(pureBlack, 128, 64, nil), img)
-	})
+	layer, all := probed(3), []particles.Particle{}
+	for i := range 256 {
+		all = append(all, placed(float64(i%16*8+4), float64(i/16*4+2), 0, pureWhite))
+	}
+	s.show(layer, all...)
+	img, sum, seen := s.over(pureBlack, 128, 64, nil), 0.0, map[uint8]bool{}
+	for _, p := range all {
+		x, y := int(p.Position.X), int(p.Position.Y)
+		red := img.RGBAAt(x-4, y-2).R
+		s.pixelIs("the far corner of a particle", img, x+3, y+1, color.RGBA{red, 0, 0, 255}, 0)
+		sum, seen[red] = sum+float64(red)/255, true
+	}
+	near(t, "the mean of 256 even draws", sum/256, 0.5, 3/math.Sqrt(12*256))
+	near(t, "the values among them", len(seen), 162, 20) // 256 × (1 - 1/e)
+	s.steps(30, tick)
+	samePixels(t, "later", s.over(pureBlack, 128, 64, nil), img)
 }
 
 // The shader is the one that a layer without any stands for.
-func TestAShaderKeepsEveryOtherLook(t *testing.T) {
+func aShaderKeepsEveryOtherLook(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
 	ramp := painted(16, 8, func(x, y int) color.RGBA { return color.RGBA{uint8(12 * x), uint8(25 * y), 60, 200} })
 	looks := map[string]func(l *particles.Layer){
@@ -132,30 +141,28 @@ func TestAShaderKeepsEveryOtherLook(t *testing.T) {
 		"soft":        func(l *particles.Layer) { l.Softness = 10 },
 		"a flipbook":  func(l *particles.Layer) { l.Flipbook = particles.Flipbook{Columns: 2, CrossFade: true} },
 	}
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		s.must(s.SetGround(0))
-		for name, change := range looks {
-			for _, art := range []*particles.PixelArt{nil, {Size: 2}} {
-				var pictures [2]*image.RGBA
-				for i, source := range []string{"", probeShader} {
-					layer := particles.Layer{Sprite: ramp, Size: particles.Fixed(11), Life: particles.Fixed(10), Shader: particles.Shader{Source: source}}
-					change(&layer)
-					older := placed(8.3, 9.2, 4, pureWhite)
-					older.Age = 3
-					removeAll(s.System)
-					s.must(s.SetPixelArt(art))
-					e := s.show(layer, older, placed(22.6, 12.3, 7, pureWhite))
-					if art != nil {
-						s.must(e.SetRecolor(particles.Hex(0x2080ff, 1)))
-					}
-					pictures[i] = s.over(color.RGBA{90, 90, 90, 255}, 32, 24, nil)
+	s.must(s.SetGround(0))
+	for name, change := range looks {
+		for _, art := range []*particles.PixelArt{nil, {Size: 2}} {
+			var pictures [2]*image.RGBA
+			for i, source := range []string{"", probeShader} {
+				layer := particles.Layer{Sprite: ramp, Size: particles.Fixed(11), Life: particles.Fixed(10), Shader: particles.Shader{Source: source}}
+				change(&layer)
+				older := placed(8.3, 9.2, 4, pureWhite)
+				older.Age = 3
+				removeAll(s.System)
+				s.must(s.SetPixelArt(art))
+				e := s.show(layer, older, placed(22.6, 12.3, 7, pureWhite))
+				if art != nil {
+					s.must(e.SetRecolor(particles.Hex(0x2080ff, 1)))
 				}
-				if mean, greatest := testutil.Difference(pictures[1], pictures[0]); greatest > 2 {
-					t.Errorf("%s, with pixel art %v: the shader changes a channel by %v, and by %.2f on average", name, art, greatest, mean)
-				}
+				pictures[i] = s.over(color.RGBA{90, 90, 90, 255}, 32, 24, nil)
+			}
+			if mean, greatest := testutil.Difference(pictures[1], pictures[0]); greatest > 2 {
+				t.Errorf("%s, with pixel art %v: the shader changes a channel by %v, and by %.2f on average", name, art, greatest, mean)
 			}
 		}
-	})
+	}
 }
 
 func TestABadShaderIsRefusedByItsOwnLine(t *testing.T) {
@@ -198,16 +205,14 @@ func TestUniformsAreHeldToTheShader(t *testing.T) {
 	}
 }
 
-func TestRenderRefusesAShaderByName(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		s.show(probed(0), placed(4, 6, 0, pureWhite)).SetName("melting")
-		s.show(blocks(4), placed(2, 2, 0, pureWhite))
-		img := testutil.Blank(8, 8, pureBlack)
-		if err := s.Render(img, nil); !errors.Is(err, emitters.ErrShaderInRender) || !strings.Contains(fmt.Sprint(err), `"melting"`) || !strings.Contains(fmt.Sprint(err), `"probe"`) {
-			t.Errorf("Render gives %v, want ErrShaderInRender with the names of the emitter and the layer", err)
-		}
-		samePixels(t, "the other emitter", img, painted(8, 8, whiteIn(squareAt(0, 0, 4))))
-	})
+func renderRefusesAShaderByName(t *testing.T, s *stage) {
+	s.show(probed(0), placed(4, 6, 0, pureWhite)).SetName("melting")
+	s.show(blocks(4), placed(2, 2, 0, pureWhite))
+	img := testutil.Blank(8, 8, pureBlack)
+	if err := s.Render(img, nil); !errors.Is(err, emitters.ErrShaderInRender) || !strings.Contains(fmt.Sprint(err), `"melting"`) || !strings.Contains(fmt.Sprint(err), `"probe"`) {
+		t.Errorf("Render gives %v, want ErrShaderInRender with the names of the emitter and the layer", err)
+	}
+	samePixels(t, "the other emitter", img, painted(8, 8, whiteIn(squareAt(0, 0, 4))))
 }
 
 func TestStylesAllocateNothing(t *testing.T) {
@@ -250,19 +255,17 @@ func TestTheManualsShadersCompile(t *testing.T) {
 	}
 }
 
-func TestAnEffectWithAShaderStaysWhereItsParticlesCanBeFetched(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
-		cpu := probe.Inspect(s.System).Engine.Backends.CPU()
-		for capacity, leavesWebGPU := range map[int]bool{1 << 10: false, 1<<18 + 1: true} {
-			layer := probed(0)
-			layer.Capacity, layer.Bursts = capacity, burstOf(1)
-			e := s.add(0, 0, layer)
-			s.steps(1, tick)
-			if got, want := probe.Instance(e).Backend() == cpu, s.backend == emitters.BackendCPU || (leavesWebGPU && s.backend == emitters.BackendWebGPU); got != want {
-				t.Errorf("with a capacity of %d, being on the CPU is %v, want %v", capacity, got, want)
-			}
+func anEffectWithAShaderStaysWhereItsParticlesCanBeFetched(t *testing.T, s *stage) {
+	cpu := probe.Inspect(s.System).Engine.Backends.CPU()
+	for capacity, leavesWebGPU := range map[int]bool{1 << 10: false, 1<<18 + 1: true} {
+		layer := probed(0)
+		layer.Capacity, layer.Bursts = capacity, burstOf(1)
+		e := s.add(0, 0, layer)
+		s.steps(1, tick)
+		if got, want := probe.Instance(e).Backend() == cpu, s.backend == emitters.BackendCPU || (leavesWebGPU && s.backend == emitters.BackendWebGPU); got != want {
+			t.Errorf("with a capacity of %d, being on the CPU is %v, want %v", capacity, got, want)
 		}
-	})
+	}
 }
 
 func TestSavingAShadersFileReloadsItUnlessItIsBad(t *testing.T) {
