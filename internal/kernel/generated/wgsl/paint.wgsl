@@ -151,17 +151,34 @@ fn Ink(sprite: vec4f, color: vec4f) -> vec4f {
     return vec4f(min(ink.x, 1.0), min(ink.y, 1.0), min(ink.z, 1.0), ink.w);
 }
 
-// Recolor gives a colour the hue of another, by the fraction in that one's alpha. A pure
-// hue becomes the other colour, times its own brightness. The more the two lesser channels
-// hold, the paler the result, so a fire's red, yellow and white keep their order of lightness.
+// bias bends a fraction toward 1, or toward 0 if the odds are below 1. It keeps both ends.
+fn bias(fraction: f32, odds: f32) -> f32 {
+    return fraction * odds / (fraction * odds + 1.0 - fraction);
+}
+
+// Recolor gives a colour the hue of another, by the fraction in that one's alpha. It keeps
+// the greatest channel, and the least unless the other colour is paler. Where the middle
+// channel lies between those two is the colour's shade, as from red through orange to
+// yellow. Half way gives just the other colour, less a deeper one, and more a lighter.
 fn Recolor(color: vec4f, to: vec4f) -> vec4f {
     if to.w == 0.0 {
         return color;
     }
-    let brightest = max(color.x, max(color.y, color.z));
-    let pale = 0.5 * (color.x + color.y + color.z - brightest);
-    let pure = brightest - pale;
-    return mix(color, vec4f(pale + pure * to.x, pale + pure * to.y, pale + pure * to.z, color.w), to.w);
+    let most = max(color.x, max(color.y, color.z));
+    let least = min(color.x, min(color.y, color.z));
+    let shade = clamp((color.x + color.y + color.z - most - 2.0 * least) / max(most - least, 1e-06), 0.0, 1.0);
+    let odds = (0.7 + 0.1 * shade) / (1.4 - 1.3 * shade);
+    // from a half, through 1, to 8
+    let top = max(to.x, max(to.y, to.z));
+    let bottom = min(to.x, min(to.y, to.z));
+    let hue = vec3f(to.x - bottom, to.y - bottom, to.z - bottom) * (1.0 / max(top - bottom, 1e-06));
+    var white = max(least, most * bias(bottom / max(top, 1e-06), min(odds, 1.0)));
+    // A primary hue has no middle channel to raise, so its lighter shades are paler.
+    let primary = clamp(2.0 - hue.x - hue.y - hue.z, 0.0, 1.0);
+    white = white + (most - white) * primary * primary * primary * 0.8 * max(shade - 0.5, 0.0);
+    let base = least + top * (white - least);
+    let pure = top * (most - white);
+    return mix(color, vec4f(base + pure * bias(hue.x, odds), base + pure * bias(hue.y, odds), base + pure * bias(hue.z, odds), color.w), to.w);
 }
 
 // RecoloredInk is Ink for a pool that may be recoloured.
