@@ -25,6 +25,9 @@ func catalogue() Site {
 		thumbnail := sync.OnceValues(func() (film.Take, error) {
 			effect, _ := presets.ByName(name)
 			shoot := film.Shoot{Size: image.Pt(240, 180), At: -1, Duration: -1, Probes: 6}
+			if film.HasGas(effect) {
+				shoot.At = 0.4 // seconds; it spares the search for the fullest moment
+			}
 			return shoot.Render(effect, film.Quietly)
 		})
 		site["presets/"+name+".png"] = func() ([]byte, error) {

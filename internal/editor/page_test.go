@@ -313,8 +313,7 @@ func saveEveryPreset(d *driver) {
 	for _, name := range presets.Names() {
 		d.WaitFor(fmt.Sprintf(click, "#toolbar button", "new or open…"))
 		d.WaitFor(fmt.Sprintf(click, "dialog[open] .card", name))
-		d.WaitFor("probe.playback.playing")
-		d.scrub(0)
+		d.WaitFor(`probe.playback.playing && document.querySelector('[aria-label="Pause"]')?.dispatchEvent(new Event("click"))`)
 		d.WaitFor(fmt.Sprintf(click, "#toolbar button", "save"))
 		d.WaitFor(`document.querySelector("dialog[open] footer .primary")?.click() ?? probe.notice("status").includes("Saved ` + name + `.json")`)
 		if want, _ := presets.ByName(name); !sameFiles(d.load(name+".json"), want) {

@@ -72,6 +72,11 @@ func NeedsTravel(effect *particles.Effect) bool {
 	})
 }
 
+// HasGas reports whether the effect has a gas, which is too slow to play many times over.
+func HasGas(effect *particles.Effect) bool {
+	return slices.ContainsFunc(effect.Layers, func(l particles.Layer) bool { return l.Gas != nil })
+}
+
 // usualLength is the seconds that an endless effect is filmed for.
 const usualLength = 3.0
 

@@ -125,7 +125,7 @@ func (g *game) Update() error {
 			*seek = min(*seek, g.longestReplay())
 		}
 		g.report(g.seek(*seek, edited))
-	case !g.clock.Playing && edited: // an edit to births would otherwise not show
+	case !g.clock.Playing && edited && !film.HasGas(g.effect): // an edit to births would otherwise not show
 		g.report(g.seek(min(g.now, g.longestReplay()), true))
 	case !g.clock.Playing:
 	case g.period.Once && g.now > g.period.Length+restBetweenPlays && g.emitter.Finished():

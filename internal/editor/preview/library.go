@@ -160,6 +160,12 @@ func (l *library) frame(none) (*emitters.Bounds, error) {
 	if l.effect == nil || load(l.effect) > 50_000 {
 		return nil, nil
 	}
+	for _, layer := range l.effect.Layers {
+		if layer.Gas != nil { // it stays within its grid
+			g := fields.WithDefaults(*layer.Gas)
+			return &emitters.Bounds{MinX: g.Offset.X - g.Width/2, MinY: g.Offset.Y - g.Height/2, MaxX: g.Offset.X + g.Width/2, MaxY: g.Offset.Y + g.Height/2}, nil
+		}
+	}
 	seen, err := film.Frame(l.effect, seed, film.BestPeriod(l.effect).Moments(8), breathing(func(float64) {}))
 	if !seen.Visible {
 		return nil, err

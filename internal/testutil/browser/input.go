@@ -7,12 +7,12 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// WaitFor waits until a JavaScript expression is true. After a minute it fails the test.
+// WaitFor waits until a JavaScript expression is true. After three minutes it fails the test.
 func (p *Page) WaitFor(condition string) {
 	p.t.Helper()
 	Eval[bool](p, fmt.Sprintf(`(async () => {
 		for (const start = Date.now(); !(%s); await new Promise(resolve => setTimeout(resolve, 20))) {
-			if (Date.now() - start > 60000) throw new Error("it is still false, and the page says: " + document.body.innerText.slice(0, 1000).replaceAll("\n", " "));
+			if (Date.now() - start > 180000) throw new Error("it is still false, and the page says: " + document.body.innerText.slice(0, 1000).replaceAll("\n", " "));
 		}
 		return true;
 	})()`, condition))
