@@ -80,7 +80,8 @@ func Accelerate(m *Memory, s *Step, x, y, axis int32) float32 {
 	}
 	speed = mix(speed+push*s.Dt, along(s.Wind, axis), s.dragged)
 
-	for i := int32(0); i < s.SourceCount; i++ {
+	count := sourcesNear(s, s.gripping, at)
+	for i := int32(0); i < count; i++ {
 		source := &s.Sources[i]
 		if source.Grip > 0 && at.Sub(source.From).Dot(at.Sub(source.From)) < source.reach {
 			speed = mix(along(source.Velocity, axis), speed, exp(-source.Grip*weightOf(m, source, at, 1)))

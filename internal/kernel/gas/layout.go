@@ -78,6 +78,9 @@ type Step struct {
 	kept           Vec3
 	burnt, dragged float32
 	spare          float32 //nolint:unused // it keeps sources on vectors of four words
+	// The left, top, right and bottom of the boxes round the sources that add, and round
+	// those that grip. Looking at every source from every cell would cost more than advection.
+	adding, gripping Vec4
 
 	Sources [MaxSources]Source
 }

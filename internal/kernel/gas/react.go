@@ -41,6 +41,14 @@ func weightOf(m *Memory, source *Source, at Vec2, leastRadius float32) float32 {
 	return inside * inside
 }
 
+// sourcesNear is how many sources to look at from a position: all within a box, or none.
+func sourcesNear(s *Step, box Vec4, at Vec2) int32 {
+	if at.X < box.X || at.Y < box.Y || at.X > box.Z || at.Y > box.W {
+		return 0
+	}
+	return s.SourceCount
+}
+
 // burning is the fuel that burns in a step.
 func burning(s *Step, fuel, heat float32) float32 {
 	if heat < s.Ignition {
@@ -82,7 +90,8 @@ func React(m *Memory, s *Step, x, y int32) Vec3 {
 	fuel := (amounts.X - burnt) / (1 + s.Expansion*burnt)
 	amounts = vec3(fuel*s.kept.X, (amounts.Y+burnt*s.BurnHeat)*s.kept.Y, (amounts.Z+burnt*s.BurnSmoke)*s.kept.Z)
 
-	for i := int32(0); i < s.SourceCount; i++ {
+	count := sourcesNear(s, s.adding, at)
+	for i := int32(0); i < count; i++ {
 		source := &s.Sources[i]
 		if at.Sub(source.From).Dot(at.Sub(source.From)) < source.reach {
 			amounts = amounts.Add(source.Amount.Scale(weightOf(m, source, at, fine)))

@@ -13,23 +13,24 @@ import (
 )
 
 // BenchmarkGas times a step and a picture of a burning room, waiting for the GPU after
-// each. In "moving", a figure also changes the solids at every step.
+// each. In "moving", a figure also changes the solids at every step. In "queued", it
+// does so too, but Kage is waited for only after every 20 steps.
 func BenchmarkGas(b *testing.B) {
 	for _, kind := range testutil.Backends {
 		for _, size := range [][2]int32{{64, 2}, {128, 2}, {256, 1}, {256, 2}, {512, 2}, {1024, 2}} {
-			for _, scene := range []string{"still", "moving"} {
-				if (scene == "still" && size != [2]int32{256, 2}) || (kind == emitters.BackendCPU && size[0] > 256) {
+			for _, scene := range []string{"still", "moving", "queued"} {
+				if (scene != "moving" && size != [2]int32{256, 2}) || (kind == emitters.BackendCPU && size[0] > 256) {
 					continue
 				}
 				b.Run(fmt.Sprintf("%v/%dx%d/%s", kind, size[0], size[1], scene), func(b *testing.B) {
-					benchmarkRoom(b, newTank(b, open(b, kind), size[0], size[0], size[1]), scene == "moving")
+					benchmarkRoom(b, newTank(b, open(b, kind), size[0], size[0], size[1]), scene)
 				})
 			}
 		}
 	}
 }
 
-func benchmarkRoom(b *testing.B, k *tank, moving bool) {
+func benchmarkRoom(b *testing.B, k *tank, scene string) {
 	side := float32(k.Columns)
 	place := func(x, y float32) gas.Vec2 { return at(x*side, y*side) }
 	k.wall(place(0.8, 0.6), place(0.8, 0.21), place(0.1, 0.21), place(0.1, 0.9), place(0.8, 0.9))
@@ -42,17 +43,17 @@ func benchmarkRoom(b *testing.B, k *tank, moving bool) {
 	}
 	var pixel [4]byte
 	frame := func(number int) {
-		if moving {
+		if scene != "still" {
 			copy(k.solids.Cells, walls)
 			k.solids.Disc(place(0.2+float32(number%100)/200, 0.6), side/20, at(0.3*side, 0))
 			k.solids.Commit()
 		}
 		step.Clock = float32(number%256) / 30
 		must(b, k.Step(step, k.solids))
-		must(b, k.Shade(&gas.Look{}, image.Pt(int(k.Columns*k.Detail), int(k.Rows*k.Detail))))
+		must(b, k.Shade(&gas.Look{Shadow: 0.5, ToLight: at(0.6, -0.8)}, image.Pt(int(k.Columns*k.Detail), int(k.Rows*k.Detail))))
 		picture, err := k.Picture(true)
 		must(b, err)
-		if img, ok := picture.(*ebiten.Image); ok {
+		if img, ok := picture.(*ebiten.Image); ok && (scene != "queued" || number%20 == 19) {
 			part := img.RecyclableSubImage(image.Rect(0, 0, 1, 1))
 			part.ReadPixels(pixel[:])
 			part.Recycle()

@@ -48,6 +48,17 @@ func TestASourceAddsItsIntegralAndStopsAtAWall(t *testing.T) {
 	})
 }
 
+func TestASourceGripsTheGas(t *testing.T) {
+	eachBackend(t, func(t *testing.T, b backend.Backend) {
+		k := newTank(t, b, 48, 48, 1)
+		step := puff(at(24, 24), 6, gas.Vec3{})
+		step.Sources[0].Grip, step.Sources[0].Velocity = math.Ln2, at(0, 40)
+		k.run(step, 1)
+		// The centre goes half of the way, and pressure takes half of any round push.
+		expectNear(t, "the speed at the centre", float64(*k.read().face(24, 24, 1)), 10, 0.5)
+	})
+}
+
 func TestFuelBurnsAndEverythingFadesByItsRate(t *testing.T) {
 	eachBackend(t, func(t *testing.T, b backend.Backend) {
 		k := newTank(t, b, 16, 16, 1)
