@@ -75,7 +75,8 @@ fn Accelerate(s: i32, x: i32, y: i32, axis: i32) -> f32 {
         push = push + frameFloat(s + gasStepViscosity) * (beside(s, x - 1, y, axis, speed) + beside(s, x + 1, y, axis, speed) + beside(s, x, y - 1, axis, speed) + beside(s, x, y + 1, axis, speed) - 4.0 * speed);
     }
     speed = mix(speed + push * frameFloat(s + gasStepDt), along(frameVec2(s + gasStepWind), axis), frameFloat(s + gasStepDragged));
-    for (var i = 0; i < frameInt(s + gasStepSourceCount); i += 1) {
+    let count = sourcesNear(s, frameVec4(s + gasStepGripping), at);
+    for (var i = 0; i < count; i += 1) {
         let source = s + gasStepSources + i * gasSourceWords;
         if frameFloat(source + gasSourceGrip) > 0.0 && dot(at - frameVec2(source + gasSourceFrom), at - frameVec2(source + gasSourceFrom)) < frameFloat(source + gasSourceReach) {
             speed = mix(along(frameVec2(source + gasSourceVelocity), axis), speed, exp(-frameFloat(source + gasSourceGrip) * weightOf(source, at, 1.0)));

@@ -60,8 +60,10 @@ const gasStepKept: i32 = 30;
 const gasStepBurnt: i32 = 33;
 const gasStepDragged: i32 = 34;
 const gasStepSpare: i32 = 35;
-const gasStepSources: i32 = 36;
-const gasStepWords: i32 = 612;
+const gasStepAdding: i32 = 36;
+const gasStepGripping: i32 = 40;
+const gasStepSources: i32 = 44;
+const gasStepWords: i32 = 620;
 
 // Level is one grid of the multigrid hierarchy.
 const gasLevelColumns: i32 = 0;

@@ -41,6 +41,14 @@ fn weightOf(source: i32, at: vec2f, leastRadius: f32) -> f32 {
     return inside * inside;
 }
 
+// sourcesNear is how many sources to look at from a position: all within a box, or none.
+fn sourcesNear(s: i32, box: vec4f, at: vec2f) -> i32 {
+    if at.x < box.x || at.y < box.y || at.x > box.z || at.y > box.w {
+        return 0;
+    }
+    return frameInt(s + gasStepSourceCount);
+}
+
 // burning is the fuel that burns in a step.
 fn burning(s: i32, fuel: f32, heat: f32) -> f32 {
     if heat < frameFloat(s + gasStepIgnition) {
@@ -80,7 +88,8 @@ fn React(s: i32, x: i32, y: i32) -> vec3f {
     // burning would make more of it.
     let fuel = (amounts.x - burnt) / (1.0 + frameFloat(s + gasStepExpansion) * burnt);
     amounts = vec3f(fuel * frameFloat(s + gasStepKept), (amounts.y + burnt * frameFloat(s + gasStepBurnHeat)) * frameFloat(s + gasStepKept + 1), (amounts.z + burnt * frameFloat(s + gasStepBurnSmoke)) * frameFloat(s + gasStepKept + 2));
-    for (var i = 0; i < frameInt(s + gasStepSourceCount); i += 1) {
+    let count = sourcesNear(s, frameVec4(s + gasStepAdding), at);
+    for (var i = 0; i < count; i += 1) {
         let source = s + gasStepSources + i * gasSourceWords;
         if dot(at - frameVec2(source + gasSourceFrom), at - frameVec2(source + gasSourceFrom)) < frameFloat(source + gasSourceReach) {
             amounts = amounts + frameVec3(source + gasSourceAmount) * weightOf(source, at, fine);
