@@ -24,7 +24,7 @@ const (
 // smoke's, from thickest to thinnest. Gravity pulls on smoke, and Drag, Wind and
 // Turbulence act on the gas. Its other forces and looks do not apply.
 //
-// Fuel, heat and smoke have no unit. A heat of 1 is the top of Flame, and a smoke
+// Fuel, heat and smoke have no unit. A heat of 1 is a yellow flame, and a smoke
 // of 1 is nearly opaque.
 type Gas struct {
 	// Width is the grid's, in pixels. Gas fades out as it nears an edge. Zero means 256.
@@ -72,8 +72,9 @@ type Gas struct {
 	// Vorticity keeps small eddies spinning. About 3 is lazy, and 20 is boiling.
 	Vorticity float64 `json:"vorticity,omitzero" min:"0" max:"50"`
 
-	// Flame is the colour of the gas from cold, at 0, to a heat of 1. Its alpha is
-	// how much of it shows. Empty is clear, then red, orange, yellow and white.
+	// Flame is the colour of the gas from cold to white hot: a heat of h is at
+	// 1 − e^−h. Its alpha is how much of it shows.
+	// Empty is clear, then red, orange, yellow and white.
 	Flame Gradient `json:"flame,omitzero"`
 	// Shadow is how dark smoke is in its own shade, from 0 to 1.
 	Shadow float64 `json:"shadow,omitzero" min:"0" max:"1"`

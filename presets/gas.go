@@ -12,7 +12,7 @@ func GasFire() *particles.Effect {
 			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 44, Aspect: 0.15, Clustered: true, Offset: particles.Vec2{Y: -6}},
 			Size:  particles.Between(5, 15), Wind: 1.2, Drag: 1.3,
 			Turbulence: particles.Turbulence{Strength: 220, Scale: 16, Frequency: 6},
-			Color:      particles.Fade(particles.Hex(0x8c8884, 1)),
+			Color:      particles.Fade(particles.Hex(0x8c8884, 1)), Glow: 0.2, Light: 0.3, Lit: true,
 			Gas: &particles.Gas{
 				Width: 264, Height: 456, Offset: particles.Vec2{Y: -165}, CellSize: 3,
 				Fuel: 1.1, Burn: 8, Soot: 0.13, Expansion: 0.7, Cooling: 5, Buoyancy: 800, Updraft: 160, Vorticity: 5, Shadow: 0.8, LightAngle: -0.7,
@@ -37,7 +37,7 @@ func GasSmoke() *particles.Effect {
 		Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 14, Aspect: 0.3, Offset: particles.Vec2{Y: -8}},
 		Size:  particles.Between(12, 24), Speed: particles.Between(40, 180), Direction: particles.Around(up, 0.9), Wind: 1, Drag: 0.4,
 		Turbulence: particles.Turbulence{Strength: 70, Scale: 36, Frequency: 2.5},
-		Color:      particles.Fade(particles.Hex(0xf4f2f0, 1), particles.Hex(0xd4d6dc, 0.8)),
+		Color:      particles.Fade(particles.Hex(0xf4f2f0, 1), particles.Hex(0xd4d6dc, 0.8)), Lit: true,
 		Gas: &particles.Gas{
 			Width: 352, Height: 512, Offset: particles.Vec2{Y: -180}, CellSize: 4,
 			// The fuel burns unseen, and swells each puff into a billow.
@@ -57,7 +57,7 @@ func Fireball() *particles.Effect {
 			Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 45, Outward: true},
 			Size:  particles.Between(10, 24), Speed: particles.Between(50, 350), Direction: particles.Around(0, 0.8), Wind: 1, Drag: 1,
 			Turbulence: particles.Turbulence{Strength: 160, Scale: 30, Frequency: 4},
-			Color:      particles.Fade(particles.Hex(0x403a36, 1), particles.Hex(0x8a8684, 1)),
+			Color:      particles.Fade(particles.Hex(0x403a36, 1), particles.Hex(0x8a8684, 1)), Glow: 0.2, Light: 0.3, Lit: true,
 			Gas: &particles.Gas{
 				Width: 448, Height: 512, Offset: particles.Vec2{Y: -50}, CellSize: 4,
 				Fuel: 7, Burn: 13, Soot: 0.6, Expansion: 1, Cooling: 4.2, Buoyancy: 250, Updraft: 40, Vorticity: 9, Shadow: 0.9, LightAngle: -0.7,

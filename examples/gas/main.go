@@ -57,12 +57,6 @@ func setup(d *demo.Demo) error {
 	}})
 	fireball := feeding(presets.Fireball())
 	d.Help = "Drag: ghost   Right click: fireball   D: door   F: fan"
-	d.Status = func() string {
-		if d.FX.Stats().CPUGases > 0 {
-			return "gas on the CPU"
-		}
-		return "gas on the GPU"
-	}
 	d.Add(demo.Hooks{Input: func() (err error) {
 		x, y := d.Cursor()
 		if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) && !panel.Hovered() {
@@ -92,12 +86,12 @@ func blaze() *particles.Effect {
 	fire, embers := effect.Layer(air), effect.Layer("embers")
 	fire.Rate, fire.Shape.Radius, fire.Size, embers.Shape.Radius = 900, 85, particles.Between(8, 22), 70
 	// Indoors there is no updraft, so the fire gives its own, and the smoke stays buoyant.
-	fire.Speed, fire.Direction = particles.Between(80, 260), particles.Around(-math.Pi/2, 0.3)
-	fire.Life, fire.Gravity.Y, fire.Wind, fire.Drag = particles.Fixed(40), -420, 0.4, 0
-	fire.Turbulence = particles.Turbulence{Strength: 90, Scale: 22, Frequency: 5}
-	fire.Color = particles.Fade(particles.Hex(0x9c9894, 1), particles.Hex(0xb4b4b8, 0.8))
+	fire.Speed, fire.Direction = particles.Between(120, 300), particles.Around(-math.Pi/2, 0.3)
+	fire.Life, fire.Gravity.Y, fire.Wind, fire.Drag = particles.Fixed(24), -1000, 1.6, 0
+	fire.Turbulence = particles.Turbulence{Strength: 150, Scale: 20, Frequency: 6}
+	fire.Color = particles.Fade(particles.Hex(0x7c7876, 1), particles.Hex(0x94949a, 0.9))
 	gas := fire.Gas
-	gas.Fuel, gas.Soot, gas.Expansion, gas.Cooling, gas.Buoyancy, gas.Updraft, gas.Vorticity = 1.7, 0.2, 0.55, 4.2, 1100, 0, 3
+	gas.Fuel, gas.Soot, gas.Expansion, gas.Cooling, gas.Buoyancy, gas.Updraft, gas.Vorticity = 1.35, 0.085, 0.35, 6.5, 650, 0, 3
 	gas.LightAngle = math.Pi + 0.4
 	gas.Width, gas.Height, gas.Offset, gas.CellSize = 1056, 544, particles.Vec2{X: 504 - fireX, Y: 292 - floor}, *cell
 	return effect
@@ -108,7 +102,7 @@ func smallFire() *particles.Effect {
 	effect.Prewarm = 0
 	fire, embers := effect.Layer("fire"), effect.Layer("embers")
 	fire.Rate, fire.Shape.Radius, embers.Shape.Radius, embers.Rate = 300, 30, 20, 5
-	fire.Gas.Fuel, fire.Speed, fire.Direction = 2.2, particles.Between(40, 160), particles.Around(-math.Pi/2, 0.3)
+	fire.Gas.Fuel, fire.Speed, fire.Direction = 1.6, particles.Between(40, 160), particles.Around(-math.Pi/2, 0.3)
 	return effect
 }
 

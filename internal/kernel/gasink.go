@@ -55,7 +55,7 @@ func GasInk(m *Memory, cell Vec4, parts Vec3) Vec4 {
 	smoke := smokeAt(m, opacity)
 	// Firelight has the colour of a middling flame. Even soot gives some of it back.
 	firelight := flameAt(m, 0.36).Scale(maxf(cell.W, 0))
-	warmth := firelight.Mul(smoke.Add(Vec4{smoke.W, smoke.W, smoke.W, 0}.Scale(0.35))).Scale(1.3)
+	warmth := firelight.Mul(smoke.Add(Vec4{smoke.W, smoke.W, smoke.W, 0}.Scale(0.35))).Scale(0.9)
 	light := maxf(cell.Z, 0)
 	hidden := flame.W * flameCover
 	smoke = Vec4{smoke.X*light + warmth.X, smoke.Y*light + warmth.Y, smoke.Z*light + warmth.Z, smoke.W}.Scale((1 - flame.W) * parts.X)

@@ -128,7 +128,9 @@ func (e *Engine) giveUpGas(g *Gas) {
 	heir, layer := e.heirOf(g)
 	if former.layers[g.layer].gas = nil; heir != nil {
 		g.owner, g.layer, heir.layers[layer].gas = heir, layer, g
-		heir.touch()
+		if g.grid != nil {
+			e.changed(g)
+		}
 		heir.Wake()
 		return
 	}

@@ -80,20 +80,17 @@ func lightAt(m *Memory, at Vec2) Vec2 {
 	return upper.Mix(lightIn(m, x, y+1).Mix(lightIn(m, x+1, y+1), across), at.Y-0.5-float32(y))
 }
 
-// besideSolid is the mean heat and smoke in the open cells round a solid fine cell. Gas
-// then seems to reach the wall, which the solid cells overlap by up to one.
-func besideSolid(m *Memory, l *Look, x, y int32) Vec2 {
-	sum := vec2(0, 0)
-	open := float32(0)
-	for i := int32(0); i < 9; i++ {
-		nearX := max(x+i%3-1, 0)
-		nearY := max(y+i/3-1, 0)
-		if !m.solidAt(nearX/l.Detail, nearY/l.Detail) {
-			sum = sum.Add(vec2(m.heatAt(nearX, nearY), m.smokeAt(nearX, nearY)))
-			open += 1
-		}
+// besideEmpty is the most heat and smoke next to an empty fine cell. Gas then seems to reach
+// a wall, which the solid cells overlap by up to one. It does not ask which cells are solid,
+// since a gas that has just been loaded has none until it steps.
+func besideEmpty(m *Memory, x, y int32) Vec2 {
+	most := vec2(0, 0)
+	for i := int32(0); i < 4; i++ {
+		nearX := x + (i&1)*((i&2)-1)
+		nearY := y + (1-(i&1))*((i&2)-1)
+		most = vec2(maxf(most.X, m.heatAt(nearX, nearY)), maxf(most.Y, m.smokeAt(nearX, nearY)))
 	}
-	return sum.Scale(1 / maxf(open, 1))
+	return most
 }
 
 // glowing is the heat that a fine cell shows. A real flame burns in thin sheets, which
@@ -127,8 +124,8 @@ func edgeFade(l *Look, at Vec2) float32 {
 // Shade is a pixel of the picture: heat, the smoke's opacity, daylight and firelight.
 func Shade(m *Memory, l *Look, x, y int32) Vec4 {
 	held := vec2(m.heatAt(x, y), m.smokeAt(x, y))
-	if m.solidAt(x/l.Detail, y/l.Detail) {
-		held = besideSolid(m, l, x, y)
+	if held.X+held.Y == 0 {
+		held = besideEmpty(m, x, y)
 	}
 	if held.X+held.Y == 0 && m.shadowAt(x/l.Detail, y/l.Detail) < lightSteps {
 		return vec4(0, 0, 1, 0)

@@ -93,7 +93,7 @@ func TestWindCarriesGasAndItsRiders(t *testing.T) {
 		s.must(s.SetWind(particles.Wind{Velocity: particles.Vec2{X: 60, Y: -30}}))
 		e := s.add(64, 64, smoke, mote)
 		s.steps(12, tick)
-		s.nearXY("the smoke", s.smokeCentre(), 76, 58, 1.3)
+		s.nearXY("the smoke", s.smokeCentre(), 75, 58.5, 0.6) // the wind starts in the first step, and carries from the second
 		rider := s.read(e, 1)[0]
 		s.nearXY("the rider's velocity", rider.Velocity, 60, -30, 0.5)
 		s.nearXY("the rider", rider.Position, 75, 58.5, 0.2) // it is first gripped after a step
