@@ -56,7 +56,7 @@ func (b *Backend) UnmarshalText(text []byte) error {
 
 // openersFor returns the backends that a game's system chooses from.
 func openersFor(lowPower bool) backend.Openers {
-	return backend.Openers{CPU: cpu.Open, Kage: kage.Open, GameRuns: kage.GameRuns, WebGPU: func(config backend.Config) (backend.Backend, error) {
+	return backend.Openers{CPU: cpu.Open, Kage: kage.Open, GameRuns: gameRuns, WebGPU: func(config backend.Config) (backend.Backend, error) {
 		return wgsl.Open(config, webgpu.Request{LowPower: lowPower, NeedHardware: config.NeedHardware, Canvas: true}.Open)
 	}}
 }

@@ -70,20 +70,17 @@ fn lightAt(at: vec2f) -> vec2f {
     return mix(upper, mix(lightIn(x, y + 1), lightIn(x + 1, y + 1), across), at.y - 0.5 - f32(y));
 }
 
-// besideSolid is the mean heat and smoke in the open cells round a solid fine cell. Gas
-// then seems to reach the wall, which the solid cells overlap by up to one.
-fn besideSolid(l: i32, x: i32, y: i32) -> vec2f {
-    var sum = vec2f(0.0, 0.0);
-    var open = 0.0;
-    for (var i = 0; i < 9; i += 1) {
-        let nearX = max(x + i % 3 - 1, 0);
-        let nearY = max(y + i / 3 - 1, 0);
-        if !solidAt(nearX / frameInt(l + gasLookGrid + gasGridDetail), nearY / frameInt(l + gasLookGrid + gasGridDetail)) {
-            sum = sum + vec2f(heatAt(nearX, nearY), smokeAt(nearX, nearY));
-            open = open + 1.0;
-        }
+// besideEmpty is the most heat and smoke next to an empty fine cell. Gas then seems to reach
+// a wall, which the solid cells overlap by up to one. It does not ask which cells are solid,
+// since a gas that has just been loaded has none until it steps.
+fn besideEmpty(x: i32, y: i32) -> vec2f {
+    var most = vec2f(0.0, 0.0);
+    for (var i = 0; i < 4; i += 1) {
+        let nearX = x + (i & 1) * ((i & 2) - 1);
+        let nearY = y + (1 - (i & 1)) * ((i & 2) - 1);
+        most = vec2f(max(most.x, heatAt(nearX, nearY)), max(most.y, smokeAt(nearX, nearY)));
     }
-    return sum * (1.0 / max(open, 1.0));
+    return most;
 }
 
 // glowing is the heat that a fine cell shows. A real flame burns in thin sheets, which
@@ -117,8 +114,8 @@ fn edgeFade(l: i32, at: vec2f) -> f32 {
 // Shade is a pixel of the picture: heat, the smoke's opacity, daylight and firelight.
 fn Shade(l: i32, x: i32, y: i32) -> vec4f {
     var held = vec2f(heatAt(x, y), smokeAt(x, y));
-    if solidAt(x / frameInt(l + gasLookGrid + gasGridDetail), y / frameInt(l + gasLookGrid + gasGridDetail)) {
-        held = besideSolid(l, x, y);
+    if held.x + held.y == 0.0 {
+        held = besideEmpty(x, y);
     }
     if held.x + held.y == 0.0 && shadowAt(x / frameInt(l + gasLookGrid + gasGridDetail), y / frameInt(l + gasLookGrid + gasGridDetail)) < lightSteps {
         return vec4f(0.0, 0.0, 1.0, 0.0);

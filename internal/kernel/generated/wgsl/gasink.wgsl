@@ -48,7 +48,7 @@ fn GasInk(cell: vec4f, parts: vec3f) -> vec4f {
     var smoke = smokeAt(opacity);
     // Firelight has the colour of a middling flame. Even soot gives some of it back.
     let firelight = flameAt(0.36) * max(cell.w, 0.0);
-    let warmth = firelight * (smoke + vec4f(smoke.w, smoke.w, smoke.w, 0.0) * 0.35) * 1.3;
+    let warmth = firelight * (smoke + vec4f(smoke.w, smoke.w, smoke.w, 0.0) * 0.35) * 0.9;
     let light = max(cell.z, 0.0);
     let hidden = flame.w * flameCover;
     smoke = vec4f(smoke.x * light + warmth.x, smoke.y * light + warmth.y, smoke.z * light + warmth.z, smoke.w) * ((1.0 - flame.w) * parts.x);
