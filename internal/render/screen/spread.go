@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	_ "embed"
 	"strings"
 
@@ -104,7 +105,9 @@ func (c *Canvas) drawLevel(dst **ebiten.Image, s *render.Spread, level int, shad
 // shade draws the rectangles that have been added with a shader.
 func (c *Canvas) shade(dst *ebiten.Image, shader *ebiten.Shader, blend ebiten.Blend, from [2]*ebiten.Image) {
 	if r := &c.rectangles; len(r.indices) > 0 {
-		dst.DrawTrianglesShader32(r.vertices, r.indices, shader, &ebiten.DrawTrianglesShaderOptions{Blend: blend, Images: [4]*ebiten.Image{from[0], from[1]}})
+		// A sampler with no image keeps its last texture, and WebGL refuses the draw if that is dst.
+		images := [4]*ebiten.Image{from[0], cmp.Or(from[1], from[0])}
+		dst.DrawTrianglesShader32(r.vertices, r.indices, shader, &ebiten.DrawTrianglesShaderOptions{Blend: blend, Images: images})
 		c.Stats.DrawCalls++
 	}
 }
