@@ -234,9 +234,10 @@ func (c *Canvas) drawQuads(plan *render.Plan, step int) error {
 			return err
 		}
 		copy(u.looks[:], render.Part(c.looks, b.looks))
-		if options.Images[0], options.Images[1] = b.page.Texture, nil; b.soft != nil {
+		// A sampler with no image keeps its last texture, and WebGL refuses the draw if that is the target.
+		if options.Images[0], options.Images[1] = b.page.Texture, b.page.Texture; b.soft != nil {
 			u.surface, u.depthAxes, u.depthOffset = b.soft.Surface, b.soft.DepthAxes, b.soft.DepthOffset
-			options.Images[1] = c.depthImage(plan.Depth)
+			options.Images[1] = cmp.Or(c.depthImage(plan.Depth), b.page.Texture)
 		}
 		c.drawPieces(b.pieces, shader, options)
 	}
