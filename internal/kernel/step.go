@@ -200,8 +200,9 @@ func StepParticle(m *Memory, s *Step, p *Program, w *World, index int32) (positi
 		positionAge, velocityLife, waypoint, event = advance(s, p, w, key, pose, positionAge, velocityLife, remaining)
 	}
 	if p.Flags&FlagWeather != 0 && followsView(p, w) {
-		moved := Vec2{0, 0}
-		positionAge, velocityLife, moved = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, int32(event.W)&(EventImpact|EventDied) != 0)
+		keptPosition, keptVelocity, moved := keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, int32(event.W)&(EventImpact|EventDied) != 0)
+		positionAge = keptPosition
+		velocityLife = keptVelocity
 		waypoint = waypoint.Add(Vec4{moved.X, moved.Y, 0, 0})
 	} else {
 		// Hidden weather that no longer follows a view stops ageing, so it must not come back.

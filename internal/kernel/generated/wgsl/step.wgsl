@@ -292,11 +292,12 @@ fn StepParticle(s: i32, p: i32, w: i32, index: i32) -> StepParticleResult {
 //when !Forces
     {
 //when Forces
-        var moved = vec2f(0.0, 0.0);
         let result7 = keepInView(s, p, w, key, pose, positionAge, velocityLife, life, remaining, (i32(event.w) & 6) != 0);
-        positionAge = result7.newPositionAge;
-        velocityLife = result7.newVelocityLife;
-        moved = result7.moved;
+        let keptPosition = result7.newPositionAge;
+        let keptVelocity = result7.newVelocityLife;
+        let moved = result7.moved;
+        positionAge = keptPosition;
+        velocityLife = keptVelocity;
         waypoint = waypoint + vec4f(moved.x, moved.y, 0.0, 0.0);
     } else {
 //when always
