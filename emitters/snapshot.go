@@ -96,7 +96,22 @@ type saver struct {
 	unannounced map[*node]bool
 }
 
-func (w *saver) addNode(n *node, parent, depth int) (err error) {
+func (w *saver) addNode(n *node, parent, depth int) error {
+	index := len(w.Nodes)
+	if err := w.addAlone(n, parent, depth); err != nil || len(w.Nodes) == index {
+		return err
+	}
+	for _, child := range slices.SortedFunc(slices.Values(n.children), drawOrder) {
+		if err := w.addNode(child, index, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addAlone adds a node without its children, unless snapshots leave it out. It is apart
+// from addNode so that its large records are not on the stack at every level.
+func (w *saver) addAlone(n *node, parent, depth int) (err error) {
 	if n.kind == spriteKind && n.name == "" {
 		return nil // the game could not find it again
 	}
@@ -124,13 +139,8 @@ func (w *saver) addNode(n *node, parent, depth int) (err error) {
 			return err
 		}
 	}
-	index := len(w.Nodes)
-	w.Nodes, w.nodes[n] = append(w.Nodes, saved), index
-	for _, child := range slices.SortedFunc(slices.Values(n.children), drawOrder) {
-		if err := w.addNode(child, index, depth+1); err != nil {
-			return err
-		}
-	}
+	w.nodes[n] = len(w.Nodes)
+	w.Nodes = append(w.Nodes, saved)
 	return nil
 }
 

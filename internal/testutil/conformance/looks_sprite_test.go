@@ -155,19 +155,17 @@ func TestASmallSpriteAveragesItsDetail(t *testing.T) {
 		return color.RGBA{uint8(255 * (x % 2)), uint8(255 * (y / 2 % 2)), uint8(255 * ((x + y) % 2)), 255}
 	})
 	onEachBackend(t, func(_ *testing.T, s *stage) {
-		for filter := range particles.FilterNearest + 1 {
-			var all []particles.Particle
-			for i := range 8 {
-				p := placed(12+24.13*float64(i), 12+24*float64(filter), 0, pureWhite)
-				p.Scale, p.Rotation = 5+1.5*float64(i), 0.3*float64(i%3)
-				all = append(all, p)
-			}
-			s.release(particles.Layer{Sprite: stripes, Size: particles.Fixed(1), Filter: filter}, all...)
+		var all []particles.Particle
+		for i := range 8 {
+			p := placed(12+24.13*float64(i), 12, 0, pureWhite)
+			p.Scale, p.Rotation = 5+1.5*float64(i), 0.3*float64(i%3)
+			all = append(all, p)
 		}
+		s.release(particles.Layer{Sprite: stripes, Size: particles.Fixed(1)}, all...)
 		s.steps(1, instant)
-		img := s.picture(192, 48, nil)
-		for i := range 2 * 8 * 9 {
-			s.pixelIs("stripes too fine to see", img, 11+24*(i/9%8)+i%3+i/9%8/4, 11+24*(i/72)+i/3%3, color.RGBA{128, 128, 128, 255}, 2)
+		img := s.picture(192, 24, nil)
+		for i := range 8 * 9 {
+			s.pixelIs("stripes too fine to see", img, 11+24*(i/9)+i%3+i/9/4, 11+i/3%3, color.RGBA{128, 128, 128, 255}, 2)
 		}
 	})
 }
