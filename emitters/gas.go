@@ -50,6 +50,7 @@ func (s *System) listGas(list *drawList, n *node, layer int, grid artGrid, tint 
 	switch {
 	case list.only.set:
 		e.Gas.Parts = kernel.GasFlameLight
+		list.share(n.instance.Effect)
 	case l.Lit && s.options.Lighting != nil:
 		// The smoke takes the light, and the flame shines by itself.
 		e.Lit, e.Gas.Parts = true, kernel.GasSmoke

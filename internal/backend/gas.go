@@ -56,11 +56,16 @@ type gasChoice struct {
 	kageFailed bool
 }
 
-// ForGas returns the backend that a gas should start on. Under the automatic choice that
-// is Kage wherever a game is running, since nothing is then carried between the GPU and
-// the host. A gas that particles on WebGPU ride is better off beside them.
-func (s *Selector) ForGas(riddenOnGPU bool) Backend {
-	if s.gpu != nil && (s.forced || riddenOnGPU) {
+// WebGPUSuitsGas says that WebGPU is ready, and that its pictures come within the frame. A
+// gas then takes little over half of its time on Kage.
+func (s *Selector) WebGPUSuitsGas() bool {
+	return CanWait && s.Kind == WebGPU && s.gpu != nil && s.Delay == 0
+}
+
+// ForGas returns the backend that a gas should start on. With onGPU that is the particles'
+// GPU backend, if they have one. Otherwise the automatic choice is Kage wherever a game is running.
+func (s *Selector) ForGas(onGPU bool) Backend {
+	if s.gpu != nil && (s.forced || onGPU) {
 		return s.gpu
 	}
 	if !s.forced && !s.kageFailed && s.openers.GameRuns != nil && s.openers.GameRuns() {

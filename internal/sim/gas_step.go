@@ -84,7 +84,7 @@ func (e *Engine) stepGas(g *Gas, dt float64) {
 
 // beginGas gives a clear gas a grid, and says whether it could.
 func (e *Engine) beginGas(g *Gas) bool {
-	rules, on := g.rules(), e.Backends.ForGas(g.owner.backend == e.Backends.GPU() && g.owner.Effect.HasRiders)
+	rules, on := g.rules(), e.Backends.ForGas(e.Backends.WebGPUSuitsGas() || g.owner.backend == e.Backends.GPU() && g.owner.Effect.HasRiders)
 	grid, err := e.newGrid(on, rules.Grid)
 	if err != nil {
 		e.gasFailed(g, on, err)

@@ -70,7 +70,7 @@ func (w *walls) readTiles(from *world.World, g *Gas, box geom.Box, mask int) boo
 	for y := cells.Min.Y; y < cells.Max.Y; y++ {
 		row := w.tiles[y*int(g.grid.Columns):]
 		for x := cells.Min.X; x < cells.Max.X; x++ {
-			if row[x] = 0; from.TileAt((g.CornerX+float64(x)+0.5)*g.Cell, (g.CornerY+float64(y)+0.5)*g.Cell, mask) {
+			if row[x] = 0; from.SolidSquare((g.CornerX+float64(x)+0.5)*g.Cell, (g.CornerY+float64(y)+0.5)*g.Cell, g.Cell, mask) {
 				row[x] = still
 			}
 		}

@@ -168,8 +168,8 @@ func TestAChangeUploadsOnlyItself(t *testing.T) {
 	if boxes, known := w.Changed.Since(seen); !known || !slices.Equal(boxes, []geom.Box{want}) {
 		t.Errorf("the changes are %v, want %v", boxes, want)
 	}
-	if w.TileAt(70.5*16, 600.5*16, 0) || !w.TileAt(71.5*16, 600.5*16, 0) {
-		t.Error("TileAt does not see the hole")
+	if w.SolidSquare(70.5*16, 600.5*16, 16, 0) || !w.SolidSquare(71.5*16, 600.5*16, 16, 0) {
+		t.Error("SolidSquare does not see the hole")
 	}
 	for tick := range 30 {
 		pace(shapes[0], tick)

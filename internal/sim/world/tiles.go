@@ -89,14 +89,30 @@ func (w *World) replaceTiles(m *TileMap, source *int32) {
 	w.Changed.reset()
 }
 
-// TileAt says whether a point is in a solid tile that a layer with a mask meets.
-func (w *World) TileAt(x, y float64, mask int) bool {
-	if w.Table.TileTags == 0 || !Meets(mask, w.tiles.Grid.Tags) {
+// SolidSquare says whether solid tiles fill a square, which has a centre and a side in
+// pixels, for a layer with a mask. Large tiles are judged at its centre. Any that is smaller
+// than the square counts, so that a wall one tile thick leaves no gap in a row of squares.
+func (w *World) SolidSquare(x, y, side float64, mask int) bool {
+	g := &w.tiles.Grid
+	if w.Table.TileTags == 0 || !Meets(mask, g.Tags) {
 		return false
 	}
-	column, row := w.tiles.At(x, y)
-	g := &w.tiles.Grid
-	return column >= 0 && row >= 0 && column < g.Columns && row < g.Rows && w.Table.Grid[row*w.tiles.stride+column/32]>>(column&31)&1 != 0
+	reach := func(tile int) float64 {
+		if float64(tile) >= side {
+			return 0
+		}
+		return 0.499 * side
+	}
+	left, top := w.tiles.At(x-reach(g.Width), y-reach(g.Height))
+	right, bottom := w.tiles.At(x+reach(g.Width), y+reach(g.Height))
+	for row := max(top, 0); row <= min(bottom, g.Rows-1); row++ {
+		for column := max(left, 0); column <= min(right, g.Columns-1); column++ {
+			if w.Table.Grid[row*w.tiles.stride+column/32]>>(column&31)&1 != 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Meets says whether a layer with a mask meets what has some tags.

@@ -57,6 +57,7 @@ func TestRandomGasesStayInBoundsAndResume(t *testing.T) {
 			r.must(err)
 			loaded := onCPU(t)
 			loaded.SetColliders(r.obstacles)
+			loaded.SetTiles(r.tileMap)
 			r.must(loaded.Load(state))
 			loaded.steps(9, 1.0/50)
 			r.steps(9, 1.0/50)

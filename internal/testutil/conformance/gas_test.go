@@ -141,6 +141,21 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 			t.Errorf("the light above the tiles is %.1f, and %.1f once they have a hole", held, open)
 		}
 	})
+	t.Run("a row of tiles thinner than its cells holds it", func(t *testing.T) {
+		for _, row := range []int{56, 57} { // at most one of them has the centre of a cell
+			s, fire := onCPU(t), smallFire()
+			tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 256, Rows: 128, Width: 1, Height: 1, X: -64})
+			s.must(err)
+			tiles.Fill(image.Rect(0, row, 256, row+1), true)
+			s.SetTiles(tiles)
+			fire.Gas.Flame = particles.Fade(particles.Color{})
+			s.add(64, 88, fire)
+			s.run(1, 60)
+			if held, _ := redIn(s.gasPicture(), image.Rect(0, 0, gasSide, 48)); held != 0 {
+				t.Errorf("the light above row %d is %.1f", row, held)
+			}
+		}
+	})
 	t.Run("its grid can follow the view", func(t *testing.T) {
 		s, smoke := onCPU(t), stillPuff()
 		smoke.Gas.FollowView = true
