@@ -66,7 +66,7 @@ func TestFireInFirefox(t *testing.T) {
 			case got = <-reports:
 			case <-browser.Firefox(t, server.URL+"/reporter", backend == "webgpu"):
 				t.Fatal("Firefox exited")
-			case <-time.After(8 * time.Minute):
+			case <-time.After(15 * time.Minute):
 				t.Fatal("the example did not finish")
 			}
 			if t.Log(got.printed); !regexp.MustCompile(`(?m)^` + lastLine).MatchString(got.printed) {

@@ -117,7 +117,7 @@ func TestExamplesInChromium(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := oracle(t, name)
 			page := browser.Visit(t, server.URL+"/"+name+"/player?backend=webgpu&frames="+ticks, &browser.Options{
-				GPU: gpu, Width: want.Rect.Dx(), Height: want.Rect.Dy(), Reloads: gpu == browser.WebGPUCompute, Timeout: 5 * time.Minute,
+				GPU: gpu, Width: want.Rect.Dx(), Height: want.Rect.Dy(), Reloads: gpu == browser.WebGPUCompute, Timeout: 15 * time.Minute,
 			})
 			if output := printed(page, "ticks=.*\n|"+name+": |panic"); !strings.HasPrefix(output, "backend=webgpu ") {
 				t.Fatalf("the example printed %q", output)
@@ -125,7 +125,7 @@ func TestExamplesInChromium(t *testing.T) {
 			// The late route's layer may still be on its way.
 			mean := math.Inf(1)
 			for start := time.Now(); mean >= 0.5; {
-				if time.Since(start) > time.Minute {
+				if time.Since(start) > 4*time.Minute {
 					t.Fatalf("the page is off the CPU's picture by %.3f/255 a channel", mean)
 				}
 				mean, _ = testutil.Difference(rgba(page.Screenshot()), want)

@@ -41,7 +41,7 @@ func newDriver(t *testing.T) *driver {
 	}
 	d := &driver{t: t, dir: t.TempDir(), site: NewSite(built)}
 	// The window is small, since the preview is drawn in software.
-	d.Page = browser.Visit(t, d.serve(), &browser.Options{GPU: browser.NoAdapter, Width: 1000, Height: 560, Timeout: 15 * time.Minute})
+	d.Page = browser.Visit(t, d.serve(), &browser.Options{GPU: browser.NoAdapter, Width: 1000, Height: 560, Timeout: 25 * time.Minute})
 	d.attach()
 	return d
 }

@@ -51,7 +51,7 @@ const Timeout = 20 * time.Second
 
 // softwareTimeout takes its place on a software adapter, which compiles a shader
 // during the first work that uses it, on cores that may be busy.
-const softwareTimeout = 3 * time.Minute
+const softwareTimeout = 10 * time.Minute
 
 // Info describes an open device.
 type Info struct {

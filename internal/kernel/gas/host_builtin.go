@@ -53,5 +53,4 @@ func maxf(a, b float32) float32 {
 // clamp turns NaN into low, so that an index made from it is in range.
 func clamp(x, low, high float32) float32 { return minf(maxf(x, low), high) }
 
-func exp2(x float32) float32 { return float32(math.Exp2(float64(x))) }
 func log2(x float32) float32 { return float32(math.Log2(float64(x))) }

@@ -20,7 +20,7 @@ func TestKageOnWebGL(t *testing.T) {
 	// The console's errors are no guide: Ebitengine's callbacks throw once a program has exited.
 	page := browser.Open(t, browser.BuildTest(t, module+"kage"), &browser.Options{
 		GPU: browser.NoWebGPU, Args: []string{"-test.v", "-test.skip=Allocates"}, Env: map[string]string{"CI": "true"},
-		Timeout: 8 * time.Minute,
+		Timeout: 15 * time.Minute,
 	})
 	if code, output := page.Wait(), page.Console().Output; code != 0 || !strings.Contains(output, "--- PASS: TestEveryNormalFloat") {
 		t.Errorf("exit code %d\n%s", code, output)

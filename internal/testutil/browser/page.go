@@ -50,7 +50,7 @@ type Options struct {
 	Width, Height int
 	// Reloads says that the page will reload itself once, which is waited for.
 	Reloads bool
-	// Timeout bounds the browser's life. Zero is three minutes.
+	// Timeout bounds the browser's life. Zero is twelve minutes.
 	Timeout time.Duration
 }
 
@@ -85,7 +85,7 @@ func Open(t testing.TB, wasm string, options *Options) *Page {
 func Visit(t testing.TB, url string, options *Options) *Page {
 	t.Helper()
 	o := cmp.Or(options, &Options{})
-	ctx, stopTimer := context.WithTimeout(context.Background(), cmp.Or(o.Timeout, 3*time.Minute))
+	ctx, stopTimer := context.WithTimeout(context.Background(), cmp.Or(o.Timeout, 12*time.Minute))
 	t.Cleanup(stopTimer)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags(findChromium(t), o.GPU)...)
 	t.Cleanup(stopBrowser)

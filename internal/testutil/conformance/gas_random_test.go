@@ -18,7 +18,9 @@ func (d *dice) gasEffect() *particles.Effect {
 	d.timing(&l)
 	d.birth(&l)
 	d.forces(&l)
-	upTo := func(usual, most float64) float64 { return pickOne(d, 0, d.between(0.01, usual), d.between(0.01, usual), most) }
+	upTo := func(usual, most float64) float64 {
+		return pickOne(d, 0, d.between(0.01, usual), d.between(0.01, usual), most)
+	}
 	cell := pickOne(d, 4, 8.0, 20)
 	l.Collision.Report, l.Weather, l.Size, l.Color = false, false, d.span(1, 40), particles.Fade(d.color(), d.color())
 	l.Gas = &particles.Gas{

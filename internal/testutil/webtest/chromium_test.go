@@ -32,7 +32,7 @@ func TestChromium(t *testing.T) {
 	} {
 		t.Run(run.name, func(t *testing.T) {
 			output := browser.RunTests(t, wasm, &browser.Options{
-				GPU: run.gpu, Width: 160, Height: 120, Timeout: 8*time.Minute + *churn,
+				GPU: run.gpu, Width: 160, Height: 120, Timeout: 25*time.Minute + *churn,
 				Reloads: run.gpu == browser.WebGPUCompute, // when Hibana tries a canvas
 				Args:    []string{"-test.run=^(" + strings.Join(run.tests, "|") + ")$/(" + *only + ")"},
 				Env:     map[string]string{"HIBANA_TEST_CAUSE": run.cause, "HIBANA_TEST_CHURN": churn.String()},

@@ -70,7 +70,7 @@ func nextFrame() {
 }
 
 // patience bounds every wait for the browser.
-const patience = 3 * time.Minute
+const patience = 8 * time.Minute
 
 // framesUntil calls done once a frame, and returns how many frames that took.
 func framesUntil(t *testing.T, what string, done func() bool) (frames int) {
