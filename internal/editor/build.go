@@ -29,6 +29,7 @@ var builtFiles = []string{"preview.wasm", "wasm_exec.js", "comments.json"}
 type origin struct {
 	dir     string // the module's folder; empty after -trimpath
 	version string // the module's; empty if it is not known
+	program string // a hash of the executable, if the version does not say which source it was
 }
 
 func ownOrigin() (o origin) {
@@ -40,6 +41,12 @@ func ownOrigin() (o origin) {
 			if m.Path == module {
 				o.version = m.Version
 			}
+		}
+	}
+	if !strings.HasPrefix(o.version, "v") || strings.HasSuffix(o.version, "+dirty") {
+		path, _ := os.Executable()
+		if data, err := os.ReadFile(path); err == nil {
+			o.program = fmt.Sprintf("%x", sha256.Sum256(data))
 		}
 	}
 	return o
@@ -65,16 +72,22 @@ func (o origin) build(ctx context.Context, cache string) (string, error) {
 	_ = os.Chtimes(dir, now, now) // which is what prune goes by
 	prune(cache, now)
 
+	// Programs with no exact version share a folder. Another's preview may lack fields
+	// that this one has, and would play its effects wrongly with no error.
+	builtFor := filepath.Join(dir, "program")
 	var failure error
 	for _, source := range o.sources(ctx) {
 		err := compile(ctx, source, dir)
 		if err == nil {
-			return dir, nil
+			return dir, atomicfile.WriteBytes(builtFor, []byte(o.program))
 		}
 		failure = cmp.Or(failure, err)
 	}
-	if _, err := os.Stat(filepath.Join(dir, "comments.json")); err == nil { // it is written last
-		return dir, ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	if program, err := os.ReadFile(builtFor); err == nil && string(program) == o.program {
+		return dir, nil
 	}
 	return "", fmt.Errorf("the editor's preview is compiled when it is first used, and that failed: %w\n"+
 		"It needs the go command and Hibana's source. Run this once in Hibana's checkout, or in a module that requires Hibana", failure)
