@@ -35,16 +35,18 @@ func catalogue() Site {
 			return take.Data, err
 		}
 		site["presets/"+name+".json"] = func() ([]byte, error) {
-			take, err := thumbnail()
-			if err != nil {
-				return nil, err
-			}
 			effect, _ := presets.ByName(name)
 			d, err := document.Of(effect)
 			if err != nil {
 				return nil, err
 			}
-			d.View = &take.Box
+			if !film.HasGas(effect) { // the preview frames a gas by its grid, with no wait for a picture
+				take, err := thumbnail()
+				if err != nil {
+					return nil, err
+				}
+				d.View = &take.Box
+			}
 			return json.Marshal(d)
 		}
 	}
