@@ -66,18 +66,52 @@ const shortcuts = [
   ["Drop a file", "An effect opens. An image is a sprite, or on the preview a backdrop"],
 ];
 
+/** A whole game that plays a file. @param {string} file */
+const gameSource = (file) => `package main
+
+import (
+	"log"
+	"os"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/formats"
+)
+
+type game struct{ fx *emitters.System }
+
+func (g *game) Update() error              { return g.fx.Update() }
+func (g *game) Draw(screen *ebiten.Image)  { g.fx.Draw(screen, nil) }
+func (g *game) Layout(_, _ int) (int, int) { return 640, 480 }
+
+func main() {
+	fx, err := emitters.NewSystem(nil)
+	check(err)
+	defer fx.Close()
+	effect, err := fx.Watch(formats.NewFile(os.DirFS("."), ${JSON.stringify(file)}, nil))
+	check(err)
+	_, err = fx.Play(effect, 320, 360)
+	check(err)
+	check(ebiten.RunGame(&game{fx}))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+`;
+
 /** How to play the effect in a game, and the keys. */
 export function showHelp() {
-  const code = `effect, err := fx.Watch(formats.NewFile(os.DirFS("."), ${JSON.stringify(`${exportStem()}.json`)}, nil))
-if err != nil {
-	return err
-}
-fx.Play(effect, x, y)`;
-  dialog("Help", "help",
+  const code = gameSource(state().file || `${exportStem()}.json`);
+  const inGame = h("section", {},
     h("h3", {}, "In a game"),
-    h("p", {}, "Save the effect beside your game, which then follows each save as it runs. fx is from emitters.NewSystem(nil), and the game calls fx.Update() and fx.Draw(screen, nil). The packages are emitters and formats, in github.com/hibana-go/hibana."),
+    h("p", {}, "Save the effect, and put this beside it as main.go, in a module that requires Hibana (the README has the commands). Start it with “go run .”, and it follows each save as it runs."),
     h("pre", { tabindex: 0 }, code),
-    button("Copy", () => navigator.clipboard.writeText(code)),
+    button("Copy", () => navigator.clipboard.writeText(code)));
+  const keys = h("section", {},
     h("h3", {}, "Keys and mouse"),
     h("dl", {}, ...shortcuts.flatMap(([keys, action]) => [h("dt", {}, keys), h("dd", {}, action)])));
+  dialog("Help", "help", inGame, keys);
 }

@@ -126,10 +126,11 @@ async function write(name, version) {
   await requireValid();
   if (saves % 2) throw new Error("The last save is still under way.");
   const { effect } = state();
+  const images = imagesOf(effect);
   saves++;
   try {
     /** @type {Reply<string>} */
-    const reply = await fetchJSON(`file?${new URLSearchParams({ name, version })}`, { method: "PUT", body: JSON.stringify({ effect, images: imagesOf(effect) }) });
+    const reply = await fetchJSON(`file?${new URLSearchParams({ name, version })}`, { method: "PUT", body: JSON.stringify({ effect, images }) });
     if (reply.conflict !== undefined) return reply.conflict;
     if (reply.error) throw new Error(reply.error);
     disk.set(name, { version: reply.value, effect });
@@ -138,7 +139,8 @@ async function write(name, version) {
   }
   bindFile(name);
   dismiss("disk");
-  notify("status", "info", `Saved ${name} in ${session?.folder}`, { brief: true });
+  const withImages = Object.keys(images).length ? ", with its images," : "";
+  notify("status", "info", `Saved ${name}${withImages} in ${session?.folder}`, { brief: true });
   return undefined;
 }
 

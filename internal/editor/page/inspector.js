@@ -3,7 +3,7 @@
 import { button, byId, h } from "./dom.js";
 import { dismiss, notify } from "./notices.js";
 import { playback } from "./playback.js";
-import { spriteHint } from "./recolor.js";
+import { gasHint, spriteHint } from "./recolor.js";
 import { makeRow, rowOf } from "./rows.js";
 import { amend, effectBinding, layerBinding, layerName, selectedLayer, state, watch } from "./store.js";
 import { elemField, isZero, member, memberField, words } from "./values.js";
@@ -53,7 +53,7 @@ function makeGroup(name, rows) {
   const badge = h("span", { class: "badge", title: "Fields that are set" });
   const title = name === "effect" ? "Whole effect" : words(name);
   const summary = h("summary", {}, title, badge);
-  const element = h("details", { "data-group": name }, summary, name === "color" && spriteHint(), ...rows.map((row) => row.element));
+  const element = h("details", { "data-group": name }, summary, ...(name === "color" ? [spriteHint(), gasHint()] : []), ...rows.map((row) => row.element));
   // The headings are already in the order of tabbing, so these are left out of it.
   const link = button(title, () => {
     search.value = "";

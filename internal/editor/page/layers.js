@@ -71,6 +71,9 @@ export function layerColor(layer) {
 let live = [];
 const dragType = "application/x-hibana-layer";
 
+/** A gas has no particles to count. @param {number} i */
+const countText = (i) => (state().effect.layers[i]?.gas ? "gas" : live[i]?.toLocaleString("en") ?? "");
+
 /** @param {Layer} layer @param {number} i */
 function layerRow(layer, i) {
   const { selected, hidden, solo } = state();
@@ -93,7 +96,7 @@ function layerRow(layer, i) {
   const tabindex = i === selected ? 0 : -1;
   const row = h("li", { draggable: "true" },
     pick,
-    h("span", { class: "count", title: "Live particles" }, live[i]?.toLocaleString("en")),
+    h("span", { class: "count", title: "Live particles" }, countText(i)),
     button("S", () => commit({ solo: solo.with(i, !solo[i]) }), { class: "bare solo", "aria-label": `Solo ${name}`, title: "Solo", "aria-pressed": solo[i], "data-key": `solo${i}`, tabindex }),
     iconButton(hidden[i] ? "eyeShut" : "eye", `Hide ${name}`, () => commit({ hidden: hidden.with(i, !hidden[i]) }), { title: "Hide in the preview", "aria-pressed": hidden[i], "data-key": `hide${i}`, tabindex }));
   row.classList.toggle("selected", i === selected);
@@ -122,6 +125,6 @@ export function startLayers(takeLayers) {
   });
   on.figures.push((figures) => {
     live = figures.live;
-    list.querySelectorAll(".count").forEach((count, i) => (count.textContent = live[i]?.toLocaleString("en") ?? ""));
+    list.querySelectorAll(".count").forEach((count, i) => (count.textContent = countText(i)));
   });
 }

@@ -57,6 +57,9 @@ const keys = {
   "?": showHelp,
 };
 
+/** Whether a click gave the focus. Space then plays or pauses, and does not press that control again. */
+let clicked = false;
+
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   const { target } = event;
@@ -65,10 +68,13 @@ function shortcut(event) {
   const typing = target.matches("textarea, input:not([type=checkbox], [type=range], [type=color])");
   const withControl = event.ctrlKey || event.metaKey;
   const action = withControl ? commands[key] : keys[key];
-  const isOwn = withControl ? target.matches("textarea, #search") && "zy".includes(key) : typing || target.matches(key === " " ? "button, summary, select, [type=checkbox], [type=color]" : "select");
+  // Enter leaves a number selected, and a space would then erase it.
+  const erases = key === " " && target instanceof HTMLInputElement && target.matches(".number input") && target.selectionStart === 0 && target.selectionEnd === target.value.length;
+  const presses = key === " " && !clicked && target.matches("button, summary, [type=checkbox], [type=color]");
+  const isOwn = withControl ? target.matches("textarea, #search") && "zy".includes(key) : (typing && !erases) || presses || target.matches("select");
   if (!action || isOwn) return;
   event.preventDefault();
-  if (typing) target.dispatchEvent(new Event("change")); // what has been typed counts
+  if (typing && !erases) target.dispatchEvent(new Event("change")); // what has been typed counts
   void attempt(() => action(event));
 }
 
@@ -152,6 +158,8 @@ async function start() {
   startStage();
   startTimeline();
   startPlayback();
+  document.addEventListener("pointerdown", () => (clicked = true), { capture: true });
+  document.addEventListener("keydown", (event) => (clicked &&= event.key !== "Tab"), { capture: true });
   document.addEventListener("keydown", shortcut);
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", drop);

@@ -96,9 +96,16 @@ export function startRecolor(table) {
       swatch.disabled = !main && !state().effect.layers.some((layer) => layer.sprite);
       swatch.style.background = `color-mix(in srgb, ${toHex(result)} 75%, #555)`;
       swatch.ariaLabel = `Recolor ${hueName(result)}`;
-      swatch.title = `Turns the layers that are shown ${hueName(result)}, sprites included`;
+      swatch.title = `Turns the layers that are shown ${hueName(result)}, sprites included. Solo a layer to recolor it alone.`;
     });
   });
+}
+
+/** Says where a gas's fire is coloured, since its Color does not do that. */
+export function gasHint() {
+  const hint = h("p", { class: "hint" }, "In a gas, Color is the smoke's. The fire's is Flame, under Gas.");
+  watch(() => (hint.hidden = !selectedLayer().gas));
+  return hint;
 }
 
 /** Explains why a gradient cannot give a coloured sprite another hue, and offers a way. */

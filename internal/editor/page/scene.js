@@ -70,7 +70,7 @@ export async function setPicture(file) {
 const offers = [
   {
     label: "Make this layer bounce",
-    needed: (scene, layer) => (scene.floor ?? scene.wall ?? scene.ground) !== undefined && !layer.collision?.response,
+    needed: (scene, layer) => (scene.floor ?? scene.wall ?? scene.ground) !== undefined && !layer.collision?.response && !layer.gas, // a gas always meets walls
     change: { collision: { response: "bounce", restitution: 0.5, friction: 0.2 } },
   },
   { label: "Let the wind blow this layer", needed: (scene, layer) => scene.wind && !layer.wind, change: { wind: 1.5 } },

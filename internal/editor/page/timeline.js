@@ -139,6 +139,7 @@ export function startTimeline() {
     byId("playhead").style.left = `${100 * clamp(playback.now / span, 0, 1)}%`;
   }
   on.tick.push(showTime);
+  let scrolledTo = 0; // a layer
   watch(() => {
     if (!dragging) span = Math.ceil(playback.length * 2.1) / 2;
     scrubber.max = String(span * 60);
@@ -148,6 +149,8 @@ export function startTimeline() {
     [play.ariaLabel, play.title] = [label, `${label} (Space)`];
     byId("ticks").replaceChildren(...ticks());
     refill(byId("lanes"), state().effect.layers.map(track));
+    if (scrolledTo !== state().selected) byId("lanes").children[state().selected].scrollIntoView({ block: "nearest" });
+    scrolledTo = state().selected;
     showTime();
   });
 }
