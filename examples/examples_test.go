@@ -50,7 +50,7 @@ func TestMain(m *testing.M) {
 }
 
 // enough is the flags for a short run with plenty to see, where 40 ticks is not right.
-var enough = map[string]string{"fireworks": "-frames 100", "gas": "-frames 20 -cell 8", "gas": "-frames 15", "life": "-frames 10 -n 600", "platformer": "-frames 130"}
+var enough = map[string]string{"fireworks": "-frames 100", "gas": "-frames 20 -cell 8", "life": "-frames 10 -n 600", "platformer": "-frames 130"}
 
 func eachExample(t *testing.T, test func(t *testing.T, name, flags string)) {
 	t.Helper()
