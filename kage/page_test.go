@@ -100,7 +100,8 @@ func TestEveryNormalFloatSurvivesAStep(t *testing.T) {
 	slots, traits := make([]kernel.Slot, count), randomTraits(random, count)
 	for i := range slots {
 		n := numbers[7*i:]
-		slots[i] = kernel.Slot{PositionAge: kernel.Vec4{X: n[0], Y: n[1], Z: n[2], W: n[3]}, VelocityLife: kernel.Vec4{X: n[4], Y: n[5], Z: n[6], W: n[3]}}
+		life := max(n[3], -n[3]) // one below zero is hidden weather's, which a step ends
+		slots[i] = kernel.Slot{PositionAge: kernel.Vec4{X: n[0], Y: n[1], Z: n[2], W: life}, VelocityLife: kernel.Vec4{X: n[4], Y: n[5], Z: n[6], W: life}}
 	}
 	kage, _ := newBare(t, particles.Layer{Capacity: count})
 	kage.write(t, slots, traits)
