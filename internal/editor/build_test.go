@@ -32,6 +32,9 @@ func TestThePreviewBuildsAnywhereWithNoNetwork(t *testing.T) {
 	if again, err := installed.build(t.Context(), cache); again != dir || err != nil {
 		t.Errorf("with no go command, what was built is not used: %v", err)
 	}
+	if _, err := (origin{dir: installed.dir, program: "another"}).build(t.Context(), cache); err == nil {
+		t.Error("with no go command, what was built for another program is used")
+	}
 	if _, err := installed.build(t.Context(), t.TempDir()); err == nil || !strings.Contains(err.Error(), `"go"`) {
 		t.Errorf("with no go command and nothing built, the error is %v", err)
 	}

@@ -30,6 +30,13 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 	w.Advance(in.Began - clock)
 	w.Clock = in.Began
 
+	if seconds <= timeSlack {
+		// A prewarm belongs to the first step, which a seek to the very start does not take.
+		w.Advance(tick)
+		e.prewarm()
+		w.Clock = in.Began
+	}
+
 	// Births before this are over by the end, so they need numbers but no particles.
 	forgotten := seconds - in.memory() - 4*particles.MaxStep
 	dt := 0.0

@@ -36,6 +36,16 @@ func TestSeekGoesEitherWayWhilePaused(t *testing.T) {
 	})
 }
 
+func TestSeekingTheStartShowsThePrewarm(t *testing.T) {
+	s := onCPU(t)
+	e := s.addIn(s.Root(), 0, 0, &particles.Effect{Prewarm: 0.51, Layers: []particles.Layer{{Rate: 40, Life: particles.Fixed(2)}}}, nil)
+	s.steps(30, tick)
+	s.must(e.Seek(0))
+	near(t, "particles after the prewarm", len(s.read(e, 0)), 20, 0)
+	s.steps(30, tick)
+	near(t, "particles half a second later", len(s.read(e, 0)), 40, 0)
+}
+
 // everyKindOfMemory depends on the world's clock, on colliders, on a prewarm and on
 // the numbers of births long gone.
 func everyKindOfMemory() *particles.Effect {
