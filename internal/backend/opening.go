@@ -11,7 +11,7 @@ import (
 // has the CPU to go on with, and a forced one has nothing.
 const (
 	automaticPatience = 30 * time.Second
-	forcedPatience    = 5 * time.Minute
+	forcedPatience    = 10 * time.Minute
 )
 
 // opening is WebGPU being opened, on a goroutine of its own.
