@@ -66,13 +66,13 @@ func Harden(v *View, centre, across, down, size Vec2, light float32) (newCentre,
 	if width == 1 && height > 1 {
 		beside, along, height = pixelLine(beside, along, size.Y/v.Pixel)
 	}
-	half := Vec2{width, height}.Scale(0.5)
+	halfSize := Vec2{width, height}.Scale(0.5)
 	if abs(along.Y) > abs(along.X) {
-		half = Vec2{half.Y, half.X}
+		halfSize = Vec2{halfSize.Y, halfSize.X}
 	}
 	origin := v.Offset.Sub(v.GridPhase)
-	corner := centre.Sub(origin).Scale(1 / v.Pixel).Sub(half)
-	newCentre = Vec2{floor(corner.X + 0.5), floor(corner.Y + 0.5)}.Add(half).Scale(v.Pixel).Add(origin)
+	corner := centre.Sub(origin).Scale(1 / v.Pixel).Sub(halfSize)
+	newCentre = Vec2{floor(corner.X + 0.5), floor(corner.Y + 0.5)}.Add(halfSize).Scale(v.Pixel).Add(origin)
 	newSize = Vec2{width, height}.Scale(v.Pixel)
 	return newCentre, along.Scale(newSize.X), beside.Scale(newSize.Y), newSize, 1
 }

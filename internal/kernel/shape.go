@@ -123,16 +123,16 @@ func shapePoint(m *Memory, s *Step, p *Program, key, birth, nth, count int32) (a
 		return onPath.Add(rotate(scatter.Mul(p.Scatter), along)), Vec2{along.Y, -along.X}, tint
 	}
 	if p.Shape == ShapeImage || p.Shape == ShapePixels {
-		point := (randomBits(key, randomPoint) & 0x7fffffff) % p.PointCount
+		chosen := (randomBits(key, randomPoint) & 0x7fffffff) % p.PointCount
 		if p.Flags&FlagEven != 0 {
-			point = int32(strided(birth, goldenStride)*float32(p.PointCount)) % p.PointCount
+			chosen = int32(strided(birth, goldenStride)*float32(p.PointCount)) % p.PointCount
 			at = Vec2{random(key, randomShapeU) - 0.5, random(key, randomShapeV) - 0.5}.Mul(p.ShapeSize)
 		}
 		if p.Shape == ShapePixels {
-			point = pixelInTurn(p, birth, nth, count)
+			chosen = pixelInTurn(p, birth, nth, count)
 			at = Vec2{0, 0}
 		}
-		entry := p.Points + 3*point
+		entry := p.Points + 3*chosen
 		at = at.Add(Vec2{p.word(entry), p.word(entry + 1)})
 		tint = int32(p.word(entry+2)) | -0x1000000
 	}

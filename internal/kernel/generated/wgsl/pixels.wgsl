@@ -75,13 +75,13 @@ fn Harden(v: i32, centre: vec2f, across: vec2f, down: vec2f, size: vec2f, lightI
         along = result2.newBeside;
         height = result2.pixels;
     }
-    var half = vec2f(width, height) * 0.5;
+    var halfSize = vec2f(width, height) * 0.5;
     if abs(along.y) > abs(along.x) {
-        half = vec2f(half.y, half.x);
+        halfSize = vec2f(halfSize.y, halfSize.x);
     }
     let origin = frameVec2(v + viewOffset) - frameVec2(v + viewGridPhase);
-    let corner = (centre - origin) * (1.0 / frameFloat(v + viewPixel)) - half;
-    newCentre = (vec2f(floor(corner.x + 0.5), floor(corner.y + 0.5)) + half) * frameFloat(v + viewPixel) + origin;
+    let corner = (centre - origin) * (1.0 / frameFloat(v + viewPixel)) - halfSize;
+    newCentre = (vec2f(floor(corner.x + 0.5), floor(corner.y + 0.5)) + halfSize) * frameFloat(v + viewPixel) + origin;
     newSize = vec2f(width, height) * frameFloat(v + viewPixel);
     return HardenResult(newCentre, along * newSize.x, beside * newSize.y, newSize, 1.0);
 }

@@ -130,16 +130,16 @@ fn shapePoint(s: i32, p: i32, key: i32, birth: i32, nth: i32, count: i32) -> sha
         return shapePointResult(onPath + rotate(scatter * programVec2(p + programScatter), along), vec2f(along.y, -along.x), tint);
     }
     if programInt(p + programShape) == ShapeImage || programInt(p + programShape) == ShapePixels {
-        var point = (randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount);
+        var chosen = (randomBits(key, randomPoint) & 2147483647) % programInt(p + programPointCount);
         if (programInt(p + programFlags) & FlagEven) != 0 {
-            point = i32(strided(birth, goldenStride) * f32(programInt(p + programPointCount))) % programInt(p + programPointCount);
+            chosen = i32(strided(birth, goldenStride) * f32(programInt(p + programPointCount))) % programInt(p + programPointCount);
             at = vec2f(random(key, randomShapeU) - 0.5, random(key, randomShapeV) - 0.5) * programVec2(p + programShapeSize);
         }
         if programInt(p + programShape) == ShapePixels {
-            point = pixelInTurn(p, birth, nth, count);
+            chosen = pixelInTurn(p, birth, nth, count);
             at = vec2f(0.0, 0.0);
         }
-        let entry = programInt(p + programPoints) + 3 * point;
+        let entry = programInt(p + programPoints) + 3 * chosen;
         at = at + vec2f(word(p, entry), word(p, entry + 1));
         tint = i32(word(p, entry + 2)) | -16777216;
     }
