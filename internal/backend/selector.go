@@ -70,7 +70,7 @@ type rasterising interface {
 type Balance struct {
 	Heavy    bool    // the load calls for WebGPU
 	LightFor float64 // seconds for which the load has been low
-	Called   bool    // some load has called for a GPU backend
+	Called   bool    // some load has called for a GPU backend, and Delay has not yet run out
 	// Delay is the seconds of simulated time before pools may move to the GPU backend.
 	// It runs down once Called is set.
 	Delay float64
@@ -289,7 +289,8 @@ func (s *Selector) Observe(load int, dt float64) {
 	}
 	s.Heavy = load >= s.heavyLoad || (s.Heavy && s.LightFor < lightSeconds)
 	if s.Heavy || s.Called {
-		s.Called, s.Delay = true, max(s.Delay-dt, 0)
+		s.Delay = max(s.Delay-dt, 0)
+		s.Called = s.Delay > 0
 		s.start()
 	}
 }
@@ -306,7 +307,7 @@ func (s *Selector) For(e *effect.Compiled) Backend {
 		if s.start(); s.Loading {
 			s.Delay = 0
 		}
-		s.Called = true
+		s.Called = s.Delay > 0
 		if s.exact && s.Delay == 0 {
 			s.Settle(true)
 		}
