@@ -139,6 +139,9 @@ func EachBackend(t *testing.T, test func(t *testing.T, backend emitters.Backend)
 // backend is missing. Unless the options have a handler, a notice fails the test.
 func NewSystem(t testing.TB, options emitters.Options) *emitters.System {
 	t.Helper()
+	if options.Backend == emitters.BackendWebGPU {
+		return newSystem(t, options, probe.Rig{}.NewSystem) // which reuses devices
+	}
 	return newSystem(t, options, emitters.NewSystem)
 }
 

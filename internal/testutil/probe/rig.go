@@ -29,13 +29,15 @@ type Rig struct {
 	// Patience is the longest wait for WebGPU to open. Zero means ten minutes,
 	// which a software adapter may need on a busy machine.
 	Patience time.Duration
+	// GameRuns says whether Ebitengine is running, so that a gas may take Kage. Nil means never.
+	GameRuns func() bool
 	// Opened, if it is not nil, is given each WebGPU device. It returns the one to use.
 	Opened func(webgpu.Device) webgpu.Device
 }
 
 // NewSystem is emitters.NewSystem with the rig's backends.
 func (r Rig) NewSystem(options *emitters.Options) (*emitters.System, error) {
-	return newSystem(options, backend.Openers{CPU: cpu.Open, Kage: r.openKage, WebGPU: r.openWebGPU, Patience: cmp.Or(r.Patience, 10*time.Minute)})
+	return newSystem(options, backend.Openers{CPU: cpu.Open, Kage: r.openKage, GameRuns: r.GameRuns, WebGPU: r.openWebGPU, Patience: cmp.Or(r.Patience, 10*time.Minute)})
 }
 
 func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
@@ -44,7 +46,7 @@ func (r Rig) openWebGPU(config backend.Config) (backend.Backend, error) {
 	// The limit starts once the device has been through its trials.
 	defer func() { faulty.memoryLimit = r.MemoryLimit }()
 	return wgsl.Open(config, func() (webgpu.Device, error) {
-		device, err := request.Open()
+		device, err := OpenReused(request)
 		if err != nil {
 			return nil, err
 		}
