@@ -35,6 +35,12 @@ type mirror struct {
 	revision uint64 // the picture's, when it was copied
 }
 
+// gasBackend chooses where an effect's gases run, given where its particles do. Only a
+// loaded gas does not ask, because it goes on where it was saved.
+func (e *Engine) gasBackend(compiled *effect.Compiled, particlesOn backend.Backend) backend.Backend {
+	return e.Backends.ForGas(e.Backends.WebGPUSuitsGas() || compiled.HasRiders && particlesOn == e.Backends.GPU())
+}
+
 // newGrid returns a clear grid on a backend.
 func (e *Engine) newGrid(on backend.Backend, size gas.Grid) (*gasGrid, error) {
 	if i := slices.IndexFunc(e.spareGrids, func(s *gasGrid) bool { return s.backend == on && s.Grid == size }); i >= 0 {
@@ -62,7 +68,7 @@ func (e *Engine) prepareGases(compiled *effect.Compiled) error {
 		if l.Gas == nil {
 			continue
 		}
-		on := e.Backends.ForGas(compiled.HasRiders && e.Backends.For(compiled) == e.Backends.GPU())
+		on := e.gasBackend(compiled, e.Backends.For(compiled))
 		grid, err := e.newGrid(on, l.GasRules.Grid)
 		if err == nil {
 			e.retireGrid(grid)

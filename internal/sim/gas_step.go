@@ -30,8 +30,10 @@ func (e *Engine) stepGases() {
 			g.Done = g.Now - catchUp
 			g.Puffs = slices.DeleteFunc(g.Puffs, func(p Puff) bool { return p.At < g.Done })
 		}
-		if cpu := e.Backends.CPU(); g.grid != nil && g.grid.backend == cpu && e.Backends.OnScreen && e.Backends.ForGas(false) != cpu {
-			e.moveGas(g, e.Backends.ForGas(false)) // it began before the game did
+		if g.grid != nil && g.grid.backend == e.Backends.CPU() && e.Backends.OnScreen {
+			if to := e.gasBackend(g.owner.Effect, g.owner.backend); to != g.grid.backend {
+				e.moveGas(g, to) // it began before the game did
+			}
 		}
 		step := gasStep * e.paceOf(g.owner)
 		for g.busy() && g.Now-g.Done > step*(1-1e-6) {
@@ -84,7 +86,7 @@ func (e *Engine) stepGas(g *Gas, dt float64) {
 
 // beginGas gives a clear gas a grid, and says whether it could.
 func (e *Engine) beginGas(g *Gas) bool {
-	rules, on := g.rules(), e.Backends.ForGas(e.Backends.WebGPUSuitsGas() || g.owner.backend == e.Backends.GPU() && g.owner.Effect.HasRiders)
+	rules, on := g.rules(), e.gasBackend(g.owner.Effect, g.owner.backend)
 	grid, err := e.newGrid(on, rules.Grid)
 	if err != nil {
 		e.gasFailed(g, on, err)
@@ -121,7 +123,7 @@ func (g *Gas) onGrid(x, y float64) kernel.Vec2 {
 func (g *Gas) setPhysics(s *gas.Step, rules *effect.GasRules) {
 	s.Lift, s.Weight = g.inCells(0, -rules.Buoyancy*g.Scale), g.inCells(rules.Gravity.X*g.Scale, rules.Gravity.Y*g.Scale)
 	s.Vorticity, s.Drag = float32(rules.Vorticity), float32(rules.Drag+rules.Wind)
-	s.BurnRate, s.BurnHeat, s.BurnSmoke, s.Expansion = float32(rules.Burn), 1, float32(rules.Soot), float32(rules.Expansion)
+	s.BurnRate, s.BurnHeat, s.BurnSmoke, s.Expansion = float32(rules.BurnRate), 1, float32(rules.Soot), float32(rules.Expansion)
 	s.Cooling, s.SmokeDecay = float32(rules.Cooling), float32(smokeFolds/g.life())
 	// A push that lasts for half of a cycle of the pattern gives the gas about Strength.
 	t := &rules.Turbulence

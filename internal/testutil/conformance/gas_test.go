@@ -10,6 +10,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -127,15 +128,15 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 	})
 	t.Run("tiles hold it until they are dug away", func(t *testing.T) {
 		s, fire := onCPU(t), smallFire()
-		tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 16, Rows: 16, Width: 8, Height: 8})
+		tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 16, Rows: 16, TileWidth: 8, TileHeight: 8})
 		s.must(err)
-		tiles.Fill(image.Rect(0, 7, 16, 8), true)
-		s.SetTiles(tiles)
+		tiles.FillSolid(image.Rect(0, 7, 16, 8), true)
+		s.SetTileMap(tiles)
 		fire.Gas.Flame = particles.Fade(particles.Color{})
 		s.add(64, 88, fire)
 		s.run(0.75, 60)
 		held, _ := redIn(s.gasPicture(), image.Rect(0, 0, gasSide, 56))
-		tiles.Fill(image.Rect(5, 7, 11, 8), false)
+		tiles.FillSolid(image.Rect(5, 7, 11, 8), false)
 		s.run(0.75, 60)
 		if open, _ := redIn(s.gasPicture(), image.Rect(0, 0, gasSide, 56)); open < 50 || held != 0 {
 			t.Errorf("the light above the tiles is %.1f, and %.1f once they have a hole", held, open)
@@ -144,10 +145,10 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 	t.Run("a row of tiles thinner than its cells holds it", func(t *testing.T) {
 		for _, row := range []int{56, 57} { // at most one of them has the centre of a cell
 			s, fire := onCPU(t), smallFire()
-			tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 256, Rows: 128, Width: 1, Height: 1, X: -64})
+			tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: 256, Rows: 128, TileWidth: 1, TileHeight: 1, X: -64})
 			s.must(err)
-			tiles.Fill(image.Rect(0, row, 256, row+1), true)
-			s.SetTiles(tiles)
+			tiles.FillSolid(image.Rect(0, row, 256, row+1), true)
+			s.SetTileMap(tiles)
 			fire.Gas.Flame = particles.Fade(particles.Color{})
 			s.add(64, 88, fire)
 			s.run(1, 60)
@@ -183,7 +184,7 @@ func TestGasMeetsCollidersAndTheGame(t *testing.T) {
 		s := onCPU(t)
 		s.add(64, 64, stillPuff())
 		s.steps(1, tick)
-		s.must(s.Stir(particles.Zone{Center: particles.Vec2{X: 64, Y: 64}, Radius: 1e4, Velocity: particles.Vec2{Y: 60}}))
+		s.must(s.StirGas(particles.Zone{Center: particles.Vec2{X: 64, Y: 64}, Radius: 1e4, Velocity: particles.Vec2{Y: 60}}))
 		s.steps(10, tick)
 		s.nearXY("the smoke", s.smokeCentre(), 64, 64+10*(1-math.Exp(-2)), 1.3)
 	})
@@ -330,4 +331,19 @@ func TestGasAllocatesNothing(t *testing.T) {
 		s.steps(1, tick)
 		s.must(s.Render(target, nil))
 	})
+}
+
+func TestAGasStartsWherePrepareWarmedIt(t *testing.T) {
+	needWebGPU(t)
+	testutil.NeedGame(t)
+	s, _ := rigged(t, emitters.BackendAuto, probe.Rig{AcceptSoftware: true, GameRuns: testutil.GameRuns})
+	s.Backend() // opens WebGPU
+	s.must(s.Prepare(effectOf(smallFire())))
+	backends := probe.Inspect(s.System).Engine.Backends
+	compiled := backends.Stats().Compiles
+	s.add(64, 88, smallFire())
+	s.steps(3, tick)
+	if stats := s.Stats(); stats.Gases != 1 || stats.CPUGases != 0 || backends.GasKage() != nil || backends.Stats().Compiles != compiled {
+		t.Errorf("Kage is %v, %d more shaders were compiled, and the stats are %+v", backends.GasKage(), backends.Stats().Compiles-compiled, stats)
+	}
 }
