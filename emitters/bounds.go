@@ -152,7 +152,7 @@ func (n *node) layerBox(layer int) geom.Box {
 	case box.IsUnbounded():
 		return geom.Everywhere
 	case !box.IsEmpty() && n.tilted() && n.instance.Effect.Layers[layer].Space == particles.SpaceLocal:
-		return geom.Ball(box.Radius3()).Plus(geom.Disc(extent.Diagonal + box.Radius3()*n.instance.Effect.Layers[layer].Lift)) // sprites still face the camera
+		return geom.Ball(box.Radius3()).Plus(geom.Disc(extent.Diagonal + box.Radius3()*n.instance.Effect.Layers[layer].ZLift)) // sprites still face the camera
 	}
 	return box
 }

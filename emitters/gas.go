@@ -10,13 +10,13 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-// Stir gives every gas within a circle a velocity, once, as a sword's swing or a blast
+// StirGas gives every gas within a circle a velocity, once, as a sword's swing
 // would. It is firmest at the centre. For a steady draught, use a zone of the wind.
-func (s *System) Stir(zone particles.Zone) error {
+func (s *System) StirGas(zone particles.Zone) error {
 	err := cmp.Or(s.usable(), world.Numbers("zone.center", zone.Center.X, zone.Center.Y),
 		world.Number("zone.radius", zone.Radius, 1e-6), world.Numbers("zone.velocity", zone.Velocity.X, zone.Velocity.Y))
 	if err == nil {
-		s.engine.Stir(zone)
+		s.engine.StirGas(zone)
 	}
 	return err
 }

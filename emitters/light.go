@@ -17,21 +17,22 @@ import (
 )
 
 // Lighting has the layers with a Light light a drawing. The light at a pixel is
-// Ambient plus theirs. It multiplies what is already on the target, the tree's sprites,
+// Ambient plus theirs, so the zero value
+// is black wherever theirs does not reach. It multiplies what is already on the target, the tree's sprites,
 // and the layers that are Lit. It comes from the whole tree, whichever node is drawn.
 type Lighting struct {
 	// Ambient is the light where no particle's reaches. White leaves the scene as it
 	// is, and zero is black. Its alpha is ignored.
 	Ambient particles.Color
-	// Reach is how far light goes, in pixels of the world. Zero means 600.
-	Reach float64
+	// Radius is how far light goes, in pixels of the world. Zero means 600.
+	Radius float64
 	// KeepBackdrop leaves what is already on the target as it is: for a game that has
 	// lit that itself, and for each drawing after the first on one target.
 	KeepBackdrop bool
 }
 
 // In pixels of the world.
-const defaultGlowRadius, defaultReach = 192, 600
+const defaultGlowRadius, defaultLightRadius = 192, 600
 
 // DrawLightMap replaces the pixels of dst with the light that [System.Draw] would
 // multiply them by, opaque, and cut off at 1. It is for a game with lighting of its
@@ -42,12 +43,6 @@ const defaultGlowRadius, defaultReach = 192, 600
 func (s *System) DrawLightMap(dst *ebiten.Image, options *DrawOptions) {
 	defer s.setProduct(s.setProduct(lightMap))
 	s.Draw(dst, s.withLighting(options))
-}
-
-// RenderLightMap is DrawLightMap on an ordinary image, as [System.Render] is Draw.
-func (s *System) RenderLightMap(dst *image.RGBA, options *DrawOptions) error {
-	defer s.setProduct(s.setProduct(lightMap))
-	return s.Render(dst, s.withLighting(options))
 }
 
 // DrawGlow draws the glow of the whole tree, and nothing else. Each drawing that has
@@ -132,7 +127,7 @@ func (o *DrawOptions) checkLights() error {
 	if c := o.Lighting.Ambient; math.IsNaN(c.R) || math.IsNaN(c.G) || math.IsNaN(c.B) {
 		return &particles.FieldError{Field: "lighting.ambient", Reason: "has a channel that is NaN"}
 	}
-	return length("lighting.reach", o.Lighting.Reach)
+	return length("lighting.radius", o.Lighting.Radius)
 }
 
 // gatherWithLights lists what a node draws, and the sources of the glow and the light.
@@ -187,11 +182,11 @@ func (s *System) gatherLight(lighting Lighting, alone bool) image.Point {
 	s.plan.LightsBackdrop = !lighting.KeepBackdrop && s.product == wholeScene
 
 	light := &s.plan.Spreads[effect.Light]
-	light.LayOut(effect.Light, s.target.Size(), s.onTarget(lighting.Reach, defaultReach))
+	light.LayOut(effect.Light, s.target.Size(), s.onTarget(lighting.Radius, defaultLightRadius))
 	if light.Kept = s.product == glowOnly; light.Kept {
 		return light.Size
 	}
-	wanted := lightView{s.canvas, s.frames, s.camera, s.target.Size(), s.options.Lag, s.options.Perspective, lighting.Reach}
+	wanted := lightView{s.canvas, s.frames, s.camera, s.target.Size(), s.options.Lag, s.options.Perspective, lighting.Radius}
 	if light.Kept = alone && s.mapped == wanted; !light.Kept && s.engine.Emits(effect.Light) {
 		s.gatherSources(s.root, &s.sourceLists[effect.Light], light, effect.Light)
 	}

@@ -37,29 +37,30 @@ func (e Emitter) SetVariation(variation particles.Variation) error {
 	return err
 }
 
-// Target returns what SetTarget was given.
-func (e Emitter) Target() particles.Attractor {
+// Attractor returns what SetAttractor was given.
+func (e Emitter) Attractor() particles.Attractor {
 	if n := e.live(); n != nil {
-		return n.instance.Target
+		return n.instance.Attractor
 	}
 	return particles.Attractor{}
 }
 
-// SetTarget gives the emitter an attractor of its own, in world pixels, which no other
+// SetAttractor gives the emitter an attractor of its own, in world pixels, which no other
 // emitter feels. It acts beside the system's, on the same layers: those with an
 // Attraction and its Group. The zero value is none. To move it, call this again.
-func (e Emitter) SetTarget(target particles.Attractor) error {
-	n, err := e.live(), world.CheckAttractor("target", &target)
+func (e Emitter) SetAttractor(attractor particles.Attractor) error {
+	n, err := e.live(), world.CheckAttractor("attractor", &attractor)
 	if n != nil && err == nil {
-		n.instance.Target = target
+		n.instance.Attractor = attractor
 	}
 	return err
 }
 
 // BurstOptions are the options of [Emitter.BurstAt].
 type BurstOptions struct {
-	// Count is the births in each layer that is not a sub-emitter. Zero is all of
-	// each layer's own Bursts at once, times the emitter's intensity and variation.
+	// Count is the births in each layer that is not a sub-emitter. Zero does not mean
+	// none: it is all of each layer's own Bursts at once, times the emitter's intensity
+	// and variation.
 	Count int
 	// Rotation turns the burst clockwise from the emitter's own axes, in radians. With
 	// a Direction around 0, it is the way that the particles fly.
@@ -69,8 +70,8 @@ type BurstOptions struct {
 	// Tint multiplies the colour, and is kept to 8 bits a channel, from 0 to 1. The zero
 	// value is opaque white. Sub-emitters take it if they have InheritColor.
 	Tint particles.Color
-	// Tag is the particles' [particles.Particle.Tag].
-	Tag int
+	// UserData is the particles' [particles.Particle.UserData].
+	UserData int
 }
 
 // BurstAt adds a burst at a position in the world, at the next update. The emitter
@@ -95,7 +96,7 @@ func (e Emitter) BurstAt(x, y float64, options *BurstOptions) error {
 		return &particles.FieldError{Field: "count", Reason: "is needed, because no layer of the effect has bursts of its own"}
 	}
 	if !n.instance.AddBurst(&sim.Burst{
-		X: x, Y: y, Rotation: options.Rotation, Scale: cmp.Or(options.Scale, 1), Count: options.Count, Tag: options.Tag,
+		X: x, Y: y, Rotation: options.Rotation, Scale: cmp.Or(options.Scale, 1), Count: options.Count, UserData: options.UserData,
 		Tint: kernel.PackColor(kernel.Vec4{X: float32(tint.R), Y: float32(tint.G), Z: float32(tint.B), W: float32(tint.A)}),
 	}, snapfile.MaxBursts) {
 		return particles.ErrStagingFull
@@ -120,10 +121,10 @@ func converted[From, To any](list []From, convert func(From) To) (all []To) {
 	return all
 }
 
-func savedTagRun(run pool.TagRun) snapfile.TagRun {
-	return snapfile.TagRun{First: run.First, Count: run.Count, Tag: int64(run.Tag)}
+func savedUserDataRun(run pool.UserDataRun) snapfile.UserDataRun {
+	return snapfile.UserDataRun{First: run.First, Count: run.Count, UserData: int64(run.UserData)}
 }
 
-func loadedTagRun(run snapfile.TagRun) pool.TagRun {
-	return pool.TagRun{First: run.First, Count: run.Count, Tag: int(run.Tag)}
+func loadedUserDataRun(run snapfile.UserDataRun) pool.UserDataRun {
+	return pool.UserDataRun{First: run.First, Count: run.Count, UserData: int(run.UserData)}
 }

@@ -21,12 +21,12 @@ func TestBadGameplayInputNamesItsField(t *testing.T) {
 	for field, err := range map[string]error{
 		"variation.scale":                e.SetVariation(particles.Variation{Scale: -1}),
 		"variation.count":                e.SetVariation(particles.Variation{Count: math.NaN()}),
-		"target.absorb":                  e.SetTarget(particles.Attractor{Absorb: -1}),
+		"attractor.absorb":               e.SetAttractor(particles.Attractor{Absorb: -1}),
 		"attractors.radius":              s.SetAttractors(particles.Attractor{Radius: -1}),
 		"count":                          e.BurstAt(0, 0, nil),
 		"tint":                           e.BurstAt(0, 0, &emitters.BurstOptions{Count: 1, Tint: particles.Color{R: math.Inf(1)}}),
 		"frame":                          e.Pool(1).Emit(particles.Particle{Frame: 5}),
-		"layers[0].reportAbsorption":     fixture.EffectOf(particles.Layer{ReportAbsorption: true}).Validate(),
+		"layers[0].report.absorption":    fixture.EffectOf(particles.Layer{Report: particles.Report{Absorption: true}}).Validate(),
 		"layers[0].flipbook.chosenStart": fixture.EffectOf(tooMany).Validate(),
 	} {
 		var refusal *particles.FieldError
@@ -37,8 +37,8 @@ func TestBadGameplayInputNamesItsField(t *testing.T) {
 	if err := e.Pool(0).Emit(particles.Particle{Frame: 1}); !errors.Is(err, particles.ErrInvalid) {
 		t.Errorf("a frame for a layer with no choice gave %v", err)
 	}
-	if e.Variation() != (particles.Variation{}) || e.Target() != (particles.Attractor{}) {
-		t.Errorf("refused calls left %+v and %+v", e.Variation(), e.Target())
+	if e.Variation() != (particles.Variation{}) || e.Attractor() != (particles.Attractor{}) {
+		t.Errorf("refused calls left %+v and %+v", e.Variation(), e.Attractor())
 	}
 }
 
@@ -60,7 +60,7 @@ func TestAPlayTakesNothingFromTheOneBefore(t *testing.T) {
 	l.Attraction = 1
 	first := s.PlayLayers(0, 0, l)
 	s.Must(errors.Join(
-		first.SetVariation(particles.Variation{Count: 3, Speed: 5, Life: 0.1}), first.SetTarget(particles.Attractor{Absorb: 99}), first.BurstAt(0, 0, nil),
+		first.SetVariation(particles.Variation{Count: 3, Speed: 5, Life: 0.1}), first.SetAttractor(particles.Attractor{Absorb: 99}), first.BurstAt(0, 0, nil),
 	))
 	first.Remove()
 	second := s.PlayLayers(0, 0, l)
@@ -88,11 +88,11 @@ func TestFramesAndTagsOutlastAChangeOfEffect(t *testing.T) {
 	s := fixture.OnCPU(t)
 	l := particles.Layer{Life: particles.Fixed(1), Sprite: testutil.Blank(64, 2, color.White), Flipbook: particles.Flipbook{Columns: 4, ChosenStart: true}}
 	e := s.Add(0, 0, l)
-	s.Must(e.Pool(0).Emit(particles.Particle{Frame: 3, Rotation: 1, Tag: 8}))
+	s.Must(e.Pool(0).Emit(particles.Particle{Frame: 3, Rotation: 1, UserData: 8}))
 	s.Steps(1, fixture.Tick)
 	l.Flipbook.Columns = 64
 	s.Must(e.SetEffect(fixture.EffectOf(l)))
-	if p := s.Read(e, 0)[0]; p.Frame != 3 || p.Tag != 8 || math.Abs(p.Rotation-1) > 0.004 {
+	if p := s.Read(e, 0)[0]; p.Frame != 3 || p.UserData != 8 || math.Abs(p.Rotation-1) > 0.004 {
 		t.Errorf("the particle is now %+v", p)
 	}
 }
@@ -100,7 +100,7 @@ func TestFramesAndTagsOutlastAChangeOfEffect(t *testing.T) {
 // In float32 an age of 3,000 s does not grow by a step of 0.1 ms.
 func TestADeathIsReportedThoughItsAgeFallsBehindTheClock(t *testing.T) {
 	s := fixture.OnCPU(t)
-	e := s.Add(0, 0, particles.Layer{ReportDeath: true})
+	e := s.Add(0, 0, particles.Layer{Report: particles.Report{Death: true}})
 	s.Must(e.Pool(0).Emit(particles.Particle{Age: 3000, Life: 3000.01}))
 	s.Steps(1, 1e-4)
 	s.Must(e.Pool(0).Emit(particles.Particle{Life: 9}))
@@ -162,7 +162,7 @@ func BenchmarkBurstAt(b *testing.B) {
 
 func TestBoundsHoldAnOldParticleOfALayerWithAnAgeAfterAChange(t *testing.T) {
 	s, l := fixture.OnCPU(t), fixture.Salvo(1, 9, 0)
-	l.Age, l.Size, l.Gravity.Y = particles.Between(0, 1), particles.Fixed(1), 100
+	l.StartAge, l.Size, l.Gravity.Y = particles.Between(0, 1), particles.Fixed(1), 100
 	e := s.Add(0, 0, l)
 	e.Stop()
 	s.Must(e.Pool(0).Emit(particles.Particle{}))

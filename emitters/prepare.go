@@ -43,11 +43,11 @@ func (s *System) beginLoading() (end func()) {
 	return func() { backends.Loading = false }
 }
 
-// Release lets go of what the system holds for each effect: its storage, its
-// textures and its images. Call it when a level ends. Emitters that are playing
-// the effect go on, and it is freed after the last of them. An effect may be
-// played again, and releasing one that the system does not hold is harmless. It
-// ends any [System.Watch] of the effect.
+// Release frees what the system holds for each effect: its storage, its textures
+// and its images. So it undoes [System.Prepare], and it ends any [System.Watch]. Call
+// it when a level ends. It stops no emitter: an effect that is playing is freed after
+// the last of them. An effect may be played again, and releasing one that the system
+// does not hold is harmless.
 //
 // A system reads an image's pixels once. After drawing on an image, release any
 // effect that has it: whatever is played or set from then on reads it again.

@@ -164,7 +164,7 @@ func (w *saver) emitter(n *node) (*snapfile.Emitter, error) {
 		Velocity: particles.Vec2{X: limited(state.VelocityX), Y: limited(state.VelocityY)}, Resuming: state.Resuming,
 		Continuous: state.Continuous, Strand: state.Strand, LastStep: state.LastStep, WorldTime: state.WorldTime,
 		Began: state.Began, TimeShift: state.TimeShift, Path: state.Path, Uniforms: copyUniforms(n.uniforms),
-		Variation: state.Variation, Target: state.Target, Bursts: converted(state.Bursts, func(b sim.Burst) snapfile.Burst { return snapfile.Burst(b) }),
+		Variation: state.Variation, Attractor: state.Attractor, Bursts: converted(state.Bursts, func(b sim.Burst) snapfile.Burst { return snapfile.Burst(b) }),
 		Yaw: n.yaw, Pitch: n.pitch, OneShot: n.oneShot, Announced: n.announced && !w.unannounced[n], Active: n.active || w.unannounced[n],
 	}, nil
 }
@@ -175,7 +175,7 @@ func savedPool(p *sim.PoolState) snapfile.Pool {
 		Counts: snapfile.Counts{Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten},
 		Origin: particles.Vec2{X: p.OriginX, Y: p.OriginY}, Fraction: p.Fraction, Staging: p.Staging, Waiting: len(p.Staged),
 		BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks,
-		Strand: p.Strand, TagRuns: len(p.Tags), Tags: converted(p.Tags, savedTagRun),
+		Strand: p.Strand, UserDataRuns: len(p.UserData), UserData: converted(p.UserData, savedUserDataRun),
 		Slots: p.Slots, Traits: p.Traits, Staged: p.Staged, Bounds: p.Bounds, BoundsWords: len(p.Bounds),
 		Gas: savedGas(p.Gas), GasLeft: p.GasLeft,
 	}

@@ -117,7 +117,7 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 		Resuming: e.Resuming, VelocityX: e.Velocity.X, VelocityY: e.Velocity.Y,
 		Strand: e.Strand, LastStep: e.LastStep, WorldTime: e.WorldTime,
 		Began: e.Began, TimeShift: e.TimeShift,
-		Variation: e.Variation, Target: e.Target,
+		Variation: e.Variation, Attractor: e.Attractor,
 	}}
 	state.Bursts = converted(e.Bursts, func(b snapfile.Burst) sim.Burst { return sim.Burst(b) })
 	for i := range pools {
@@ -126,7 +126,7 @@ func instanceState(e *snapfile.Emitter, pools []snapfile.Pool, boundsLayout uint
 			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten,
 			Carry:   sim.Carry{BurstFraction: p.BurstFraction, Interrupted: p.Interrupted, Breaks: p.Breaks},
 			OriginX: p.Origin.X, OriginY: p.Origin.Y, Fraction: p.Fraction, Staging: p.Staging, Staged: p.Staged, Slots: p.Slots, Traits: p.Traits,
-			Strand: p.Strand, Tags: converted(p.Tags, loadedTagRun),
+			Strand: p.Strand, UserData: converted(p.UserData, loadedUserDataRun),
 			Gas: loadedGas(p.Gas), GasLeft: p.GasLeft,
 		}
 		if boundsLayout == bounds.Layout {

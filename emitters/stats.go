@@ -25,14 +25,14 @@ type Stats struct {
 	// backend is WebGPU and the device has timestamps.
 	GPUTime time.Duration
 
-	// DrawCalls is the batches that Hibana has given Ebitengine since the latest
-	// update. The game's own sprites are not counted.
+	// DrawCalls is the batches that Hibana has given Ebitengine since the latest update,
+	// so read it, and the next two, after drawing. The game's own sprites are not counted.
 	DrawCalls int
-	// Waits is how often drawing has waited for the GPU since the latest update.
-	Waits int
-	// CarriedPixels is how many pixels drawing has brought from WebGPU to
+	// GPUWaits is how often drawing has waited for the GPU since the latest update.
+	GPUWaits int
+	// ReadbackPixels is how many pixels drawing has brought from WebGPU to
 	// Ebitengine since the latest update.
-	CarriedPixels int
+	ReadbackPixels int
 }
 
 // Stats returns the system's figures. The live count is made on the GPU, and
@@ -42,7 +42,7 @@ func (s *System) Stats() Stats {
 		return Stats{}
 	}
 	drawn := s.screen.Stats
-	stats := Stats{LostHits: s.engine.Hits.Lost, DrawCalls: drawn.DrawCalls, Waits: drawn.Waits, CarriedPixels: drawn.CarriedPixels}
+	stats := Stats{LostHits: s.engine.Hits.Lost, DrawCalls: drawn.DrawCalls, GPUWaits: drawn.Waits, ReadbackPixels: drawn.ReadbackPixels}
 	stats.Counts, stats.Pools, stats.CPUPools = s.engine.Counts()
 	stats.Gases, stats.CPUGases = s.engine.GasCounts()
 	stats.Backend, stats.GPUTime = Backend(s.engine.Backends.Kind), s.engine.Backends.Stats().GPUTime

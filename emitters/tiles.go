@@ -28,20 +28,20 @@ func NewTileMap(grid particles.TileGrid) (*TileMap, error) {
 // Grid returns what NewTileMap was given.
 func (m *TileMap) Grid() particles.TileGrid { return m.tiles.Grid }
 
-// Set makes a tile solid or empty. Outside the map it does nothing.
-func (m *TileMap) Set(column, row int, solid bool) { m.tiles.Set(column, row, solid) }
+// SetSolid makes a tile solid or empty. Outside the map it does nothing.
+func (m *TileMap) SetSolid(column, row int, solid bool) { m.tiles.Set(column, row, solid) }
 
-// Fill is Set for a rectangle of columns and rows.
-func (m *TileMap) Fill(area image.Rectangle, solid bool) { m.tiles.Fill(area, solid) }
+// FillSolid is SetSolid for a rectangle of columns and rows.
+func (m *TileMap) FillSolid(area image.Rectangle, solid bool) { m.tiles.Fill(area, solid) }
 
 // Solid says whether a tile is solid. None is outside the map.
 func (m *TileMap) Solid(column, row int) bool { return m.tiles.Solid(column, row) }
 
-// At returns the tile that a position in the world is in, which may be outside the map.
-func (m *TileMap) At(x, y float64) (column, row int) { return m.tiles.At(x, y) }
+// TileAt returns the tile that a position in the world is in, which may be outside the map.
+func (m *TileMap) TileAt(x, y float64) (column, row int) { return m.tiles.At(x, y) }
 
-// SetTiles sets the tiles that particles meet, beside any colliders. Nil is none.
-func (s *System) SetTiles(tiles *TileMap) {
+// SetTileMap sets the tiles that particles meet, beside any colliders. Nil is none.
+func (s *System) SetTileMap(tiles *TileMap) {
 	if s.engine.World.Tiles = nil; tiles != nil {
 		s.engine.World.Tiles = &tiles.tiles
 	}

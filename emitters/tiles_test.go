@@ -13,11 +13,11 @@ import (
 
 func TestABadTileGridIsRefusedByName(t *testing.T) {
 	for field, grid := range map[string]particles.TileGrid{
-		"grid.columns": {Columns: particles.MaxTileSide + 1, Rows: 1, Width: 1, Height: 1},
-		"grid.rows":    {Columns: 1, Rows: -1, Width: 1, Height: 1},
-		"grid.width":   {Columns: 1, Rows: 1, Height: 1},
-		"grid.height":  {Columns: 1, Rows: 1, Width: 1, Height: math.MaxInt},
-		"grid.y":       {Columns: 1, Rows: 1, Width: 1, Height: 1, Y: math.MinInt},
+		"grid.columns":    {Columns: particles.MaxTileSide + 1, Rows: 1, TileWidth: 1, TileHeight: 1},
+		"grid.rows":       {Columns: 1, Rows: -1, TileWidth: 1, TileHeight: 1},
+		"grid.tileWidth":  {Columns: 1, Rows: 1, TileHeight: 1},
+		"grid.tileHeight": {Columns: 1, Rows: 1, TileWidth: 1, TileHeight: math.MaxInt},
+		"grid.y":          {Columns: 1, Rows: 1, TileWidth: 1, TileHeight: 1, Y: math.MinInt},
 	} {
 		var named *particles.FieldError
 		if _, err := emitters.NewTileMap(grid); !errors.As(err, &named) || named.Field != field {
@@ -28,15 +28,15 @@ func TestABadTileGridIsRefusedByName(t *testing.T) {
 
 func TestATileMapHoldsWhatItIsGiven(t *testing.T) {
 	const columns, rows = 100, 7
-	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: columns, Rows: rows, Width: 16, Height: 8, X: -32, Y: 4})
+	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: columns, Rows: rows, TileWidth: 16, TileHeight: 8, X: -32, Y: 4})
 	if err != nil {
 		t.Fatal(err)
 	}
 	random, want := rand.New(rand.NewPCG(1, 2)), map[image.Point]bool{}
 	for range 200 {
 		area, solid := image.Rect(random.IntN(120)-10, random.IntN(11)-2, random.IntN(120)-10, random.IntN(11)-2), random.IntN(2) == 0
-		tiles.Fill(area, solid)
-		tiles.Set(math.MaxInt, math.MinInt, true)
+		tiles.FillSolid(area, solid)
+		tiles.SetSolid(math.MaxInt, math.MinInt, true)
 		for i := range 120 * 11 {
 			at := image.Pt(i%120-10, i/120-2)
 			if at.In(area) && at.In(image.Rect(0, 0, columns, rows)) {
@@ -47,12 +47,12 @@ func TestATileMapHoldsWhatItIsGiven(t *testing.T) {
 			}
 		}
 	}
-	if column, row := tiles.At(-32.5, 20); column != -1 || row != 2 {
+	if column, row := tiles.TileAt(-32.5, 20); column != -1 || row != 2 {
 		t.Errorf("the tile is (%d, %d), want (-1, 2)", column, row)
 	}
-	tiles.Fill(image.Rect(0, 0, columns, rows), true)
+	tiles.FillSolid(image.Rect(0, 0, columns, rows), true)
 	var none emitters.TileMap
-	if none.Set(0, 0, true); tiles.Solid(tiles.At(math.NaN(), 8)) || tiles.Solid(tiles.At(0, math.Inf(1))) || none.Solid(none.At(0, 0)) {
+	if none.SetSolid(0, 0, true); tiles.Solid(tiles.TileAt(math.NaN(), 8)) || tiles.Solid(tiles.TileAt(0, math.Inf(1))) || none.Solid(none.TileAt(0, 0)) {
 		t.Error("something that is no tile is solid")
 	}
 }

@@ -13,7 +13,7 @@ import (
 var ErrNotReloaded = errors.New("the effect is not reloaded")
 
 // An EffectSource is an effect that can change while the game runs. The File of
-// package formats is one.
+// package formats is one. The interface will gain no methods.
 type EffectSource interface {
 	// Load returns the effect as it now is, and any faults that do not stop it playing.
 	Load() (effect *particles.Effect, warnings []error, err error)

@@ -120,6 +120,9 @@ func (w Warning) String() string {
 	return fmt.Sprintf("%s%s [%s]", locate(w.File, w.Line, w.Field), w.Reason, w.Kind)
 }
 
+// Error is String, so that a warning can be passed on as an error.
+func (w Warning) Error() string { return w.String() }
+
 // warn adds a warning, and reports whether there is room for more.
 func (l *loader) warn(kind WarningKind, at *document.Node, format string, args ...any) bool {
 	const most = 1000

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -32,9 +31,9 @@ func NewFile(fsys fs.FS, name string, options *Options) *File {
 	return f
 }
 
-// Load is [Load], with one difference. Once it has succeeded, an image that has since
-// gone missing or corrupt is an error and not a warning, because it may be only
-// half saved.
+// Load is [Load], and each of its warnings is a [Warning]. But once it has succeeded, an
+// image that has since gone missing or corrupt is an error and not a warning, because it
+// may be only half saved.
 func (f *File) Load() (effect *particles.Effect, warnings []error, err error) {
 	f.stamps = map[string]stamps{}
 	var fsys fs.FS
@@ -54,7 +53,7 @@ func (f *File) Load() (effect *particles.Effect, warnings []error, err error) {
 			}
 			lacking = append(lacking, w.Reason)
 		}
-		warnings = append(warnings, errors.New(w.String()))
+		warnings = append(warnings, w)
 	}
 	f.loaded, f.lacking = true, lacking
 	return effect, warnings, nil

@@ -70,7 +70,7 @@ func birthsWithin(layer *particles.Layer, from, seconds float64) float64 {
 func neverEmpties(layer *particles.Layer) bool {
 	const samples, enough = 16, 2
 	for i := 0.0; i < samples; i++ {
-		life := layer.Life.Min*layer.LifeOverTime.At(i/samples) - layer.Age.Max
+		life := layer.Life.Min*layer.LifeOverTime.At(i/samples) - layer.StartAge.Max
 		if birthsWithin(layer, i/samples*layer.Duration, life) < enough {
 			return false
 		}
@@ -87,7 +87,7 @@ func (e *gdxEmitter) waves() {
 	if layer.Life.Max <= 0 || layer.Life.Max > particles.MaxLife-2*toolFrame || (!atMost && layer.MinLive <= 1) {
 		return
 	}
-	if layer.Duration > 0 && !layer.Loop && layer.Duration < (layer.Life.Min-layer.Age.Max)/2 {
+	if layer.Duration > 0 && !layer.Loop && layer.Duration < (layer.Life.Min-layer.StartAge.Max)/2 {
 		return // there is only one wave
 	}
 	// Here a frame's difference in one wave can become many in the next.
@@ -96,13 +96,13 @@ func (e *gdxEmitter) waves() {
 		e.warn(WarnApproximate, e.root.Get("Count"), "makes births come in waves, whose timing in libGDX depends on the frame rate; later ones may differ")
 	}
 	early := 0.0 // what lifeOffset has added to the age
-	if layer.Age.Max > 0 {
+	if layer.StartAge.Max > 0 {
 		early = toolFrame / 2
 	}
-	if varies(layer.Life) || varies(layer.Age) || layer.LifeOverTime != nil {
+	if varies(layer.Life) || varies(layer.StartAge) || layer.LifeOverTime != nil {
 		layer.Life = sum(layer.Life, particles.Fixed(early+toolFrame/2))
 	} else {
-		layer.Life = particles.Fixed(layer.Age.Max + wholeFrames(layer.Life.Max-layer.Age.Max+early))
+		layer.Life = particles.Fixed(layer.StartAge.Max + wholeFrames(layer.Life.Max-layer.StartAge.Max+early))
 	}
 }
 
@@ -133,7 +133,7 @@ func (e *gdxEmitter) lifeOffset() {
 	// libGDX ages a newborn by all of its first frame, where ours have half of one on
 	// average. That shows when an offset leaves little life.
 	age = sum(age, particles.Fixed(toolFrame/2))
-	layer.Age = particles.Range{Min: min(age.Min, particles.MaxLife), Max: min(age.Max, particles.MaxLife)}
+	layer.StartAge = particles.Range{Min: min(age.Min, particles.MaxLife), Max: min(age.Max, particles.MaxLife)}
 	if layer.SpeedOverLife != nil || layer.DirectionTo != nil || layer.Drift.XOverLife != nil || layer.Drift.YOverLife != nil {
 		e.warn(WarnApproximate, offset.at, "moves a particle on at the velocity that it ends with; that of half-way is used")
 	}

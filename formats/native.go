@@ -60,7 +60,9 @@ func (l *loader) decode(n *document.Node, f *fields.Field, v reflect.Value) {
 	case fields.Number:
 		v.SetFloat(l.number(n, f))
 	case fields.Integer:
-		v.SetInt(int64(n.Int()))
+		if fields.SetInteger(v, n.Int()); v.CanUint() && n.Int() < 0 {
+			n.Fail("is %d, but a set of bits cannot be negative", n.Int())
+		}
 	case fields.Choice:
 		if v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(n.Literal())) != nil {
 			n.Fail("%s is not one of %s", document.Quote(n.Text), strings.Join(f.Choices, ", "))

@@ -115,6 +115,8 @@ func randomise(r *rand.Rand, v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Float64:
 		v.SetFloat(r.NormFloat64() * []float64{1e-12, 1, 1e6}[r.IntN(3)])
+	case reflect.Uint64:
+		v.SetUint(r.Uint64N(7))
 	case reflect.Int:
 		v.SetInt(r.Int64N(7))
 	case reflect.Bool:
@@ -138,6 +140,9 @@ func TestRandomEffectsRoundTrip(t *testing.T) {
 			}
 		}
 		loaded, _ := saveAndLoad(t, effect)
+		for i := range effect.Layers {
+			effect.Layers[i].Shader.File = "" // there is no such file, so only the source is saved
+		}
 		sameEffect(t, loaded, effect)
 	}
 }

@@ -56,7 +56,7 @@ func TestMistypedFormsSayWhatIsWanted(t *testing.T) {
 func TestWhatIsSeldomMeantIsWarnedOf(t *testing.T) {
 	for fields, want := range map[string][]string{
 		`"rate": null`:                           {"rate"},
-		`"life": null, "shape": {"kind": null}`:  {"shape.kind", "life"},
+		`"life": null, "shape": {"kind": null}`:  {"life", "shape.kind"},
 		`"sizeOverLife": [null]`:                 {"sizeOverLife[0]"},
 		`"direction": {"min": -110, "max": -70}`: {"direction.min", "direction.max"},
 		`"rotationTo": {"to": [0, 22.5]}`:        {"rotationTo.to[1]"},

@@ -99,7 +99,7 @@ func meanLife(l *Layer) float64 {
 	if len(l.LifeOverTime) > 0 {
 		life *= (l.LifeOverTime.At(0.25) + l.LifeOverTime.At(0.75)) / 2
 	}
-	return life - max(l.Age.Min+l.Age.Max, 0)/2
+	return life - max(l.StartAge.Min+l.StartAge.Max, 0)/2
 }
 
 func (e *Effect) familyLife(l *Layer) float64 {

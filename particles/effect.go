@@ -44,33 +44,53 @@ func (e *Effect) Layer(name string) *Layer {
 }
 
 // A Layer is one kind of particle: when and where it is born, how it moves and
-// how it looks. Every field may be left zero.
+// how it looks. Every field may be left zero, and most layers need only ten, which come
+// first: Rate or Bursts, Life, Shape, Speed, Direction, Gravity, Size, Color and Sprite.
+//
+//	fountain := particles.Layer{
+//		Rate:      200,
+//		Life:      particles.Between(1, 1.5),
+//		Speed:     particles.Between(250, 300),
+//		Direction: particles.Around(-math.Pi/2, 0.2),
+//		Gravity:   particles.Vec3{Y: 400},
+//		Size:      particles.Fixed(6),
+//		Color:     particles.Fade(particles.Hex(0x80c0ff, 1), particles.Hex(0x2050ff, 0)),
+//	}
+//
+// The rest follow by subject. Blend, SizeOverLife and Drag are the next to try.
 type Layer struct {
 	// Name identifies the layer to a [Parent]. It may be empty.
 	Name string `json:"name,omitzero" group:"layer"`
-	// Capacity is how many particles the layer's pool holds, up to
-	// [MaxCapacity]. One that is given is fixed: past it, a birth replaces the
-	// oldest particle. Zero derives one from the rate, the bursts and the longest
-	// life, which grows if the emitter's births need more. A layer with a Parent
-	// leaves it zero.
-	Capacity int `json:"capacity,omitzero" group:"layer"`
+
+	// ---- The ten common fields ----
 
 	// Rate is births a second.
 	Rate float64 `json:"rate,omitzero" group:"emission" unit:"1/s" min:"0"`
-	// RateOverTime multiplies Rate across Duration, which it needs.
-	RateOverTime Curve `json:"rateOverTime,omitzero" group:"emission" min:"0"`
-	// RatePerPixel is births for each pixel that the emitter travels.
-	RatePerPixel float64 `json:"ratePerPixel,omitzero" group:"emission" unit:"1/px" min:"0"`
 	// Bursts are births at set moments.
 	Bursts []Burst `json:"bursts,omitzero" group:"emission"`
-	// MinLive is the fewest particles alive while the layer emits: more are born
-	// at once to make it up. An emitter's intensity scales it.
-	MinLive int `json:"minLive,omitzero" group:"emission"`
-	// MaxLive is the most particles alive: further births are left out until some
-	// die. Zero is no limit. [Pool.Emit] is never refused by it. For this and for
-	// MinLive, a particle that a collision or an attractor ends early still counts
-	// until its life would have run out.
-	MaxLive int `json:"maxLive,omitzero" group:"emission"`
+	// Life is in seconds, up to [MaxLife]; a particle that draws a life of
+	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
+	// zero as well, particles drift off in all directions at 20 to 60 px/s.
+	Life Range `json:"life,omitzero" group:"birth" unit:"s" min:"0" max:"3600" default:"1"`
+	// Shape is where particles are born. The zero shape is a point.
+	Shape Shape `json:"shape,omitzero" group:"shape"`
+	// Speed at birth is in px/s.
+	Speed Range `json:"speed,omitzero" group:"birth" unit:"px/s"`
+	// Direction of travel at birth is in radians: 0 is right, -π/2 is up.
+	Direction Range `json:"direction,omitzero" group:"birth" unit:"rad"`
+	// Gravity is in px/s², in the axes of the layer's space: a world-space
+	// emitter does not turn or mirror it.
+	Gravity Vec3 `json:"gravity,omitzero" group:"motion" unit:"px/s²"`
+	// Size is the sprite's width in pixels. Zero means 16, unless SizeTo is set.
+	Size Range `json:"size,omitzero" group:"size" unit:"px" min:"0" default:"16"`
+	// Color over life multiplies the sprite. Empty is white.
+	Color Gradient `json:"color,omitzero" group:"color"`
+	// Sprite is any image or sub-image, an *ebiten.Image included, up to
+	// [MaxImageSide] pixels a side. Nil is a soft white dot.
+	Sprite image.Image `json:"-" group:"sprite"`
+
+	// ---- Timing ----
+
 	// Delay is the seconds before the layer starts.
 	Delay float64 `json:"delay,omitzero" group:"emission" unit:"s" min:"0"`
 	// Duration is the seconds that the layer emits for. Zero is for ever if
@@ -78,47 +98,56 @@ type Layer struct {
 	Duration float64 `json:"duration,omitzero" group:"emission" unit:"s" min:"0"`
 	// Loop starts the layer again after each Duration, which it needs.
 	Loop bool `json:"loop,omitzero" group:"emission"`
+	// RateOverTime multiplies Rate across Duration, which it needs.
+	RateOverTime Curve `json:"rateOverTime,omitzero" group:"emission" min:"0"`
+	// RatePerPixel is births for each pixel that the emitter travels.
+	RatePerPixel float64 `json:"ratePerPixel,omitzero" group:"emission" unit:"1/px" min:"0"`
+	// MinLive is the fewest particles alive while the layer emits: more are born
+	// at once to make it up. An emitter's intensity scales it.
+	MinLive int `json:"minLive,omitzero" group:"emission"`
+	// MaxLive is the most particles alive: further births are left out until some
+	// die, where Capacity would replace the oldest. Zero is no limit. [Pool.Emit] is
+	// never refused by it. For this and for MinLive, a particle that a collision or
+	// an attractor ends early still counts until its life would have run out.
+	MaxLive int `json:"maxLive,omitzero" group:"emission"`
+	// Capacity is how many particles the layer's pool holds, up to
+	// [MaxCapacity]. One that is given is fixed: past it, a birth replaces the
+	// oldest particle. Zero derives one from the rate, the bursts and the longest
+	// life, which grows if the emitter's births need more. A layer with a Parent
+	// leaves it zero.
+	Capacity int `json:"capacity,omitzero" group:"layer"`
 	// Parent makes this a sub-emitter: its particles are born from those of
 	// another layer. Nil means they are born from the emitter.
 	Parent *Parent `json:"parent,omitzero" group:"emission"`
 
+	// ---- Birth ----
+
 	// Space says whether particles follow the emitter after birth.
 	Space Space `json:"space,omitzero" group:"birth"`
-	// Shape is where particles are born. The zero shape is a point.
-	Shape Shape `json:"shape,omitzero" group:"shape"`
 	// Weather keeps the layer all over the system's view, wherever that goes, while its
 	// particles stay fixed to the world. They are born anywhere in the view, and not in
 	// Shape. If they collide, they are kept from under roofs. With no view it does nothing.
 	Weather bool `json:"weather,omitzero" group:"birth"`
-	// Life is in seconds, up to [MaxLife]; a particle that draws a life of
-	// zero or less is never seen. Zero means 1 s. If Speed and Direction are
-	// zero as well, particles drift off in all directions at 20 to 60 px/s.
-	Life Range `json:"life,omitzero" group:"birth" unit:"s" min:"0" max:"3600" default:"1"`
-	// LifeOverTime shortens the lives of particles by when in Duration they are
-	// born. It multiplies Life by 0 to 1, and needs a Duration.
-	LifeOverTime Curve `json:"lifeOverTime,omitzero" group:"birth" min:"0" max:"1"`
-	// Age at birth is in seconds: a particle appears where it would be, and as it
-	// would look, that far into its life. Below zero is zero.
-	Age Range `json:"age,omitzero" group:"birth" unit:"s" min:"0" max:"3600"`
-	// Speed at birth is in px/s.
-	Speed Range `json:"speed,omitzero" group:"birth" unit:"px/s"`
-	// Direction of travel at birth is in radians: 0 is right, -π/2 is up.
-	Direction Range `json:"direction,omitzero" group:"birth" unit:"rad"`
+	// InheritVelocity is the fraction, usually 0 to 1, of the emitter's or the
+	// parent particle's velocity, as it is seen to move, that a newborn takes.
+	InheritVelocity float64 `json:"inheritVelocity,omitzero" group:"birth"`
 	// Z at birth is in pixels toward the viewer.
 	Z Range `json:"z,omitzero" group:"birth" unit:"px"`
 	// ZSpeed at birth is in px/s toward the viewer.
 	ZSpeed Range `json:"zSpeed,omitzero" group:"birth" unit:"px/s"`
-	// InheritVelocity is the fraction, usually 0 to 1, of the emitter's or the
-	// parent particle's velocity, as it is seen to move, that a newborn takes.
-	InheritVelocity float64 `json:"inheritVelocity,omitzero" group:"birth"`
+	// LifeOverTime multiplies Life, by 0 to 1, across Duration, which it needs. So it
+	// shortens the lives of particles by when they are born.
+	LifeOverTime Curve `json:"lifeOverTime,omitzero" group:"birth" min:"0" max:"1"`
+	// StartAge is the age at birth, in seconds: a particle appears where it would be, and as it
+	// would look, that far into its life. Below zero is zero.
+	StartAge Range `json:"startAge,omitzero" group:"birth" unit:"s" min:"0" max:"3600"`
 	// EndRadius replaces Speed and Direction: each particle heads straight
 	// toward or away from the emitter, so as to be this many pixels from it at
 	// death. Nil means Speed and Direction apply.
 	EndRadius *Range `json:"endRadius,omitzero" group:"birth" unit:"px"`
 
-	// Gravity is in px/s², in the axes of the layer's space: a world-space
-	// emitter does not turn or mirror it.
-	Gravity Vec3 `json:"gravity,omitzero" group:"motion" unit:"px/s²"`
+	// ---- Motion ----
+
 	// Drag is in 1/s: speed falls by a factor of e every 1/Drag seconds.
 	Drag float64 `json:"drag,omitzero" group:"motion" unit:"1/s" min:"0"`
 	// Wind is in 1/s: how fast particles take on the velocity of the air. Like
@@ -151,38 +180,24 @@ type Layer struct {
 	MaxSpeed float64 `json:"maxSpeed,omitzero" group:"motion" unit:"px/s" min:"0"`
 	// Ride has a gas carry the particles along. Nil does not.
 	Ride *Ride `json:"ride,omitzero" group:"motion"`
+
+	// ---- Collisions and events ----
+
 	// Collision says what happens at the system's colliders and ground.
 	Collision Collision `json:"collision,omitzero" group:"collision"`
-	// ReportAbsorption sends the game a [Hit] for each particle that an attractor or
-	// the emitter's target absorbs. It needs an Attraction.
-	ReportAbsorption bool `json:"reportAbsorption,omitzero" group:"collision"`
-	// ReportDeath sends the game a [Hit] for each particle that dies, unless that is
-	// reported as an absorption. One that is overwritten or cleared does not die.
-	ReportDeath bool `json:"reportDeath,omitzero" group:"collision"`
-	// Swarm makes the layer Particle Life: immortal particles that only their
-	// neighbours move. Nil means ordinary particles.
-	Swarm *Swarm `json:"swarm,omitzero" group:"swarm"`
-	// Gas makes the layer simulated fire and smoke, which its births feed. Nil
-	// means ordinary particles.
-	Gas *Gas `json:"gas,omitzero" group:"gas"`
+	// Report tells the game how particles end. Impacts are reported by [Collision.Report].
+	Report Report `json:"report,omitzero" group:"collision"`
 
-	// Sprite is any image or sub-image, an *ebiten.Image included, up to
-	// [MaxImageSide] pixels a side. Nil is a soft white dot.
-	Sprite image.Image `json:"-" group:"sprite"`
-	// Filter is how Sprite is enlarged and shrunk.
-	Filter Filter `json:"filter,omitzero" group:"sprite"`
-	// Flipbook cuts Sprite into frames. The zero value is one frame.
-	Flipbook Flipbook `json:"flipbook,omitzero" group:"sprite"`
-	// Size is the sprite's width in pixels. Zero means 16, unless SizeTo is set.
-	Size Range `json:"size,omitzero" group:"size" unit:"px" min:"0" default:"16"`
-	// SizeTo takes a particle from its Size to another. Nil does not.
-	SizeTo *Tween `json:"sizeTo,omitzero" group:"size" unit:"px"`
-	// ClampSize takes a Size or a SizeTo that is drawn below zero as zero, so that
-	// the particle grows from birth, or shrinks until death. Without it, the
-	// particle is hidden for as long as its size is below zero.
-	ClampSize bool `json:"clampSize,omitzero" group:"size"`
+	// ---- Size and rotation ----
+
 	// SizeOverLife multiplies width and height.
 	SizeOverLife Curve `json:"sizeOverLife,omitzero" group:"size"`
+	// SizeTo takes a particle from its Size to another. Nil does not.
+	SizeTo *Tween `json:"sizeTo,omitzero" group:"size" unit:"px"`
+	// ClampSize takes a Size or a SizeTo that is picked below zero as zero, as cocos2d
+	// and Starling do, so that the particle grows from birth, or shrinks until death.
+	// Without it, the particle is hidden for as long as its size is below zero.
+	ClampSize bool `json:"clampSize,omitzero" group:"size"`
 	// Aspect is height over width. Zero is that of one frame of Sprite.
 	Aspect float64 `json:"aspect,omitzero" group:"size" min:"0"`
 	// AspectOverLife multiplies the height alone.
@@ -195,16 +210,13 @@ type Layer struct {
 	Spin Range `json:"spin,omitzero" group:"rotation" unit:"rad/s"`
 	// Align is what the sprite's x axis follows.
 	Align Align `json:"align,omitzero" group:"rotation"`
-	// Stretch draws each particle as a streak back over this many seconds of
-	// its travel; 1/60 joins one tick to the next. It overrides Align and all
-	// rotation.
-	Stretch float64 `json:"stretch,omitzero" group:"drawing" unit:"s" min:"0" max:"3600"`
-	// Ribbon joins each particle to the next born, in a strip as wide as their
-	// Size. The sprite's x axis runs along it, from birth to death.
-	Ribbon bool `json:"ribbon,omitzero" group:"drawing"`
 
-	// Color over life multiplies the sprite. Empty is white.
-	Color Gradient `json:"color,omitzero" group:"color"`
+	// ---- Colour ----
+
+	// Blend is how particles combine with what is behind them.
+	Blend Blend `json:"blend,omitzero" group:"color"`
+	// AlphaOverLife multiplies the colour's alpha.
+	AlphaOverLife Curve `json:"alphaOverLife,omitzero" group:"color"`
 	// AltColor gives each particle its own blend between Color and this. Empty
 	// means all follow Color.
 	AltColor Gradient `json:"altColor,omitzero" group:"color"`
@@ -214,30 +226,42 @@ type Layer struct {
 	// EndJitter is the same at death, drawn independently.
 	EndJitter Color `json:"endJitter,omitzero" group:"color"`
 	// ClampJitter cuts each jitter short where it would take a channel of Color's
-	// first or last colour below 0 or above 1.
+	// first or last colour below 0 or above 1, as cocos2d does.
 	ClampJitter bool `json:"clampJitter,omitzero" group:"color"`
-	// AlphaOverLife multiplies the colour's alpha.
-	AlphaOverLife Curve `json:"alphaOverLife,omitzero" group:"color"`
-	// Blend is how particles combine with what is behind them.
-	Blend Blend `json:"blend,omitzero" group:"color"`
 	// AdditiveOverLife replaces Blend with a mix: 1 is additive and 0 is alpha,
 	// so that flame can turn to soot.
 	AdditiveOverLife Curve `json:"additiveOverLife,omitzero" group:"color"`
-	// Distortion makes the layer a heat haze, which draws no colour and shifts
-	// what is behind it by up to this many pixels. Red and green in Sprite give
-	// the shift in x and y, with half meaning none; a nil Sprite is a ripple.
-	Distortion float64 `json:"distortion,omitzero" group:"drawing" unit:"px" min:"0" max:"256"`
+
+	// ---- Drawing ----
+
+	// Filter is how Sprite is enlarged and shrunk.
+	Filter Filter `json:"filter,omitzero" group:"sprite"`
+	// Flipbook cuts Sprite into frames. The zero value is one frame.
+	Flipbook Flipbook `json:"flipbook,omitzero" group:"sprite"`
+	// Stretch draws each particle as a streak back over this many seconds of
+	// its travel; 1/60 joins one tick to the next. It overrides Align and all
+	// rotation.
+	Stretch float64 `json:"stretch,omitzero" group:"drawing" unit:"s" min:"0" max:"3600"`
+	// Ribbon joins each particle to the next born, in a strip as wide as their
+	// Size. The sprite's x axis runs along it, from birth to death.
+	Ribbon bool `json:"ribbon,omitzero" group:"drawing"`
+	// Order is which particles of the layer are drawn on top.
+	Order Order `json:"order,omitzero" group:"drawing"`
+	// ZLift draws a particle this many pixels up the screen for each pixel of its z, so
+	// that in a top-down game it is seen to rise and land. 1 is usual.
+	ZLift float64 `json:"zLift,omitzero" group:"drawing" min:"0" max:"16"`
 	// Softness is the pixels of z over which a particle fades as it nears the
 	// system's depth image or ground, behind which it is hidden. At zero the
 	// layer ignores both.
 	Softness float64 `json:"softness,omitzero" group:"drawing" unit:"px" min:"0"`
+	// Distortion makes the layer a heat haze, which draws no colour and shifts
+	// what is behind it by up to this many pixels. Red and green in Sprite give
+	// the shift in x and y, with half meaning none; a nil Sprite is a ripple.
+	Distortion float64 `json:"distortion,omitzero" group:"drawing" unit:"px" min:"0" max:"256"`
 	// Shader paints the layer's pixels with the game's own code. The zero value does not.
 	Shader Shader `json:"shader,omitzero" group:"shader"`
-	// Lift draws a particle this many pixels up the screen for each pixel of its z, so
-	// that in a top-down game it is seen to rise and land. 1 is usual.
-	Lift float64 `json:"lift,omitzero" group:"drawing" min:"0" max:"16"`
-	// Order is which particles of the layer are drawn on top.
-	Order Order `json:"order,omitzero" group:"drawing"`
+
+	// ---- Light ----
 
 	// Glow is how much the layer blooms: its particles' colours are summed, blurred and
 	// laid over the drawing, times this. Flames want about 0.3, and a lone spark,
@@ -250,6 +274,15 @@ type Layer struct {
 	// Lit multiplies the layer's colours by the light that falls on it, in a drawing
 	// that has lighting. Other layers shine by themselves.
 	Lit bool `json:"lit,omitzero" group:"light"`
+
+	// ---- Simulations that take the place of ordinary particles ----
+
+	// Gas makes the layer simulated fire and smoke, which its births feed. Nil
+	// means ordinary particles.
+	Gas *Gas `json:"gas,omitzero" group:"gas"`
+	// Swarm makes the layer Particle Life: immortal particles that only their
+	// neighbours move. Nil means ordinary particles.
+	Swarm *Swarm `json:"swarm,omitzero" group:"swarm"`
 }
 
 // A Burst is a number of births at one moment.
@@ -309,7 +342,7 @@ type Shape struct {
 	Even bool `json:"even,omitzero"`
 	// Divisions cuts the Arc of a disc, ring or cone, the Width of a line or rectangle,
 	// or a path into equal parts, and puts births in the middle of each in turn. A rate
-	// on an Outward ring then makes a spiral. Zero does not.
+	// on an Outward ring then makes a spiral. It overrides the spacing of Even. Zero does not.
 	Divisions int `json:"divisions,omitzero"`
 	// Clustered spreads births evenly by radius, not by area, which crowds the
 	// centre of a disc or cone.
@@ -397,9 +430,9 @@ type Collision struct {
 	// half its Size rests a sprite on the floor. It is scaled as Size is by the emitter.
 	// Zero is a point.
 	Radius float64 `json:"radius,omitzero" unit:"px" min:"0" max:"256"`
-	// Mask has a bit for each of the [Collider.Tags] that particles meet. Zero meets
-	// everything, and whatever has no tags is always met.
-	Mask int `json:"mask,omitzero" max:"536870911"`
+	// Mask has a bit for each of the [Collider.Tags] that particles meet, of the lowest 29.
+	// Zero meets everything, and whatever has no tags is always met.
+	Mask uint64 `json:"mask,omitzero" max:"536870911"`
 	// Report sends each impact to the game as a [Hit].
 	Report bool `json:"report,omitzero"`
 }

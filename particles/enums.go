@@ -196,7 +196,7 @@ const (
 	OrderNewestFirst
 	// OrderDepth puts the greatest z on top, and among equals the newest.
 	OrderDepth
-	// OrderY puts on top those that are lowest on the screen, before any Lift, and among
+	// OrderY puts on top those that are lowest on the screen, before any ZLift, and among
 	// equals the newest. In a top-down game they are the nearest.
 	OrderY
 )

@@ -2,9 +2,9 @@ package particles
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/hibana-go/hibana/internal/effect/fields"
+	"github.com/hibana-go/hibana/internal/kernel"
 )
 
 // Limits on gases.
@@ -27,9 +27,10 @@ const (
 // Fuel, heat and smoke have no unit. A heat of 1 is a yellow flame, and a smoke
 // of 1 is nearly opaque.
 type Gas struct {
-	// Width is the grid's, in pixels. Gas fades out as it nears an edge. Zero means 256.
+	// Width is that of the simulated area, in pixels. It is rounded up to a multiple of
+	// 8 cells, and gas fades out as it nears an edge. Zero means 256.
 	Width float64 `json:"width,omitzero" unit:"px" min:"0.001" default:"256"`
-	// Height is the grid's, in pixels. Zero means 256.
+	// Height is that of the same area, in pixels. Zero means 256.
 	Height float64 `json:"height,omitzero" unit:"px" min:"0.001" default:"256"`
 	// Offset goes from the emitter to the grid's centre, in pixels. The grid stays
 	// upright, and follows the emitter without carrying the gas along.
@@ -53,8 +54,8 @@ type Gas struct {
 	// Smoke is what a puff adds at its centre.
 	Smoke float64 `json:"smoke,omitzero" min:"0" max:"16"`
 
-	// Burn is how fast fuel burns, in 1/s. Zero means 8.
-	Burn float64 `json:"burn,omitzero" unit:"1/s" min:"0.01" max:"1000" default:"8"`
+	// BurnRate is how fast fuel burns, in 1/s. Zero means 8.
+	BurnRate float64 `json:"burnRate,omitzero" unit:"1/s" min:"0.01" max:"1000" default:"8"`
 	// Soot is the smoke that a unit of fuel leaves.
 	Soot float64 `json:"soot,omitzero" min:"0" max:"16"`
 	// Expansion is the fraction by which gas swells for each unit of fuel that burns.
@@ -79,7 +80,7 @@ type Gas struct {
 	// Shadow is how dark smoke is in its own shade, from 0 to 1.
 	Shadow float64 `json:"shadow,omitzero" min:"0" max:"1"`
 	// LightAngle is where the light that casts that shadow comes from, in radians
-	// clockwise from straight above.
+	// clockwise from straight above (a Direction is from the right).
 	LightAngle float64 `json:"lightAngle,omitzero" unit:"rad"`
 }
 
@@ -92,19 +93,10 @@ type Ride struct {
 	Grip float64 `json:"grip,omitzero" unit:"1/s" min:"0" default:"10"`
 }
 
-// Cells returns the columns and rows of the grid, which are rounded up to
-// multiples of 8. A side past [MaxGasSide] is given as one more than that.
-func (g *Gas) Cells() (columns, rows int) {
+// cells returns the columns and rows of the grid.
+func (g *Gas) cells() (columns, rows int) {
 	filled := fields.WithDefaults(*g)
-	across := func(length float64) int {
-		const unit, slack = 8, 1e-9
-		cells := unit * max(math.Ceil(length/filled.CellSize/unit-slack), 1)
-		if !(cells <= MaxGasSide) {
-			return MaxGasSide + 1
-		}
-		return int(cells)
-	}
-	return across(filled.Width), across(filled.Height)
+	return kernel.GasCells(filled.Width, filled.CellSize), kernel.GasCells(filled.Height, filled.CellSize)
 }
 
 func (e *Effect) checkGas(l *Layer) error {
@@ -138,10 +130,10 @@ func (e *Effect) checkGas(l *Layer) error {
 		return invalid("shader", reason)
 	case l.Weather:
 		return invalid("weather", reason)
-	case l.ReportDeath:
-		return invalid("reportDeath", reason)
-	case l.ReportAbsorption:
-		return invalid("reportAbsorption", reason)
+	case l.Report.Death:
+		return invalid("report.death", reason)
+	case l.Report.Absorption:
+		return invalid("report.absorption", reason)
 	case l.Gas.Shared && l.Name == "":
 		return invalid("name", "is needed by a shared gas")
 	}
@@ -152,7 +144,7 @@ func (e *Effect) checkGasSize(g *Gas) error {
 	tooLarge := func(field string) error {
 		return invalid(field, fmt.Sprintf("comes to more than the limit of %d cells; make it smaller, or cellSize larger", MaxGasSide))
 	}
-	if columns, rows := g.Cells(); columns > MaxGasSide {
+	if columns, rows := g.cells(); columns > MaxGasSide {
 		return tooLarge("gas.width")
 	} else if rows > MaxGasSide {
 		return tooLarge("gas.height")
@@ -160,7 +152,7 @@ func (e *Effect) checkGasSize(g *Gas) error {
 	total := 0
 	for i := range e.Layers {
 		if other := e.Layers[i].Gas; other != nil {
-			columns, rows := other.Cells()
+			columns, rows := other.cells()
 			total += columns * rows
 		}
 		if e.Layers[i].Gas == g && total > MaxGasCells {

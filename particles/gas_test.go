@@ -8,22 +8,6 @@ import (
 	"github.com/hibana-go/hibana/particles"
 )
 
-func TestGasCells(t *testing.T) {
-	for _, c := range []struct {
-		gas           particles.Gas
-		columns, rows int
-	}{
-		{particles.Gas{}, 64, 64},
-		{particles.Gas{Width: 1, Height: 100}, 8, 32},
-		{particles.Gas{Width: 307.2, Height: 2.4, CellSize: 0.3}, 1024, 8},
-		{particles.Gas{Width: 1e9, CellSize: 0.01}, particles.MaxGasSide + 1, particles.MaxGasSide + 1},
-	} {
-		if columns, rows := c.gas.Cells(); columns != c.columns || rows != c.rows {
-			t.Errorf("%+v has %d×%d cells, want %d×%d", c.gas, columns, rows, c.columns, c.rows)
-		}
-	}
-}
-
 func TestGasIsRefusedByName(t *testing.T) {
 	type layers = []particles.Layer
 	gas, largest := &particles.Gas{}, particles.Layer{Gas: &particles.Gas{Width: 4096, Height: 4096}}

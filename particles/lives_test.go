@@ -12,7 +12,7 @@ func TestRulesOfLimitsAndLives(t *testing.T) {
 	for field, l := range map[string]particles.Layer{
 		"minLive":               {MinLive: 3, MaxLive: 2},
 		"maxLive":               {MaxLive: 2, Parent: parent},
-		"age":                   {Age: particles.Fixed(1), Parent: parent},
+		"startAge":              {StartAge: particles.Fixed(1), Parent: parent},
 		"lifeOverTime":          {LifeOverTime: particles.Ramp(1, 0)},
 		"lifeOverTime[1].value": {LifeOverTime: particles.Ramp(1, 2), Duration: 1},
 		"shape.divisions":       {Shape: particles.Shape{Divisions: -1}},

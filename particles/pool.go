@@ -65,9 +65,9 @@ type Particle struct {
 	// NewRibbon leaves the particle unjoined to the one emitted before it, in a layer
 	// that is a Ribbon.
 	NewRibbon bool
-	// Tag is a number of the game's own, such as a coin's value. It comes back from
+	// UserData is a number of the game's own, such as a coin's value. It comes back from
 	// Read and in each [Hit], and the particle's descendants have it too.
-	Tag int
+	UserData int
 }
 
 // Counts says what has become of births.
@@ -120,7 +120,7 @@ func (p *Pool) Capacity() int {
 
 // Emit stages a particle, which is born at the start of the next update and
 // moves and ages through it. A valid particle that is refused is counted as
-// dropped. Emit does not allocate, except while its list of tags grows.
+// dropped. Emit does not allocate, except while its list of UserData grows.
 func (p *Pool) Emit(particle Particle) error {
 	core, layer := p.open()
 	if err := particle.check(layer); err != nil {
@@ -130,7 +130,7 @@ func (p *Pool) Emit(particle Particle) error {
 		core.Strand-- // the emitter's own strands count upward
 	}
 	if core.Stage(particle.Position.X, particle.Position.Y, particle.staged(layer, core.Strand)) {
-		core.TagStaged(particle.Tag)
+		core.SetStagedUserData(particle.UserData)
 		return nil
 	}
 	if core.Refusal != nil {
@@ -229,7 +229,7 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 		return dst, err
 	}
 	root, frameMask := core.Host.Root(core), layer.Flipbook.frameMask()
-	tags, descendants := root.Tags(), core.Capacity/root.Capacity
+	userData, descendants := root.UserData(), core.Capacity/root.Capacity
 	for i, slot := range slots {
 		positionAge, velocityLife, pose := slot.PositionAge, slot.VelocityLife, traits[i].Pose
 		if positionAge.W >= velocityLife.W {
@@ -244,7 +244,7 @@ func (p *Pool) Read(dst []Particle) ([]Particle, error) {
 			Tint:     Color{float64(tint.X), float64(tint.Y), float64(tint.Z), float64(tint.W)},
 			Scale:    float64(kernel.PoseScale(pose)),
 			Birth:    core.Birth + uint32(i),
-			Tag:      tags.Of(root.Birth + uint32(i/descendants)),
+			UserData: userData.Of(root.Birth + uint32(i/descendants)),
 		}
 		switch {
 		case layer.Swarm != nil:

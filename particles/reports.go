@@ -1,14 +1,23 @@
 package particles
 
+// Report chooses the ends of particles' lives that the game is told of, each as a [Hit].
+type Report struct {
+	// Absorption reports each particle that an attractor absorbs. It needs an Attraction.
+	Absorption bool `json:"absorption,omitzero"`
+	// Death reports each particle that dies, unless that is reported as an absorption.
+	// One that is overwritten or cleared does not die.
+	Death bool `json:"death,omitzero"`
+}
+
 // HitKind is what a [Hit] reports.
 type HitKind int
 
 const (
-	// HitImpact is an impact on a collider or the ground: see [Collision.Report].
+	// HitImpact is an impact on a collider, a tile or the ground: see [Collision.Report].
 	HitImpact HitKind = iota
-	// HitAbsorption is the end of a life in an attractor: see [Layer.ReportAbsorption].
+	// HitAbsorption is the end of a life in an attractor: see [Report.Absorption].
 	HitAbsorption
-	// HitDeath is any other end of a life: see [Layer.ReportDeath].
+	// HitDeath is any other end of a life: see [Report.Death].
 	HitDeath
 )
 
@@ -25,10 +34,10 @@ func (k *HitKind) UnmarshalText(text []byte) error { return hitKindNames.unmarsh
 
 func checkReports(l *Layer) error {
 	switch {
-	case l.ReportAbsorption && l.Attraction == 0:
-		return invalid("reportAbsorption", "needs an attraction")
-	case l.ReportDeath && l.Swarm != nil:
-		return invalid("reportDeath", "is not for a swarm, none of which dies")
+	case l.Report.Absorption && l.Attraction == 0:
+		return invalid("report.absorption", "needs an attraction")
+	case l.Report.Death && l.Swarm != nil:
+		return invalid("report.death", "is not for a swarm, none of which dies")
 	}
 	return nil
 }

@@ -1,18 +1,14 @@
 package particles
 
-const (
-	// MaxTileSide is the most columns, and the most rows, in a [TileGrid].
-	MaxTileSide = 4096
-	// MaxMask is a [Collision.Mask] with all of its 29 bits set.
-	MaxMask = 1<<29 - 1
-)
+// MaxTileSide is the most columns, and the most rows, in a [TileGrid].
+const MaxTileSide = 4096
 
 // A TileGrid is the size and the place of a tile map, in whole world pixels.
 type TileGrid struct {
 	// Columns and Rows are from 1 to [MaxTileSide].
 	Columns, Rows int
-	// Width and Height are one tile's, from 1 to 65,536.
-	Width, Height int
+	// TileWidth and TileHeight are from 1 to 65,536.
+	TileWidth, TileHeight int
 	// X and Y are the map's top left corner.
 	X, Y int
 	// Tags are every tile's, as [Collider.Tags] are a shape's.

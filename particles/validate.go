@@ -39,7 +39,7 @@ func checkField(f *fields.Field, v reflect.Value) error {
 	case fields.Number:
 		return checkNumber(f, v.Float())
 	case fields.Integer:
-		return checkNumber(f, float64(v.Int()))
+		return checkNumber(f, fields.IntegerOf(v))
 	case fields.Choice:
 		if _, err := names(f.Choices).marshal(int(v.Int())); err != nil {
 			return invalid("", err.Error())
@@ -158,8 +158,8 @@ func checkLives(l *Layer) error {
 		return invalid("maxLive", reason)
 	case len(l.LifeOverTime) > 0:
 		return invalid("lifeOverTime", reason)
-	case l.Age != Range{}:
-		return invalid("age", reason)
+	case l.StartAge != Range{}:
+		return invalid("startAge", reason)
 	}
 	return nil
 }

@@ -1,12 +1,13 @@
 package particles
 
 // A Variation makes one emitter's play of an effect differ from another's, with no
-// new effect to compile. Each field is a multiplier from 0.001 to 1,000, and zero
-// means 1. A swarm takes only Count and Size.
+// new effect to compile. Nothing in it is random: each field is a multiplier from
+// 0.001 to 1,000, and zero means 1. A swarm takes only Count and Size.
 type Variation struct {
 	// Count multiplies rates, bursts, MinLive and MaxLive, and rounds to the nearest
 	// whole particle but never to none, so an explosion keeps its one flash. Each
 	// parent keeps its number of children, and an image with EachPixel all its pixels.
+	// The emitter's intensity multiplies the result.
 	Count float64 `json:"count,omitzero"`
 	// Size multiplies the size of sprites and ribbons, and moves nothing.
 	Size float64 `json:"size,omitzero"`

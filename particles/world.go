@@ -65,7 +65,7 @@ type ColliderSource interface {
 	Colliders() []Collider
 }
 
-// A Hit is a particle's impact on a collider or on the ground, or else its
+// A Hit is a particle's impact on a collider, a tile or the ground, or else its
 // absorption or its death. A particle reports at most one impact a tick, and none
 // while it slides or rests.
 type Hit struct {
@@ -78,7 +78,7 @@ type Hit struct {
 	Velocity Vec3 `json:"velocity"`
 	// Ground says that the surface was the ground, not a collider.
 	Ground bool `json:"ground,omitzero"`
-	// Collider is the ID of the collider, if it was one.
+	// Collider is the ID of the collider, for an impact with neither Ground nor Tile.
 	Collider int `json:"collider,omitzero"`
 	// Tile says that the surface was a tile of the system's tile map.
 	Tile bool `json:"tile,omitzero"`
@@ -90,6 +90,6 @@ type Hit struct {
 	Layer int `json:"layer,omitzero"`
 	// Kind is what happened. It is an impact unless the layer asks for more.
 	Kind HitKind `json:"kind,omitzero"`
-	// Tag is the particle's [Particle.Tag].
-	Tag int `json:"tag,omitzero"`
+	// UserData is the particle's [Particle.UserData].
+	UserData int `json:"userData,omitzero"`
 }

@@ -15,7 +15,7 @@ func GasFire() *particles.Effect {
 			Color:      particles.Fade(particles.Hex(0x8c8884, 1)), Glow: 0.2, Light: 0.3, Lit: true,
 			Gas: &particles.Gas{
 				Width: 264, Height: 456, Offset: particles.Vec2{Y: -165}, CellSize: 3,
-				Fuel: 1.1, Burn: 8, Soot: 0.13, Expansion: 0.7, Cooling: 5, Buoyancy: 800, Updraft: 160, Vorticity: 5, Shadow: 0.8, LightAngle: -0.7,
+				Fuel: 1.1, BurnRate: 8, Soot: 0.13, Expansion: 0.7, Cooling: 5, Buoyancy: 800, Updraft: 160, Vorticity: 5, Shadow: 0.8, LightAngle: -0.7,
 			},
 		},
 		{
@@ -41,7 +41,7 @@ func GasSmoke() *particles.Effect {
 		Gas: &particles.Gas{
 			Width: 352, Height: 512, Offset: particles.Vec2{Y: -180}, CellSize: 4,
 			// The fuel burns unseen, and swells each puff into a billow.
-			Fuel: 0.8, Smoke: 1.3, Burn: 2.5, Expansion: 2.5, Cooling: 0.8, Buoyancy: 220, Updraft: 75, Vorticity: 7, Shadow: 0.85, LightAngle: -0.9,
+			Fuel: 0.8, Smoke: 1.3, BurnRate: 2.5, Expansion: 2.5, Cooling: 0.8, Buoyancy: 220, Updraft: 75, Vorticity: 7, Shadow: 0.85, LightAngle: -0.9,
 			Flame: particles.Fade(particles.Color{}),
 		},
 	}}}
@@ -60,7 +60,7 @@ func Fireball() *particles.Effect {
 			Color:      particles.Fade(particles.Hex(0x403a36, 1), particles.Hex(0x8a8684, 1)), Glow: 0.2, Light: 0.3, Lit: true,
 			Gas: &particles.Gas{
 				Width: 448, Height: 512, Offset: particles.Vec2{Y: -50}, CellSize: 4,
-				Fuel: 7, Burn: 13, Soot: 0.6, Expansion: 1, Cooling: 4.2, Buoyancy: 250, Updraft: 40, Vorticity: 9, Shadow: 0.9, LightAngle: -0.7,
+				Fuel: 7, BurnRate: 13, Soot: 0.6, Expansion: 1, Cooling: 4.2, Buoyancy: 250, Updraft: 40, Vorticity: 9, Shadow: 0.9, LightAngle: -0.7,
 			},
 		},
 		{

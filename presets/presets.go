@@ -8,8 +8,8 @@
 // Under a drawing's Lighting, layers that burn cast light, and smoke, water and the
 // like receive it.
 //
-// Sizes suit a view about 540 pixels high. For another size, scale the camera,
-// or the emitter: that changes shapes, speeds and sprites, but not forces.
+// Sizes suit a view about 540 pixels high. For another size, give the emitter a
+// [particles.Variation] with a Scale, or scale the camera.
 package presets
 
 import (

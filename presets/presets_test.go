@@ -95,6 +95,8 @@ func scribble(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Float64:
 		v.SetFloat(v.Float() + 1)
+	case reflect.Uint64:
+		v.SetUint(v.Uint() + 1)
 	case reflect.Int:
 		v.SetInt(v.Int() + 1)
 	case reflect.Pointer:

@@ -179,7 +179,7 @@ func TestEachFaultHasItsOwnError(t *testing.T) {
 			"in a staging of 5":  edited(scene, `"waiting":1`, `"waiting":6`),
 			"there are 3 pools":  edited(scene, `"pools":[`, `"pools":[{"count":2,"cohorts":[[2,0,0]]},`),
 			"a cohort of -2":     edited(scene, `"cohorts":[`, `"cohorts":[[-2,0,0],[2,0,0],`),
-			"emitters have 3 la": edited(scene, `{"capacity":5`, `{},{"capacity":5`),
+			"emitters have 3 la": edited(scene, `{"rate":120`, `{},{"rate":120`),
 		},
 		snapshot.ErrNotFinite: {
 			"particle 1 has NaN": poked(life, 6, nan), "has -Inf": poked(life, 0, infinity), "rulesMatrix": edited(life, `-0.5`, `null`),

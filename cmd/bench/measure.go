@@ -174,7 +174,7 @@ func (s *settings) timeOurs(g *game, sc scene, n int, baseline subject) (timings
 
 // frameCosts says where the latest frame went.
 func frameCosts(stats emitters.Stats) string {
-	return fmt.Sprintf("waits=%d draws=%d carried=%d", stats.Waits, stats.DrawCalls, stats.CarriedPixels)
+	return fmt.Sprintf("waits=%d draws=%d carried=%d", stats.GPUWaits, stats.DrawCalls, stats.ReadbackPixels)
 }
 
 // savePicture saves a frame in the folder for pictures, if there is one.

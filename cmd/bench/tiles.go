@@ -27,7 +27,7 @@ type diggings struct {
 func (d *diggings) Colliders() []particles.Collider {
 	ledge := d.ticks / 2 * 37
 	corner := ledgeAt(ledge%(width/tileSide/ledgeStepX), ledge%(height/tileSide/ledgeStepRows-2))
-	d.Set(corner.X+ledge%ledgeColumns, corner.Y, d.ticks%2 == 1)
+	d.SetSolid(corner.X+ledge%ledgeColumns, corner.Y, d.ticks%2 == 1)
 	d.ticks++
 	return nil
 }
@@ -40,22 +40,22 @@ func ledgeAt(column, row int) image.Point {
 func tileScene() scene {
 	var level diggings
 	play := func(fx *emitters.System, n int) error {
-		tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: mapSide, Rows: mapSide, Width: tileSide, Height: tileSide})
+		tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: mapSide, Rows: mapSide, TileWidth: tileSide, TileHeight: tileSide})
 		if err != nil {
 			return err
 		}
 		for row := range mapSide / ledgeStepRows {
 			for column := range mapSide/ledgeStepX + 1 {
-				tiles.Fill(image.Rect(0, 0, ledgeColumns, ledgeRows).Add(ledgeAt(column, row)), true)
+				tiles.FillSolid(image.Rect(0, 0, ledgeColumns, ledgeRows).Add(ledgeAt(column, row)), true)
 			}
 		}
 		level = diggings{TileMap: tiles}
-		fx.SetTiles(tiles)
+		fx.SetTileMap(tiles)
 		fx.SetColliders(&level)
 		return playRain(fx, n)
 	}
 	check := func(fx *emitters.System) (string, error) {
-		return countInside(fx, func(x, y float64) bool { return level.Solid(level.At(x, y)) })
+		return countInside(fx, func(x, y float64) bool { return level.Solid(level.TileAt(x, y)) })
 	}
 	return scene{name: "tiles", count: 1_000_000, play: play, reference: playRain, check: check}
 }

@@ -15,8 +15,8 @@ import (
 var day = flag.Bool("day", false, "start in daylight")
 
 var (
-	moonlight = emitters.Lighting{Ambient: particles.Color{R: 0.085, G: 0.135, B: 0.23}, Reach: 640}
-	daylight  = emitters.Lighting{Ambient: particles.Color{R: 0.66, G: 0.72, B: 0.8}, Reach: 640}
+	moonlight = emitters.Lighting{Ambient: particles.Color{R: 0.085, G: 0.135, B: 0.23}, Radius: 640}
+	daylight  = emitters.Lighting{Ambient: particles.Color{R: 0.66, G: 0.72, B: 0.8}, Radius: 640}
 )
 
 const campfireScale = 1.7

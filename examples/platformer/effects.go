@@ -109,7 +109,7 @@ func crumble() *particles.Effect {
 func coins() *particles.Effect {
 	return layers(particles.Layer{
 		Life: particles.Fixed(60), Speed: particles.Between(120, 330), Direction: particles.Around(up+0.5, 0.9), Gravity: particles.Vec3{Y: 120}, Drag: 3,
-		Attraction: 1, ReportAbsorption: true, Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.6, Radius: 2},
+		Attraction: 1, Report: particles.Report{Absorption: true}, Collision: particles.Collision{Response: particles.ResponseBounce, Restitution: 0.6, Radius: 2},
 		Sprite: demo.Sketch(coin, inks), Flipbook: particles.Flipbook{Columns: 4, FPS: 12, RandomStart: true}, Size: particles.Fixed(4),
 	})
 }

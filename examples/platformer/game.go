@@ -49,7 +49,7 @@ func newGame(fx *emitters.System, seed uint64) (g *game, err error) {
 	if g.level, err = newLevel(); err != nil {
 		return nil, err
 	}
-	fx.SetTiles(g.solid)
+	fx.SetTileMap(g.solid)
 	g.raiseEnemies()
 	if err := g.showView(fx); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (g *game) showView(fx *emitters.System) error {
 func (g *game) autopilot() controls {
 	c := controls{run: g.facing}
 	switch ahead := g.hero.x + 6*g.facing; {
-	case g.target() >= 0 || (g.blocks(ahead, g.hero.y) && g.at(g.solid.At(ahead+3*g.facing, g.hero.y-4)) == earth):
+	case g.target() >= 0 || (g.blocks(ahead, g.hero.y) && g.at(g.solid.TileAt(ahead+3*g.facing, g.hero.y-4)) == earth):
 		c.run, c.attack = 0, true
 	case ahead < 3*tileSide && g.facing < 0 || ahead > (columns-3)*tileSide && g.facing > 0:
 		c.run = -g.facing
@@ -113,7 +113,7 @@ func (g *game) update(c controls) error {
 		err = cmp.Or(err, g.strike())
 	}
 	middle := particles.Vec2{X: g.hero.x, Y: g.hero.y - 7}
-	return errors.Join(err, g.showView(g.fx), g.coins.SetTarget(particles.Attractor{Position: middle, Strength: 700, Absorb: 7}))
+	return errors.Join(err, g.showView(g.fx), g.coins.SetAttractor(particles.Attractor{Position: middle, Strength: 700, Absorb: 7}))
 }
 
 func (g *game) move(c controls) error {
@@ -145,7 +145,7 @@ func (g *game) strike() (err error) {
 	if i := g.target(); i >= 0 {
 		return g.wound(i)
 	}
-	column, feet := g.solid.At(g.hero.x+10*g.facing, g.hero.y-1)
+	column, feet := g.solid.TileAt(g.hero.x+10*g.facing, g.hero.y-1)
 	for row := feet - 2; row <= feet; row++ {
 		for _, column := range [...]int{column, column + int(g.facing)} {
 			if g.at(column, row) == earth {

@@ -39,7 +39,7 @@ var lairs = []float64{150, 330, 560, 800}
 
 func newLevel() (l *level, err error) {
 	l = &level{}
-	if l.solid, err = emitters.NewTileMap(particles.TileGrid{Columns: columns, Rows: rows, Width: tileSide, Height: tileSide}); err != nil {
+	if l.solid, err = emitters.NewTileMap(particles.TileGrid{Columns: columns, Rows: rows, TileWidth: tileSide, TileHeight: tileSide}); err != nil {
 		return nil, err
 	}
 	for _, part := range []struct {
@@ -70,7 +70,7 @@ func newLevel() (l *level, err error) {
 
 func (l *level) set(column, row int, m material) {
 	l.tiles[row][column] = m
-	l.solid.Set(column, row, m >= stone)
+	l.solid.SetSolid(column, row, m >= stone)
 }
 
 // at is air outside the level.
@@ -85,7 +85,7 @@ func (l *level) at(column, row int) material {
 func (l *level) blocks(x, y float64) bool {
 	for _, across := range [...]float64{-3, 3} {
 		for _, up := range [...]float64{0.01, 7, 14} {
-			if l.solid.Solid(l.solid.At(x+across, y-up)) {
+			if l.solid.Solid(l.solid.TileAt(x+across, y-up)) {
 				return true
 			}
 		}

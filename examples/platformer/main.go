@@ -36,7 +36,7 @@ func setup(d *demo.Demo) error {
 	d.Enlarged = enlarged
 	d.View = emitters.DrawOptions{
 		GeoM: g.camera(), GlowRadius: 32,
-		Lighting: &emitters.Lighting{Ambient: particles.Color{R: 0.62, G: 0.66, B: 0.85, A: 1}, Reach: 110},
+		Lighting: &emitters.Lighting{Ambient: particles.Color{R: 0.62, G: 0.66, B: 0.85, A: 1}, Radius: 110},
 	}
 	var player *controls // nil until the player takes over
 	d.Tick = func() error {

@@ -77,7 +77,7 @@ func gems() *particles.Effect {
 		return demo.Over(particles.Color{}, demo.Lit(0x8cffc0, facet), demo.Rise(15, 13.5, 1.4*math.Abs(x)+math.Abs(y)))
 	})
 	return layers(particles.Layer{
-		Life: particles.Fixed(20), Speed: particles.Between(200, 700), Direction: particles.Around(0, math.Pi), Drag: 3.5, Attraction: 1, ReportAbsorption: true,
+		Life: particles.Fixed(20), Speed: particles.Between(200, 700), Direction: particles.Around(0, math.Pi), Drag: 3.5, Attraction: 1, Report: particles.Report{Absorption: true},
 		Sprite: gem, Size: particles.Fixed(13), Spin: particles.Around(0, 5), Glow: 0.3,
 	})
 }

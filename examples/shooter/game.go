@@ -103,7 +103,7 @@ func (g *game) fly(c controls) error {
 	g.ship = particles.Vec2{X: step(g.ship.X, c.towardX, demo.Width), Y: step(g.ship.Y, c.towardY, demo.Height)}
 	return errors.Join(
 		g.exhaust.SetPosition(g.ship.X-16, g.ship.Y),
-		g.gems.SetTarget(particles.Attractor{Position: g.ship, Strength: 1500, Absorb: 20}))
+		g.gems.SetAttractor(particles.Attractor{Position: g.ship, Strength: 1500, Absorb: 20}))
 }
 
 // fire sends out streams that sweep across each other. Each takes a bullet that has landed.

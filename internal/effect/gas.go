@@ -43,7 +43,7 @@ func (l *Layer) compileGas() {
 		Gas: *l.Gas, Gravity: l.Gravity, Drag: l.Drag, Wind: l.Wind, Turbulence: l.Turbulence,
 		Pushes: l.Speed != none || l.InheritVelocity != 0 || l.EndRadius != nil,
 	}
-	columns, rows := l.Gas.Cells()
+	columns, rows := kernel.GasCells(l.Gas.Width, l.Gas.CellSize), kernel.GasCells(l.Gas.Height, l.Gas.CellSize)
 	rules.Grid = gas.Grid{Columns: int32(columns), Rows: int32(rows), Detail: gasDetail}
 	if rules.Fuel == 0 && rules.Heat == 0 && rules.Smoke == 0 {
 		rules.Fuel = 1
@@ -63,9 +63,9 @@ func (l *Layer) compileGas() {
 	// Otherwise the grid itself would show.
 	rules.Colors.Flame[0] = kernel.Vec4{}
 
-	l.GasRules, l.Life, l.Age, l.LifeOverTime = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep)), none, nil
+	l.GasRules, l.Life, l.StartAge, l.LifeOverTime = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep)), none, nil
 	l.Gravity, l.Drag, l.Wind, l.Attraction, l.MaxSpeed = particles.Vec3{}, 0, 0, 0, 0
 	l.Radial, l.Tangential, l.Orbit, l.SpeedOverLife, l.DirectionTo = none, none, none, nil, nil
-	l.Lift, l.Collision.Radius = 0, 0
+	l.ZLift, l.Collision.Radius = 0, 0
 	l.Turbulence.Strength, l.Drift, l.Collision.Response = 0, particles.Drift{}, particles.ResponseNone
 }

@@ -137,7 +137,7 @@ func (l *Layer) compileBirth() {
 	l.flag(kernel.FlagOutward, shape.Outward)
 	l.flag(kernel.FlagClustered, shape.Clustered)
 	p.Life, p.Speed, p.Direction, p.Z, p.ZSpeed = span(l.Life), span(l.Speed), span(l.Direction), span(l.Z), span(l.ZSpeed)
-	p.Age, p.Inherit = span(l.Age), float32(l.InheritVelocity)
+	p.Age, p.Inherit = span(l.StartAge), float32(l.InheritVelocity)
 	l.flag(kernel.FlagLifeOverTime, len(l.LifeOverTime) > 0)
 	if l.EndRadius != nil {
 		p.Flags |= kernel.FlagEndRadius

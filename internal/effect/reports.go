@@ -7,17 +7,17 @@ func (l *Layer) Reported() (bits int32) {
 	if l.Collision.Report {
 		bits |= kernel.EventImpact
 	}
-	if l.ReportAbsorption {
+	if l.Report.Absorption {
 		bits |= kernel.EventAbsorbed
 	}
-	if l.ReportDeath {
+	if l.Report.Death {
 		bits |= kernel.EventDied
 	}
 	return bits
 }
 
 // ReportsEnds says that the game is to hear where some particles' lives end.
-func (l *Layer) ReportsEnds() bool { return l.ReportAbsorption || l.ReportDeath }
+func (l *Layer) ReportsEnds() bool { return l.Report.Absorption || l.Report.Death }
 
 // Immediate is [particles.Effect.Immediate].
 func (l *Layer) Immediate() bool { return l.Rules.Flags&kernel.FlagImmediate != 0 }

@@ -9,7 +9,7 @@ import (
 // compileTerrain fills in how a layer meets a level and a camera.
 func (l *Layer) compileTerrain() {
 	p := &l.Rules
-	p.Radius, p.Mask, p.Lift = float32(l.Collision.Radius), int32(l.Collision.Mask), float32(l.Lift)
+	p.Radius, p.Mask, p.Lift = float32(l.Collision.Radius), int32(l.Collision.Mask), float32(l.ZLift)
 	if p.Mask == 0 {
 		p.Mask = -1
 	}

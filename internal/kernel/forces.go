@@ -63,8 +63,8 @@ func absorbedAt(toward, displacement Vec2, radius float32) float32 {
 // absorption is the least absorbedAt of all the attractors, and the emitter's target.
 func absorption(s *Step, p *Program, w *World, start, displacement Vec2) float32 {
 	first := float32(2)
-	if s.TargetAbsorb > 0 {
-		first = absorbedAt(s.Target.Sub(start), displacement, s.TargetAbsorb)
+	if s.OwnAbsorb > 0 {
+		first = absorbedAt(s.OwnAttractor.Sub(start), displacement, s.OwnAbsorb)
 	}
 	for i := int32(0); i < w.AttractorCount; i++ {
 		attractor := &w.Attractors[i]
@@ -86,8 +86,8 @@ func acceleration(s *Step, p *Program, w *World, key, pose int32, at Vec2) Vec3 
 	}
 	if p.Attraction != 0 {
 		sum = sum.Add(attraction(pool, p, w, at))
-		if taxicab(s.TargetPush) > 0 {
-			sum = sum.Add(pullToward(s.Target.Sub(at), s.TargetPush, s.TargetRadius).Scale(p.Attraction))
+		if taxicab(s.OwnPush) > 0 {
+			sum = sum.Add(pullToward(s.OwnAttractor.Sub(at), s.OwnPush, s.OwnRadius).Scale(p.Attraction))
 		}
 	}
 	return p.Gravity.Scale(orOne(pool.Scale)).Add(withZ(sum, 0))

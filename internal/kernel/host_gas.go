@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // GasColors is a gas's two gradients, sampled evenly and premultiplied. Flame goes
 // from cold to hot, and Smoke from thickest to thinnest.
 type GasColors struct {
@@ -24,4 +26,15 @@ func (m *Memory) gasCell(at Vec2) Vec4 { return texel(m.Atlas, int(at.X), int(at
 // PuffWidth is the size at birth of the particle with a key and a pose, in pixels.
 func PuffWidth(p *Program, key, pose int32) float32 {
 	return pick(p.Size, key, randomSize) * PoseScale(pose)
+}
+
+// GasCells is how many cells cover a side of a gas, rounded up to a multiple of 8. The
+// sizes are in pixels. A count too large for any grid is cut to one that an int32 holds.
+func GasCells(length, cellSize float64) int {
+	const unit, slack = 8, 1e-9
+	cells := unit * max(math.Ceil(length/cellSize/unit-slack), 1)
+	if !(cells <= 1<<15) {
+		return 1 << 15
+	}
+	return int(cells)
 }

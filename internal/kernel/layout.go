@@ -237,8 +237,8 @@ type Step struct {
 	SpeedScale, LifeScale float32
 
 	// The emitter's own attractor, from the origin. Push is its strength and swirl.
-	Target, TargetPush         Vec2
-	TargetRadius, TargetAbsorb float32
+	OwnAttractor, OwnPush Vec2
+	OwnRadius, OwnAbsorb  float32
 
 	Parent Window // a sub-emitter's parent's, in this step
 

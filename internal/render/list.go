@@ -70,7 +70,7 @@ func (t *Target) touched(e *Entry) image.Rectangle {
 
 // Stats counts what drawing has cost.
 type Stats struct {
-	DrawCalls, Waits, CarriedPixels int
+	DrawCalls, Waits, ReadbackPixels int
 }
 
 // Sides is the four one-pixel edges of an area.

@@ -25,7 +25,7 @@ type Burst struct {
 	Rotation, Scale float64 // of the emitter's axes
 	Count           int     // for each layer, or 0 for the layer's own bursts
 	Tint            int32
-	Tag             int
+	UserData        int
 }
 
 // AddBurst queues a valid burst for the next step, unless most wait already.
@@ -148,7 +148,7 @@ func (in *Instance) stageBursts(layer, count int, lifeScale float64, step *kerne
 			born.Tint = tinted(l, born.Tint, burst.Tint)
 			b.Staged = append(b.Staged, born)
 		}
-		p.Tag(uint32(s.Window.Birth), uint32(births), burst.Tag)
+		p.SetUserData(uint32(s.Window.Birth), uint32(births), burst.UserData)
 		p.Tinted = p.Tinted || burst.Tint != Untinted
 		done += births
 	}

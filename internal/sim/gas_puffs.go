@@ -100,8 +100,8 @@ func (g *Gas) add(puff Puff) {
 	g.Puffs = append(g.Puffs, puff)
 }
 
-// Stir gives every gas within a circle a velocity, at its next step.
-func (e *Engine) Stir(zone particles.Zone) {
+// StirGas gives every gas within a circle a velocity, at its next step.
+func (e *Engine) StirGas(zone particles.Zone) {
 	for _, g := range e.owned {
 		box := g.box()
 		if box.IsEmpty() {

@@ -19,7 +19,7 @@ type walls struct {
 	// What they were last made from:
 	known  bool
 	box    geom.Box
-	mask   int
+	mask   uint64
 	seen   int
 	moving bool // some collider had a velocity
 
@@ -65,7 +65,7 @@ func (g *Gas) cellsIn(box geom.Box) image.Rectangle {
 }
 
 // readTiles reads those in a box of the world, and says whether that touches the grid.
-func (w *walls) readTiles(from *world.World, g *Gas, box geom.Box, mask int) bool {
+func (w *walls) readTiles(from *world.World, g *Gas, box geom.Box, mask uint64) bool {
 	cells, still := g.cellsIn(box), gas.Solid(kernel.Vec2{})
 	for y := cells.Min.Y; y < cells.Max.Y; y++ {
 		row := w.tiles[y*int(g.grid.Columns):]

@@ -58,18 +58,18 @@ type reporter struct {
 	// These are as they were at that step.
 	reported int32
 	origin   particles.Vec2
-	// A particle has the tag of its first ancestor, whose window started at firstBirth
+	// A particle has the user data of its first ancestor, whose window started at firstBirth
 	// and had one slot for every so many descendants.
 	firstBirth  uint32
 	descendants uint32
-	tags        backend.Range // in the request's
+	userData    backend.Range // in the request's
 }
 
 // request is what is needed to read one batch's impacts when they arrive.
 type request struct {
 	backend   backend.Backend
 	reporters []reporter
-	tags      pool.Tags // a copy, since the pools may be gone when the impacts arrive
+	userData  pool.UserData // a copy, since the pools may be gone when the impacts arrive
 	surfaces
 
 	arrived bool
@@ -90,7 +90,7 @@ func (h *Hits) expect(from backend.Backend, b *batch, w *world.World, takeNow bo
 	h.pending = slices.Grow(h.pending, 1)[:len(h.pending)+1]
 	r := &h.pending[len(h.pending)-1]
 	r.backend, r.reporters = from, append(r.reporters[:0], b.reporters...)
-	r.tags = r.tags[:0]
+	r.userData = r.userData[:0]
 	r.remember(w)
 	for i := range r.reporters {
 		from := &r.reporters[i]
@@ -98,8 +98,8 @@ func (h *Hits) expect(from backend.Backend, b *batch, w *world.World, takeNow bo
 		p, root := in.layers[from.layer].pool, &in.layers[in.rootOf(from.layer)]
 		from.reported, from.origin = in.Effect.Layers[from.layer].Reported(), particles.Vec2{X: p.OriginX, Y: p.OriginY}
 		from.firstBirth, from.descendants = uint32(b.Steps[root.step].Window.Birth), uint32(p.Capacity/root.pool.Capacity)
-		from.tags = backend.Range{From: len(r.tags), To: len(r.tags) + len(root.pool.Tags())}
-		r.tags = append(r.tags, root.pool.Tags()...)
+		from.userData = backend.Range{From: len(r.userData), To: len(r.userData) + len(root.pool.UserData())}
+		r.userData = append(r.userData, root.pool.UserData()...)
 	}
 	if r.arrived = false; takeNow {
 		_ = r.poll(true) // the CPU never fails
@@ -135,15 +135,15 @@ func (h *Hits) deliver(r *request) {
 			next++
 		}
 		from := &r.reporters[next]
-		tag := r.tags[from.tags.From:from.tags.To].Of(from.firstBirth + uint32(impact.Index)/from.descendants)
+		value := r.userData[from.userData.From:from.userData.To].Of(from.firstBirth + uint32(impact.Index)/from.descendants)
 		code := int32(impact.Event.VelocityLife.W) & from.reported
 		if code&kernel.EventImpact != 0 {
-			hit := from.hit(&impact.Event, tag)
+			hit := from.hit(&impact.Event, value)
 			r.surface(&hit.Hit, impact.Event.VelocityLife)
 			h.Arrived = append(h.Arrived, hit)
 		}
 		if code&(kernel.EventDied|kernel.EventAbsorbed) != 0 {
-			hit := from.hit(&impact.Particle, tag)
+			hit := from.hit(&impact.Particle, value)
 			if hit.Kind, hit.Velocity.Z = particles.HitDeath, float64(impact.Particle.VelocityLife.Z); code&kernel.EventAbsorbed != 0 {
 				hit.Kind = particles.HitAbsorption
 			}
@@ -156,12 +156,12 @@ func (h *Hits) deliver(r *request) {
 }
 
 // hit is at a record's position, and has its velocity in the plane.
-func (from *reporter) hit(record *kernel.Slot, tag int) Hit {
+func (from *reporter) hit(record *kernel.Slot, value int) Hit {
 	at, velocity := record.PositionAge, record.VelocityLife
 	return Hit{instance: from.instance, serial: from.serial, Hit: particles.Hit{
 		Position: particles.Vec3{X: from.origin.X + float64(at.X), Y: from.origin.Y + float64(at.Y), Z: float64(at.Z)},
 		Velocity: particles.Vec3{X: float64(velocity.X), Y: float64(velocity.Y)},
-		Layer:    from.layer, Tag: tag,
+		Layer:    from.layer, UserData: value,
 	}}
 }
 

@@ -19,9 +19,9 @@ type Playhead struct {
 	Intensity float64
 	Burst     int     // births asked for, at the start of the next step
 	Prewarm   float64 // seconds to run before the next step
-	// Variation is changed by SetVariation. Target is the instance's own attractor.
+	// Variation is changed by SetVariation. Attractor is the instance's own.
 	Variation particles.Variation
-	Target    particles.Attractor
+	Attractor particles.Attractor
 	// Transform is the emitter's in the world at the last step. Births are
 	// spread from it only if Continuous.
 	Transform  geom.Affine

@@ -82,8 +82,8 @@ func lifeScale(l *effect.Layer, r run, end float64) float64 {
 // takeSlots adds a run of births to a root layer's ring.
 func takeSlots(l *effect.Layer, ring *pool.Pool, r run, scale float64) {
 	counted := l.MinLive > 0 || l.MaxLive > 0
-	if !counted || (l.Life.Min == l.Life.Max && l.Age.Min == l.Age.Max) {
-		longest := max(l.Life.Max*scale-max(l.Age.Min, 0), 0)
+	if !counted || (l.Life.Min == l.Life.Max && l.StartAge.Min == l.StartAge.Max) {
+		longest := max(l.Life.Max*scale-max(l.StartAge.Min, 0), 0)
 		ring.Add(r.count, longest+l.Descent-r.age, r.spacing)
 		return
 	}

@@ -79,7 +79,7 @@ func sameMotion(old, changed *effect.Compiled) bool {
 		l.Size, l.SizeTo, l.SizeOverLife, l.Rotation, l.RotationTo, l.Spin = none.Size, nil, nil, none.Rotation, nil, none.Spin
 		l.Color, l.AltColor, l.StartJitter, l.EndJitter, l.AlphaOverLife = nil, nil, none.StartJitter, none.EndJitter, nil
 		l.Blend, l.AdditiveOverLife, l.Distortion, l.Softness, l.Order, l.Stretch = none.Blend, nil, 0, 0, none.Order, 0
-		l.Lift = 0
+		l.ZLift = 0
 		return clone.FingerprintOf(&l)
 	}
 	for i, l := range changed.Source.Layers {

@@ -38,8 +38,8 @@ type PoolState struct {
 	Slots   []kernel.Slot
 	Traits  []kernel.Traits
 	// Tags are by index in the window and the staging together. Strand is as in pool.Pool.
-	Tags   pool.Tags
-	Strand int32
+	UserData pool.UserData
+	Strand   int32
 	// Bounds may be nil or wrong, and are then found again from the particles.
 	Bounds []float64
 	// Gas is the one that the layer owns, or nil. GasLeft is the seconds until its latest puff clears.
@@ -56,7 +56,7 @@ func (in *Instance) Save() (state State, err error) {
 		*saved = PoolState{
 			Capacity: p.Capacity, Birth: p.Birth, Clock: p.Clock, LastExpiry: p.LastExpiry, Cohorts: append([]pool.Cohort(nil), p.Cohorts()...),
 			Emitted: p.Emitted, Dropped: p.Dropped, Overwritten: p.Overwritten, OriginX: p.OriginX, OriginY: p.OriginY, Fraction: l.fraction, Carry: l.Carry,
-			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...), Tags: p.SavedTags(), Strand: p.Strand,
+			Staging: cap(p.Staged), Staged: append([]kernel.Staged(nil), p.Staged...), UserData: p.SavedUserData(), Strand: p.Strand,
 		}
 		if saved.Slots, saved.Traits, err = in.Read(p); err != nil {
 			return State{}, err
@@ -151,7 +151,7 @@ func (in *Instance) restore(state *State) error {
 			p.ReserveStaging(saved.Staging)
 			p.Staged = append(p.Staged, saved.Staged...)
 		}
-		p.RestoreTags(saved.Tags)
+		p.RestoreUserData(saved.UserData)
 		p.Strand, p.Tinted = saved.Strand, anyTinted(saved.Traits)
 		all[i], empty = contents{saved.Slots, saved.Traits}, empty && p.Count == 0
 		occupied[i] = in.retrack(i, all[i])

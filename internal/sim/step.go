@@ -32,7 +32,7 @@ func (in *Instance) step(to geom.Affine, dt, worldTime float64, phase phase) {
 	moved := in.moveTo(to, dt)
 	forces := in.engine.forces
 	forces.Step, in.WorldTime = dt, worldTime+in.TimeShift
-	forces.Pull += in.targetPull()
+	forces.Pull += in.attractorPull()
 	planned := in.planBirths(&moved, dt, phase)
 	for _, i := range in.Effect.StepOrder {
 		l, own := in.Effect.Layers[i], &moved

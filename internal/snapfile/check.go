@@ -318,7 +318,7 @@ func (c *checker) pool(p *Pool) (births float64) {
 	c.counts(p.Counts)
 	c.between("origin", -farthest, farthest, p.Origin.X, p.Origin.Y)
 	c.between("boundsWords", 0, mostBoundsWords, float64(p.BoundsWords))
-	c.between("tagRuns", 0, float64(p.Count)+float64(p.Waiting), float64(p.TagRuns))
+	c.between("userDataRuns", 0, float64(p.Count)+float64(p.Waiting), float64(p.UserDataRuns))
 	c.between("burstFraction", -0.5, 0.5, p.BurstFraction)
 	c.between("fraction", 0, 1, p.Fraction)
 	c.between("clock", 0, longestTime, p.Clock)

@@ -23,14 +23,14 @@ type Burst struct {
 	Scale    float64 `json:"scale"`
 	Count    int     `json:"count,omitzero"`
 	Tint     int32   `json:"tint"` // straight RGBA8, red lowest
-	Tag      int     `json:"tag,omitzero"`
+	UserData int     `json:"userData,omitzero"`
 }
 
 func (Burst) limit() (string, int64) { return "bursts that wait", MaxBursts }
 
 // play holds what the game has asked of an emitter to what it could have.
 func (c *checker) play(e *Emitter) {
-	if err := cmp.Or(e.Variation.Validate(), world.CheckAttractor("target", &e.Target)); err != nil {
+	if err := cmp.Or(e.Variation.Validate(), world.CheckAttractor("attractor", &e.Attractor)); err != nil {
 		c.fail(ErrHeader, "%w", err)
 	}
 	for _, b := range e.Bursts {
@@ -40,36 +40,36 @@ func (c *checker) play(e *Emitter) {
 	}
 }
 
-// TagRun is Count particles with one tag. First is an index in a pool's window and
+// UserDataRun is Count particles with the same user data. First is an index in a pool's window and
 // its staging together.
-type TagRun struct {
+type UserDataRun struct {
 	First, Count uint32
-	Tag          int64
+	UserData     int64
 }
 
-const tagRunBytes = 16
+const userDataRunBytes = 16
 
-var tagRecord = Record[TagRun]{tagRunBytes, func(dst []byte, records []TagRun) {
+var userDataRecord = Record[UserDataRun]{userDataRunBytes, func(dst []byte, records []UserDataRun) {
 	for i, run := range records {
-		binary.LittleEndian.PutUint32(dst[tagRunBytes*i:], run.First)
-		binary.LittleEndian.PutUint32(dst[tagRunBytes*i+4:], run.Count)
-		binary.LittleEndian.PutUint64(dst[tagRunBytes*i+8:], uint64(run.Tag))
+		binary.LittleEndian.PutUint32(dst[userDataRunBytes*i:], run.First)
+		binary.LittleEndian.PutUint32(dst[userDataRunBytes*i+4:], run.Count)
+		binary.LittleEndian.PutUint64(dst[userDataRunBytes*i+8:], uint64(run.UserData))
 	}
-}, func(records []TagRun, src []byte) {
+}, func(records []UserDataRun, src []byte) {
 	for i := range records {
-		stored := src[tagRunBytes*i:]
-		records[i] = TagRun{binary.LittleEndian.Uint32(stored), binary.LittleEndian.Uint32(stored[4:]), int64(binary.LittleEndian.Uint64(stored[8:]))}
+		stored := src[userDataRunBytes*i:]
+		records[i] = UserDataRun{binary.LittleEndian.Uint32(stored), binary.LittleEndian.Uint32(stored[4:]), int64(binary.LittleEndian.Uint64(stored[8:]))}
 	}
 }}
 
-// checkTags holds each pool's runs to their order, and to its particles.
-func (s *Scene) checkTags() error {
+// checkUserData holds each pool's runs to their order, and to its particles.
+func (s *Scene) checkUserData() error {
 	for i := range s.Pools {
 		p, end := &s.Pools[i], int64(0)
-		for _, run := range p.Tags {
+		for _, run := range p.UserData {
 			inOrder := int64(run.First) >= end
 			if end = int64(run.First) + int64(run.Count); !inOrder || end > int64(p.Count+p.Waiting) {
-				return fmt.Errorf("%w: pools[%d]: a tag for %d particles from %d is out of order, or past the last", ErrCount, i, run.Count, run.First)
+				return fmt.Errorf("%w: pools[%d]: user data for %d particles from %d is out of order, or past the last", ErrCount, i, run.Count, run.First)
 			}
 		}
 	}

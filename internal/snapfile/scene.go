@@ -207,7 +207,7 @@ type Emitter struct {
 	Path []particles.Vec2 `json:"path,omitzero"`
 
 	Variation particles.Variation `json:"variation,omitzero"`
-	Target    particles.Attractor `json:"target,omitzero"`
+	Attractor particles.Attractor `json:"attractor,omitzero"`
 	// Bursts are those that the game has placed since the last step.
 	Bursts List[Burst] `json:"bursts,omitempty"`
 }
@@ -236,19 +236,19 @@ type Pool struct {
 	Waiting int `json:"waiting,omitzero"`
 	// Strand labels the ribbon that the game's particles go on with.
 	Strand int32 `json:"strand,omitzero"`
-	// TagRuns is the length of Tags.
-	TagRuns int `json:"tagRuns,omitzero"`
+	// UserDataRuns is the length of UserData.
+	UserDataRuns int `json:"userDataRuns,omitzero"`
 	// BoundsWords is the length of Bounds.
 	BoundsWords int `json:"boundsWords,omitzero"`
 	// Gas is the one that the layer owns. GasLeft is the seconds until its latest puff clears.
 	Gas     *Gas    `json:"gas,omitzero"`
 	GasLeft float64 `json:"gasLeft,omitzero"`
 
-	Slots  []kernel.Slot   `json:"-"`
-	Traits []kernel.Traits `json:"-"`
-	Staged []kernel.Staged `json:"-"`
-	Bounds []float64       `json:"-"`
-	Tags   []TagRun        `json:"-"`
+	Slots    []kernel.Slot   `json:"-"`
+	Traits   []kernel.Traits `json:"-"`
+	Staged   []kernel.Staged `json:"-"`
+	Bounds   []float64       `json:"-"`
+	UserData []UserDataRun   `json:"-"`
 }
 
 // Cohort is a number of births, when the first expires, and the seconds between them.

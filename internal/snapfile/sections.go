@@ -62,7 +62,7 @@ var poolSections = []poolSection{
 	sectionOf("traits", traitsRecord, func(p *Pool) (*[]kernel.Traits, int) { return &p.Traits, p.Count }),
 	sectionOf("staged", stagedRecord, func(p *Pool) (*[]kernel.Staged, int) { return &p.Staged, p.Waiting }),
 	sectionOf("bounds", wordRecord, func(p *Pool) (*[]float64, int) { return &p.Bounds, p.BoundsWords }),
-	sectionOf("tags", tagRecord, func(p *Pool) (*[]TagRun, int) { return &p.Tags, p.TagRuns }),
+	sectionOf("userData", userDataRecord, func(p *Pool) (*[]UserDataRun, int) { return &p.UserData, p.UserDataRuns }),
 	gasVelocity, gasPressure, gasAmounts,
 }
 
@@ -186,5 +186,5 @@ func (s *Scene) Finish() error {
 	if err := s.unpackImages(); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkRecords(), s.checkTags(), s.checkGases())
+	return cmp.Or(s.checkRecords(), s.checkUserData(), s.checkGases())
 }

@@ -107,8 +107,8 @@ func (e v2Effect) capacities() []int {
 
 // refuseLaterKeys refuses the keys that would contradict version 2's body and formulas.
 func (s *Scene) refuseLaterKeys() error {
-	if s.Sections != nil || slices.ContainsFunc(s.Pools, func(p Pool) bool { return p.Capacity != 0 || p.TagRuns != 0 }) {
-		return fmt.Errorf(`%w: version 2 has no key "capacity" or "tagRuns" in a pool, and no "sections"`, ErrHeader)
+	if s.Sections != nil || slices.ContainsFunc(s.Pools, func(p Pool) bool { return p.Capacity != 0 || p.UserDataRuns != 0 }) {
+		return fmt.Errorf(`%w: version 2 has no key "capacity" or "userDataRuns" in a pool, and no "sections"`, ErrHeader)
 	}
 	return nil
 }

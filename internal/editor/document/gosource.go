@@ -101,7 +101,7 @@ func (w *goWriter) value(f *fields.Field, v reflect.Value, path string, typed bo
 		}
 		return strconv.FormatInt(v.Int(), 10)
 	case fields.Integer:
-		return strconv.FormatInt(v.Int(), 10)
+		return fmt.Sprint(v.Interface())
 	case fields.Flag:
 		return strconv.FormatBool(v.Bool())
 	case fields.Text:

@@ -32,7 +32,7 @@ func whole() *particles.Effect {
 func TestEveryFieldIsCopiedAndFingerprinted(t *testing.T) {
 	changes := map[fields.Kind]func(reflect.Value){
 		fields.Number:   func(v reflect.Value) { v.SetFloat(1) },
-		fields.Integer:  func(v reflect.Value) { v.SetInt(1) },
+		fields.Integer:  func(v reflect.Value) { fields.SetInteger(v, 1) },
 		fields.Choice:   func(v reflect.Value) { v.SetInt(1) },
 		fields.Flag:     func(v reflect.Value) { v.SetBool(true) },
 		fields.Text:     func(v reflect.Value) { v.SetString("a") },

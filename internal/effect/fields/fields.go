@@ -40,7 +40,7 @@ type Kind int
 // The kinds, and the Go types that they stand for.
 const (
 	Number   Kind = iota // float64
-	Integer              // int
+	Integer              // int, or uint64 for a set of bits
 	Choice               // an int that marshals to one of a few names
 	Flag                 // bool
 	Text                 // string
@@ -184,6 +184,8 @@ func kindOf(t reflect.Type, path string) Kind {
 		if t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
 			return Choice
 		}
+		return Integer
+	case reflect.Uint64:
 		return Integer
 	case reflect.Bool:
 		return Flag

@@ -108,7 +108,7 @@ func (f *Field) set(v reflect.Value, number float64) {
 	case Number:
 		v.SetFloat(number)
 	case Integer:
-		v.SetInt(int64(number))
+		SetInteger(v, int(number))
 	case Struct:
 		for i, member := range f.Fields {
 			member.set(v.Field(i), number)
@@ -116,4 +116,17 @@ func (f *Field) set(v reflect.Value, number float64) {
 	default:
 		panic("fields: " + f.Path + " has a default, but is not made of numbers")
 	}
+}
+
+// IntegerOf returns the value of an Integer, as the type of its range.
+func IntegerOf(v reflect.Value) float64 {
+	if v.CanUint() {
+		return float64(v.Uint())
+	}
+	return float64(v.Int())
+}
+
+// SetInteger sets an Integer. In a set of bits, a negative number is out of every range.
+func SetInteger(v reflect.Value, number int) {
+	v.Set(reflect.ValueOf(number).Convert(v.Type()))
 }

@@ -81,7 +81,7 @@ func (c *Canvas) gasImage(p *backend.GasPicture) (*ebiten.Image, error) {
 	if u.unused = 0; u.revision != p.Revision || late {
 		u.image.WritePixels(pixels.Pix[:4*p.Size.X*p.Size.Y])
 		if u.revision = p.Revision; onWebGPU {
-			c.Stats.CarriedPixels += p.Size.X * p.Size.Y
+			c.Stats.ReadbackPixels += p.Size.X * p.Size.Y
 		}
 	}
 	return u.image, nil

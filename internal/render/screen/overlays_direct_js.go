@@ -56,7 +56,7 @@ func (c *Canvas) fetchDirect(source presenter, plan *render.Plan, batch int) err
 		return err
 	}
 	c.current = p
-	c.Stats.CarriedPixels += grid.X * grid.Y * backend.TileBytes / 4
+	c.Stats.ReadbackPixels += grid.X * grid.Y * backend.TileBytes / 4
 	return nil
 }
 

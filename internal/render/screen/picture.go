@@ -28,7 +28,7 @@ func (c *Canvas) upload(p *picture, result *backend.Painted) {
 	size := image.Pt(width, len(result.Pixels)/4/width)
 	p.image = atLeast(p.image, size)
 	textures{}.WriteTexture(p.image, image.Rectangle{Max: size}, result.Pixels)
-	c.Stats.CarriedPixels += size.X * size.Y
+	c.Stats.ReadbackPixels += size.X * size.Y
 }
 
 // composite lays one of a picture's overlays on an image, whose corner is that of

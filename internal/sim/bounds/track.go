@@ -232,12 +232,12 @@ func (t *Track) measure(parent *Track, lag float64, poolOrigin geom.Box) Extent 
 			} else {
 				o = m.extremes(g, min(leastFlown(t.clock, g), oldest), oldest, t.centre)
 			}
-			diagonal, streak := m.diagonal*roundedScale(g.scale), o.visibleSpeed*(1+m.layer.Lift)*min(m.layer.Stretch, g.life)
+			diagonal, streak := m.diagonal*roundedScale(g.scale), o.visibleSpeed*(1+m.layer.ZLift)*min(m.layer.Stretch, g.life)
 			if m.layer.Swarm != nil {
 				streak = 0 // it has no age to have travelled in
 			}
 			margin := o.visibleSpeed*lag + g.rounding(&o, poolOrigin, oldest)
-			position := o.position.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak + m.layer.Lift*(o.position.Z.Magnitude()+margin)))
+			position := o.position.Plus(geom.Ball(margin)).Plus(geom.Disc(diagonal/2 + streak + m.layer.ZLift*(o.position.Z.Magnitude()+margin)))
 			extent = Extent{extent.Box.Union(position), max(extent.Diagonal, diagonal+streak)}
 		}
 	}

@@ -41,7 +41,7 @@ func (v *Varied) Set(base *Model, by particles.Variation) *Model {
 		return m
 	}
 
-	multiply(life, &l.Life, &l.Age)
+	multiply(life, &l.Life, &l.StartAge)
 	l.Rules.Life, l.Rules.Age = l.Rules.Life.Scale(float32(life)), l.Rules.Age.Scale(float32(life))
 	l.Descent *= life
 	m.measureLives()
@@ -65,7 +65,7 @@ func multiply(by float64, ranges ...*particles.Range) {
 // measureLives sets shortestLife and headStart.
 func (m *Model) measureLives() {
 	l := m.layer
-	m.shortestLife, m.headStart = l.Life.Min, max(l.Age.Max, 0)
+	m.shortestLife, m.headStart = l.Life.Min, max(l.StartAge.Max, 0)
 	for _, key := range l.LifeOverTime {
 		m.shortestLife = min(m.shortestLife, l.Life.Min*key.Value)
 	}

@@ -27,8 +27,8 @@ type Pool struct {
 	// Anchored keeps the origin at zero, as local space needs.
 	Anchored bool
 	// Staged waits for the next step. It is never grown by staging.
-	Staged     []kernel.Staged
-	stagedTags Tags // by index in Staged; stale if that is empty
+	Staged         []kernel.Staged
+	stagedUserData UserData // by index in Staged; stale if that is empty
 	// Strand labels the ribbon that the game's particles go on with.
 	Strand int32
 	// Tinted says that a burst of the game's may have tinted some particle.
@@ -80,7 +80,7 @@ func (p *Pool) Stage(x, y float64, particle kernel.Staged) bool {
 	}
 	particle.PositionAge.X, particle.PositionAge.Y = float32(x-p.OriginX), float32(y-p.OriginY)
 	if len(p.Staged) == 0 {
-		p.stagedTags = p.stagedTags[:0]
+		p.stagedUserData = p.stagedUserData[:0]
 	}
 	p.Staged = append(p.Staged, particle)
 	if p.Host != nil {

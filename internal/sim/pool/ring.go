@@ -47,8 +47,8 @@ type Ring struct {
 	cohorts []Cohort // those from oldest on cover the window
 	oldest  int
 
-	tags      Tags // those from oldestTag on are in the window
-	oldestTag int
+	userData       UserData // those from oldestUserData on are in the window
+	oldestUserData int
 }
 
 // Cohorts covers the window, oldest first.
@@ -138,7 +138,7 @@ func (r *Ring) Retract(births int, dt float64) {
 			r.cohorts = r.cohorts[:len(r.cohorts)-1]
 		}
 	}
-	r.retractTags()
+	r.retractUserData()
 	r.Clock, r.LastExpiry = max(r.Clock, 0), 0
 	for _, c := range r.Cohorts() {
 		r.LastExpiry = max(r.LastExpiry, c.Expires+c.Spacing*float64(c.Count-1))
@@ -187,7 +187,7 @@ func (r *Ring) release(count int) {
 	r.Count -= count
 	r.First = (r.First + count) % r.Capacity
 	r.Birth += uint32(count)
-	r.releaseTags()
+	r.releaseUserData()
 }
 
 // Clear empties the window. Birth numbers go on.
@@ -195,7 +195,7 @@ func (r *Ring) Clear() {
 	r.Birth += uint32(r.Count)
 	r.First, r.Count, r.Clock, r.LastExpiry = 0, 0, 0, 0
 	r.cohorts, r.oldest = r.cohorts[:0], 0
-	r.tags, r.oldestTag = r.tags[:0], 0
+	r.userData, r.oldestUserData = r.userData[:0], 0
 }
 
 // Follow makes r the ring of a sub-emitter, which has some slots for each of its

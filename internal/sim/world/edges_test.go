@@ -105,7 +105,7 @@ func TestAnyRunOfChangesGivesWhatAFreshWorldWould(t *testing.T) {
 				case choice < 9:
 					shapes[i].Tags = random.Uint64N(4)
 				case w.Tiles == nil || random.IntN(30) == 0:
-					w.Tiles = newTiles(t, particles.TileGrid{Columns: 1 + random.IntN(200), Rows: 1 + random.IntN(400), Width: 3, Height: 2})
+					w.Tiles = newTiles(t, particles.TileGrid{Columns: 1 + random.IntN(200), Rows: 1 + random.IntN(400), TileWidth: 3, TileHeight: 2})
 				default:
 					w.Tiles.Fill(image.Rect(random.IntN(200), random.IntN(400), random.IntN(200), random.IntN(400)), random.IntN(2) == 0)
 				}
@@ -135,7 +135,7 @@ func TestAnyRunOfChangesGivesWhatAFreshWorldWould(t *testing.T) {
 // largeLevel is 1,000 × 1,000 tiles, and boxes of which the first is the player.
 func largeLevel(t testing.TB, boxes int) (*World, fixedShapes) {
 	w := New()
-	w.Tiles = newTiles(t, particles.TileGrid{Columns: 1000, Rows: 1000, Width: 16, Height: 16})
+	w.Tiles = newTiles(t, particles.TileGrid{Columns: 1000, Rows: 1000, TileWidth: 16, TileHeight: 16})
 	w.Tiles.Fill(image.Rect(0, 500, 1000, 1000), true)
 	shapes := fixedShapes{box(0, 500, 500, 16)}
 	for i := range boxes {

@@ -38,7 +38,7 @@ func NewTileMap(grid particles.TileGrid) (TileMap, error) {
 		return &particles.FieldError{Field: field, Reason: fmt.Sprintf("is %d, but must be from 1 to %d", value, most)}
 	}
 	if err := cmp.Or(within("grid.columns", grid.Columns, particles.MaxTileSide), within("grid.rows", grid.Rows, particles.MaxTileSide),
-		within("grid.width", grid.Width, largestTile), within("grid.height", grid.Height, largestTile),
+		within("grid.tileWidth", grid.TileWidth, largestTile), within("grid.tileHeight", grid.TileHeight, largestTile),
 		Numbers("grid.x", float64(grid.X)), Numbers("grid.y", float64(grid.Y))); err != nil {
 		return TileMap{}, err
 	}
@@ -87,7 +87,7 @@ func (m *TileMap) At(x, y float64) (column, row int) {
 		}
 		return math.MinInt32
 	}
-	return index(x, m.Grid.X, m.Grid.Width), index(y, m.Grid.Y, m.Grid.Height)
+	return index(x, m.Grid.X, m.Grid.TileWidth), index(y, m.Grid.Y, m.Grid.TileHeight)
 }
 
 // NameTile fills in a hit on a tile, from its event record's collider number and normal.

@@ -6,7 +6,6 @@ import (
 	"github.com/hibana-go/hibana/internal/backend"
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/kernel"
-	"github.com/hibana-go/hibana/particles"
 )
 
 // tileCopy is the map that the table has, which stays as the latest tick saw it.
@@ -67,7 +66,7 @@ func (w *World) copyRow(m *TileMap, copied []int32, row int) backend.Range {
 		left := 32*(from-start) + bits.TrailingZeros32(uint32(copied[from]^m.bits[from]))
 		right := 32*(to-start) - bits.LeadingZeros32(uint32(copied[to-1]^m.bits[to-1]))
 		g := m.Grid
-		w.Changed.add(geom.Point(float64(g.X+left*g.Width), float64(g.Y+row*g.Height), 0).Union(geom.Point(float64(g.X+right*g.Width), float64(g.Y+(row+1)*g.Height), 0)))
+		w.Changed.add(geom.Point(float64(g.X+left*g.TileWidth), float64(g.Y+row*g.TileHeight), 0).Union(geom.Point(float64(g.X+right*g.TileWidth), float64(g.Y+(row+1)*g.TileHeight), 0)))
 		copy(copied[from:to], m.bits[from:to])
 	}
 	return backend.Range{From: from, To: to}
@@ -82,7 +81,7 @@ func (w *World) replaceTiles(m *TileMap, source *int32) {
 		t.Grid, t.TileTags = append(t.Grid, m.bits...), tagBits(m.Grid.Tags)
 	}
 	g := w.tiles.Grid
-	t.TileX, t.TileY, t.TileWidth, t.TileHeight = int32(g.X), int32(g.Y), int32(g.Width), int32(g.Height)
+	t.TileX, t.TileY, t.TileWidth, t.TileHeight = int32(g.X), int32(g.Y), int32(g.TileWidth), int32(g.TileHeight)
 	t.TileColumns, t.TileRows, t.StillGrid = int32(g.Columns), int32(g.Rows), int32(len(t.Grid))
 	w.built = false
 	w.Patched.reset()
@@ -92,7 +91,7 @@ func (w *World) replaceTiles(m *TileMap, source *int32) {
 // SolidSquare says whether solid tiles fill a square, which has a centre and a side in
 // pixels, for a layer with a mask. Large tiles are judged at its centre. Any that is smaller
 // than the square counts, so that a wall one tile thick leaves no gap in a row of squares.
-func (w *World) SolidSquare(x, y, side float64, mask int) bool {
+func (w *World) SolidSquare(x, y, side float64, mask uint64) bool {
 	g := &w.tiles.Grid
 	if w.Table.TileTags == 0 || !Meets(mask, g.Tags) {
 		return false
@@ -103,8 +102,8 @@ func (w *World) SolidSquare(x, y, side float64, mask int) bool {
 		}
 		return 0.499 * side
 	}
-	left, top := w.tiles.At(x-reach(g.Width), y-reach(g.Height))
-	right, bottom := w.tiles.At(x+reach(g.Width), y+reach(g.Height))
+	left, top := w.tiles.At(x-reach(g.TileWidth), y-reach(g.TileHeight))
+	right, bottom := w.tiles.At(x+reach(g.TileWidth), y+reach(g.TileHeight))
 	for row := max(top, 0); row <= min(bottom, g.Rows-1); row++ {
 		for column := max(left, 0); column <= min(right, g.Columns-1); column++ {
 			if w.Table.Grid[row*w.tiles.stride+column/32]>>(column&31)&1 != 0 {
@@ -115,8 +114,11 @@ func (w *World) SolidSquare(x, y, side float64, mask int) bool {
 	return false
 }
 
+// maskBits is how many of the lowest bits a layer's mask may have.
+const maskBits = 29
+
 // Meets says whether a layer with a mask meets what has some tags.
-func Meets(mask int, tags uint64) bool { return mask == 0 || int32(mask)&tagBits(tags) != 0 }
+func Meets(mask uint64, tags uint64) bool { return mask == 0 || int32(mask)&tagBits(tags) != 0 }
 
 // tagBits is tags as the kernel has them. Those that no mask can name share the sign
 // bit, so that a layer with no mask still meets them.
@@ -124,7 +126,7 @@ func tagBits(tags uint64) int32 {
 	if tags == 0 {
 		return -1
 	}
-	if tags > particles.MaxMask {
+	if tags >= 1<<maskBits {
 		tags |= 1 << 31
 	}
 	return int32(tags)

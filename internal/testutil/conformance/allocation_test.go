@@ -69,7 +69,7 @@ func newBusyGame(s *stage) *busyGame {
 	embers := particles.Layer{Parent: &particles.Parent{Layer: "sparks"}, Life: particles.Fixed(0.1), Size: particles.Fixed(2), Order: particles.OrderDepth}
 	g := &busyGame{stage: s, boom: effectOf(sparks, embers), obstacles: newDice(1).obstacles(16, 16), attractors: make([]particles.Attractor, 1)}
 	g.jet = s.addIn(s.group(s.Root(), 16, 16), 0, 0, effectOf(particles.Layer{Rate: 120, Life: particles.Fixed(0.2), Ribbon: true, Wind: 1, Size: particles.Fixed(2)}), nil)
-	g.hand = s.add(0, 0, particles.Layer{Life: particles.Fixed(0.2), Attraction: 1, ReportDeath: true, Size: particles.Fixed(2)})
+	g.hand = s.add(0, 0, particles.Layer{Life: particles.Fixed(0.2), Attraction: 1, Report: particles.Report{Death: true}, Size: particles.Fixed(2)})
 	s.SetColliders(&g.obstacles)
 	return g
 }
@@ -83,8 +83,8 @@ func (g *busyGame) update() {
 	g.obstacles[0].Points[0].X += sin
 	g.attractors[0] = particles.Attractor{Position: particles.Vec2{X: 9 * cos}, Strength: 50}
 	g.must(errors.Join(
-		g.jet.SetPosition(9*cos, 9*sin), g.jet.SetRotation(sin), g.jet.SetIntensity(1+cos/2), g.hand.Pool(0).Emit(particles.Particle{Tag: g.frame}),
-		g.hand.BurstAt(sin, cos, &emitters.BurstOptions{Count: 2, Tag: -g.frame}), g.hand.SetTarget(g.attractors[0]),
+		g.jet.SetPosition(9*cos, 9*sin), g.jet.SetRotation(sin), g.jet.SetIntensity(1+cos/2), g.hand.Pool(0).Emit(particles.Particle{UserData: g.frame}),
+		g.hand.BurstAt(sin, cos, &emitters.BurstOptions{Count: 2, UserData: -g.frame}), g.hand.SetAttractor(g.attractors[0]),
 		g.SetWind(particles.Wind{Velocity: particles.Vec2{X: sin}}), g.SetAttractors(g.attractors...), g.Advance(tick),
 	))
 	g.hits += len(g.Hits())

@@ -99,7 +99,7 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	s.SetColliders(r.obstacles)
 	r.tileMap = r.tiles(s.t, r.x, r.y)
-	s.SetTiles(r.tileMap)
+	s.SetTileMap(r.tileMap)
 	s.must(s.SetGround(pickOne(r.dice, math.Inf(-1), 0, -20)))
 	r.changeForces()
 	return r

@@ -92,7 +92,7 @@ func (s *stage) waitedOnce() {
 	if s.backend == emitters.BackendCPU {
 		want = 0
 	}
-	near(s.t, "waits", s.Stats().Waits, want, 0)
+	near(s.t, "waits", s.Stats().GPUWaits, want, 0)
 }
 
 // sameWithinRounding allows for an overlay, which is rounded to bytes before it is
@@ -132,7 +132,7 @@ func drawWaitsOnce(t *testing.T, s *stage) {
 			before := s.stats().ReadBacks
 			st.drawTogether()
 			readBacks := s.stats().ReadBacks - before
-			near(t, "the backend's read-backs", readBacks, s.Stats().Waits, 0)
+			near(t, "the backend's read-backs", readBacks, s.Stats().GPUWaits, 0)
 		})
 		s.waitedOnce()
 		if calls := s.Stats().DrawCalls; calls < len(st.emitters) {
@@ -142,7 +142,7 @@ func drawWaitsOnce(t *testing.T, s *stage) {
 	}
 	s.steps(1, tick)
 	stats := s.Stats()
-	near(t, "the figures of drawing after an update", stats.Waits+stats.DrawCalls+stats.CarriedPixels, 0, 0)
+	near(t, "the figures of drawing after an update", stats.GPUWaits+stats.DrawCalls+stats.ReadbackPixels, 0, 0)
 }
 
 func drawingEachWaitsOnce(t *testing.T, s *stage) {
@@ -164,8 +164,8 @@ func drawingEachWaitsOnce(t *testing.T, s *stage) {
 		if drop == 0 || s.backend != emitters.BackendWebGPU {
 			samePixels(t, "a second frame in the tick", again, got)
 			s.waitedOnce()
-		} else if st.sameWithinRounding("a second frame in the tick", again, got); s.Stats().Waits > 2 {
-			t.Errorf("two frames waited %d times", s.Stats().Waits)
+		} else if st.sameWithinRounding("a second frame in the tick", again, got); s.Stats().GPUWaits > 2 {
+			t.Errorf("two frames waited %d times", s.Stats().GPUWaits)
 		}
 	}
 }
@@ -201,8 +201,8 @@ func onlyLitTilesAreCarried(t *testing.T, s *stage) {
 		t.Fatalf("the ring lights %d pixels of tiles, in %v", inLitTiles, box)
 	}
 	if s.backend != emitters.BackendWebGPU {
-		near(t, "pixels carried", s.Stats().CarriedPixels, 0, 0)
-	} else if carried, row := s.Stats().CarriedPixels, 512*16; carried < inLitTiles || carried >= inLitTiles+row {
+		near(t, "pixels carried", s.Stats().ReadbackPixels, 0, 0)
+	} else if carried, row := s.Stats().ReadbackPixels, 512*16; carried < inLitTiles || carried >= inLitTiles+row {
 		t.Errorf("%d pixels are carried, want the %d of the lit tiles, rounded up to a row of tiles", carried, inLitTiles)
 	}
 }

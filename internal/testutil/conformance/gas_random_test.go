@@ -25,7 +25,7 @@ func (d *dice) gasEffect() *particles.Effect {
 	l.Collision.Report, l.Weather, l.Size, l.Color = false, false, d.span(1, 40), particles.Fade(d.color(), d.color())
 	l.Gas = &particles.Gas{
 		Width: cell * d.between(1, 16), Height: cell * d.between(1, 16), CellSize: cell, Offset: maybe(d, d.vec(40)), Shared: d.chance(0.6),
-		Fuel: upTo(3, 16), Heat: upTo(1, 16), Smoke: upTo(1, 16), Burn: upTo(20, 1000), Soot: upTo(1, 16), Expansion: upTo(2, 16),
+		Fuel: upTo(3, 16), Heat: upTo(1, 16), Smoke: upTo(1, 16), BurnRate: upTo(20, 1000), Soot: upTo(1, 16), Expansion: upTo(2, 16),
 		Cooling: upTo(5, 1000), Buoyancy: upTo(900, 1e9), Updraft: upTo(200, -1e9), Vorticity: upTo(20, 50), Shadow: d.Float64(), LightAngle: d.around(4),
 	}
 	for i := range effect.Layers {
@@ -59,7 +59,7 @@ func TestRandomGasesStayInBoundsAndResume(t *testing.T) {
 			r.must(err)
 			loaded := onCPU(t)
 			loaded.SetColliders(r.obstacles)
-			loaded.SetTiles(r.tileMap)
+			loaded.SetTileMap(r.tileMap)
 			r.must(loaded.Load(state))
 			loaded.steps(9, 1.0/50)
 			r.steps(9, 1.0/50)

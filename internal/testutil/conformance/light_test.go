@@ -43,7 +43,7 @@ func litSolid(rgb uint32, side float64) particles.Layer {
 }
 
 func atDusk() *emitters.DrawOptions {
-	return &emitters.DrawOptions{Lighting: &emitters.Lighting{Ambient: dusk, Reach: lampReach}}
+	return &emitters.DrawOptions{Lighting: &emitters.Lighting{Ambient: dusk, Radius: lampReach}}
 }
 
 // underLamp is an opaque colour at dusk, some pixels from the lamp, where its light is too weak to roll off.
@@ -102,7 +102,7 @@ func TestStrongLightKeepsItsHue(t *testing.T) {
 	given := strong.Light * lampSide * lampSide * spreadAt(lightWeights, lampReach, lampSide, 30)
 	red := 200 * (1 - 1/(4*given))
 	for _, w := range bothWays {
-		img := w.draw(t, s.System, testutil.Blank(64, 20, plaster), &emitters.DrawOptions{Lighting: &emitters.Lighting{Reach: lampReach}})
+		img := w.draw(t, s.System, testutil.Blank(64, 20, plaster), &emitters.DrawOptions{Lighting: &emitters.Lighting{Radius: lampReach}})
 		s.pixelIs(w.name, img, 50, 10, color.RGBA{uint8(red), uint8(red * 128 / 255), 0, 255}, 3)
 	}
 }
@@ -124,7 +124,7 @@ func TestAmbientLight(t *testing.T) {
 	}
 	for field, options := range map[string]*emitters.DrawOptions{
 		"lighting.ambient": ambient(0, math.NaN(), 0),
-		"lighting.reach":   {Lighting: &emitters.Lighting{Reach: -1}},
+		"lighting.radius":  {Lighting: &emitters.Lighting{Radius: -1}},
 		"glowRadius":       {GlowRadius: math.NaN()},
 	} {
 		if bad := new(*particles.FieldError); !errors.As(s.Render(backdrop(), options), bad) || (*bad).Field != field {
@@ -220,11 +220,8 @@ func aFrameOfSeveralDrawingsWaitsOnce(t *testing.T, s *stage) {
 		near(t, "the difference from one drawing", greatest, 0, 2)
 	}
 
-	rendered := testutil.Blank(96, 96, color.Transparent)
-	s.must(s.RenderLightMap(rendered, options))
-	s.pixelIs("the rendered map", rendered, 60, 20, underLamp(pureWhite, 40), 4)
-	s.must(s.RenderLightMap(rendered, nil))
-	near(t, "blue in a map with no ambient light", int(rendered.RGBAAt(60, 20).B), 0, 0)
+	s.DrawLightMap(lightMap, nil)
+	near(t, "blue in a map with no ambient light", int(read(lightMap).RGBAAt(60, 20).B), 0, 0)
 }
 
 // flickeringLamp is a fire of many particles, with smoke.
@@ -248,7 +245,7 @@ func TestGlowAndLightDoNotChangeAsPoolsMove(t *testing.T) {
 		s.setCosts(costs)
 		mean, greatest := testutil.Difference(s.over(plaster, 128, 128, atDusk()), want)
 		stats := s.Stats()
-		if t.Logf("as %s: mean %.2f, greatest %v", route, mean, greatest); mean > 0.5 || stats.CPUPools > 0 || (stats.CarriedPixels > 0) != (route == "overlays") {
+		if t.Logf("as %s: mean %.2f, greatest %v", route, mean, greatest); mean > 0.5 || stats.CPUPools > 0 || (stats.ReadbackPixels > 0) != (route == "overlays") {
 			t.Errorf("on WebGPU as %s, pixels differ from the CPU's by a mean of %.2f; the stats are %+v", route, mean, stats)
 		}
 	}
@@ -290,7 +287,7 @@ func glowAndLightAtTheirLimits(t *testing.T, s *stage) {
 		for _, radius := range []float64{1e-300, 3, math.Inf(1)} {
 			for _, zoom := range []float64{0, 1, 1e6} {
 				options := lookingAt(0, 0, zoom)
-				options.GlowRadius, options.Lighting = radius, &emitters.Lighting{Ambient: particles.Color{R: 1, G: 1, B: 1}, Reach: radius}
+				options.GlowRadius, options.Lighting = radius, &emitters.Lighting{Ambient: particles.Color{R: 1, G: 1, B: 1}, Radius: radius}
 				for _, w := range bothWays {
 					// Neither can darken, and the lamp has no blue to add.
 					if got := w.draw(t, s.System, testutil.Blank(size.X, size.Y, plaster), options).RGBAAt(size.X-1, 0); got.R < 200 || (got.B != 200 && got.B != 0) {
@@ -306,7 +303,7 @@ func glowAndLightAllocateNothing(t *testing.T, s *stage) {
 	testutil.NeedGame(t)
 	screen, options := ebiten.NewImage(32, 32), atDusk()
 	defer screen.Deallocate()
-	options.GlowRadius, options.Lighting.Reach = 12, 12 // two levels, so that 150 frames are quick
+	options.GlowRadius, options.Lighting.Radius = 12, 12 // two levels, so that 150 frames are quick
 	s.add(16, 16, glowing(lamp(), 0.5), litSolid(0xffffff, 4), glowing(solid(0xffffff, 1), 9))
 	allocatesNothing(t, func() {
 		s.must(s.Advance(tick))

@@ -12,7 +12,7 @@ func TestLiftDrawsAnArcThatLands(t *testing.T) {
 	onEachBackend(t, func(_ *testing.T, s *stage) {
 		s.must(s.SetGround(0))
 		drop := blocks(4)
-		drop.Lift, drop.Gravity.Z, drop.Collision.Response = 0.5, -800, particles.ResponseStick
+		drop.ZLift, drop.Gravity.Z, drop.Collision.Response = 0.5, -800, particles.ResponseStick
 		s.release(drop, particles.Particle{Position: particles.Vec3{X: 10, Y: 50}, Velocity: particles.Vec3{X: 40, Z: 200}})
 		whole := image.Rect(0, 0, 64, 64)
 		centre := func(angle float64) particles.Vec3 {
@@ -33,7 +33,7 @@ func TestLiftDrawsAnArcThatLands(t *testing.T) {
 func TestALiftedStreakFollowsTheRise(t *testing.T) {
 	onEachBackend(t, func(_ *testing.T, s *stage) {
 		streak := blocks(2)
-		streak.Lift, streak.Stretch = 1, 0.1
+		streak.ZLift, streak.Stretch = 1, 0.1
 		s.release(streak, particles.Particle{Position: particles.Vec3{X: 10, Y: 60}, Velocity: particles.Vec3{Z: 200}})
 		s.run(0.2, 60)
 		s.covers("the streak", s.picture(20, 64, nil), image.Rect(0, 0, 20, 64), image.Rect(9, 19, 11, 41))
@@ -43,7 +43,7 @@ func TestALiftedStreakFollowsTheRise(t *testing.T) {
 func TestOrderYPutsTheNearestOnTopHoweverHigh(t *testing.T) {
 	onEachBackend(t, func(_ *testing.T, s *stage) {
 		layer := blocks(8)
-		layer.Lift, layer.Order = 1, particles.OrderY
+		layer.ZLift, layer.Order = 1, particles.OrderY
 		// At the left, the nearer is older and drawn higher. At the right, the two are level.
 		s.show(layer, placed(8, 30, 16, pureRed), placed(8, 16, 0, pureGreen), placed(24, 20, 6, pureRed), placed(24, 20, 4, pureGreen))
 		picture := s.picture(32, 32, nil)

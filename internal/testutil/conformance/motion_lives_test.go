@@ -31,7 +31,7 @@ func TestMaxLiveFillsAtTheFullRateAndThenWaits(t *testing.T) {
 // as every backend does.
 func TestLimitsHoldWhateverLivesAreDrawn(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
-		l := particles.Layer{Name: "parent", Life: particles.Between(0.3, 0.9), Age: particles.Between(0, 0.1), Duration: 0.5, Loop: true, LifeOverTime: particles.Ramp(1, 0.6)}
+		l := particles.Layer{Name: "parent", Life: particles.Between(0.3, 0.9), StartAge: particles.Between(0, 0.1), Duration: 0.5, Loop: true, LifeOverTime: particles.Ramp(1, 0.6)}
 		most, least := l, l
 		most.Rate, most.MaxLive, least.MinLive = 5000, 50, 50
 		child := particles.Layer{Parent: &particles.Parent{Layer: "parent"}, Life: particles.Fixed(0.3)}
@@ -95,7 +95,7 @@ func TestLifeOverTimeGoesByTheMomentOfBirth(t *testing.T) {
 
 func TestAParticleBornWithAnAgeHasAlreadyMoved(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
-		e := s.add(0, 0, particles.Layer{Bursts: burstOf(1), Life: particles.Fixed(1), Age: particles.Fixed(0.75), Speed: particles.Fixed(100), Gravity: particles.Vec3{Y: 50}})
+		e := s.add(0, 0, particles.Layer{Bursts: burstOf(1), Life: particles.Fixed(1), StartAge: particles.Fixed(0.75), Speed: particles.Fixed(100), Gravity: particles.Vec3{Y: 50}})
 		s.steps(1, 0.05)
 		p := s.onlyIn(e, 0)
 		near(t, "the age", p.Age, 0.8, 1e-6)

@@ -46,8 +46,8 @@ func (d *dice) mirrorable() *particles.Effect {
 	effect := d.effect()
 	for i := range effect.Layers {
 		l := &effect.Layers[i]
-		l.Space, l.Swarm, l.Distortion, l.Softness, l.Lift = particles.SpaceWorld, nil, 0, 0, 0
-		l.Gravity.X, l.Gravity.Y, l.Wind, l.Attraction, l.ReportAbsorption = 0, 0, 0, 0, false
+		l.Space, l.Swarm, l.Distortion, l.Softness, l.ZLift = particles.SpaceWorld, nil, 0, 0, 0
+		l.Gravity.X, l.Gravity.Y, l.Wind, l.Attraction, l.Report.Absorption = 0, 0, 0, 0, false
 		l.Drift, l.Turbulence, l.Collision.Report = particles.Drift{}, particles.Turbulence{}, false
 		// A ribbon keeps no angle for its children, so that only an upright one has a
 		// mirror image. Radial forces have no direction at the centre, and magnify rounding near it.

@@ -384,7 +384,7 @@ func aLitSceneKeepsToTheSystemsPalette(t *testing.T, s *stage) {
 	drop.Color = particles.Fade(particles.Hex(0xf0f0f0, 1))
 	s.show(torch, placed(12, 12, 0, color.RGBA{255, 160, 60, 255}))
 	s.show(drop, placed(90.5, 12.5, 0, pureWhite))
-	options := &emitters.DrawOptions{GlowRadius: 16, Lighting: &emitters.Lighting{Ambient: particles.Color{R: 0.5, G: 0.5, B: 0.5}, Reach: 32}}
+	options := &emitters.DrawOptions{GlowRadius: 16, Lighting: &emitters.Lighting{Ambient: particles.Color{R: 0.5, G: 0.5, B: 0.5}, Radius: 32}}
 	s.drawnAndRendered(testutil.Blank(96, 24, color.Gray{120}), options, func(how string, img *image.RGBA) {
 		for c := range colorsIn(img) {
 			if !slices.Contains(art.Palette, particles.Hex(uint32(c.R)<<16|uint32(c.G)<<8|uint32(c.B), 1)) {

@@ -21,7 +21,7 @@ func TestHundredsOfBurstsKeepTheirOwnPlaceDirectionAndColour(t *testing.T) {
 		const bursts, far = 500, 1e7
 		e := s.stopped(0, 0, effectOf(salvo(3, 1, 600), salvo(1, 1, 0)))
 		for i := range bursts {
-			s.must(e.BurstAt(far+float64(i), float64(2*i), &emitters.BurstOptions{Rotation: float64(i), Tint: particles.Hex(uint32(i), 1), Tag: i}))
+			s.must(e.BurstAt(far+float64(i), float64(2*i), &emitters.BurstOptions{Rotation: float64(i), Tint: particles.Hex(uint32(i), 1), UserData: i}))
 		}
 		s.steps(2, tick)
 		near(t, "the second layer's births", len(s.read(e, 1)), bursts, 0)
@@ -32,14 +32,14 @@ func TestHundredsOfBurstsKeepTheirOwnPlaceDirectionAndColour(t *testing.T) {
 			sin, cos := math.Sincos(float64(i))
 			s.nearXY(fmt.Sprint("particle ", j), p.Position, far+float64(i)+20*cos, float64(2*i)+20*sin, 0.01)
 			near(t, "its blue", p.Tint.B, float64(i&255)/255, 1e-6)
-			near(t, "its tag", p.Tag, i, 0)
+			near(t, "its tag", p.UserData, i, 0)
 		}
 	})
 }
 
 func TestAPlacedBurstIsOneFromAnEmitterInThatPlace(t *testing.T) {
 	l := particles.Layer{
-		Name: "first", Life: particles.Between(0.1, 0.5), Age: particles.Between(0, 0.2), Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 9},
+		Name: "first", Life: particles.Between(0.1, 0.5), StartAge: particles.Between(0, 0.2), Shape: particles.Shape{Kind: particles.ShapeDisc, Radius: 9},
 		Speed: particles.Between(50, 200), Direction: particles.Around(0, 1), Gravity: particles.Vec3{Y: 300}, Align: particles.AlignDirection,
 	}
 	effect := effectOf(l, particles.Layer{Parent: &particles.Parent{Layer: "first"}, Life: particles.Fixed(1), Speed: particles.Fixed(30)})
@@ -94,13 +94,13 @@ func TestPlacedBurstsPastTheCapacityLeaveTheNewest(t *testing.T) {
 		e := s.stopped(0, 0, effectOf(l))
 		s.emitInto(e, thrown(-5, 0, 0, 0))
 		for i := range 5 {
-			s.must(e.BurstAt(float64(10*i), 0, &emitters.BurstOptions{Tag: i}))
+			s.must(e.BurstAt(float64(10*i), 0, &emitters.BurstOptions{UserData: i}))
 		}
 		s.must(e.Burst(1))
 		s.steps(1, tick)
 		var got []string
 		for _, p := range s.read(e, 0) {
-			got = append(got, fmt.Sprintf("%.0f:%d", p.Position.X, p.Tag))
+			got = append(got, fmt.Sprintf("%.0f:%d", p.Position.X, p.UserData))
 		}
 		if want := "[20:2 30:3 30:3 30:3 30:3 40:4 40:4 40:4 40:4 0:0]"; fmt.Sprint(got) != want {
 			t.Errorf("the particles' x and tags are %v, want %s", got, want)

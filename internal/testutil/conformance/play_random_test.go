@@ -16,7 +16,7 @@ import (
 func (d *dice) gameplay(effect *particles.Effect, l *particles.Layer) {
 	effect.Immediate = effect.Immediate || d.sometimes()
 	if l.Swarm == nil {
-		l.ReportDeath, l.ReportAbsorption, l.Flipbook.ChosenStart = d.sometimes(), l.Attraction != 0 && d.chance(0.5), d.sometimes()
+		l.Report.Death, l.Report.Absorption, l.Flipbook.ChosenStart = d.sometimes(), l.Attraction != 0 && d.chance(0.5), d.sometimes()
 	}
 }
 
@@ -31,11 +31,11 @@ func (d *dice) playWith(e emitters.Emitter, x, y float64) (err error) {
 	case 0:
 		return e.SetVariation(d.variation())
 	case 1:
-		return e.SetTarget(d.attractor(x, y))
+		return e.SetAttractor(d.attractor(x, y))
 	}
 	for range 1 + d.IntN(3) {
 		err = errors.Join(err, e.BurstAt(x+d.around(pickOne(d, 90, 90, 2000.0)), y+d.around(90), &emitters.BurstOptions{
-			Count: 1 + d.IntN(9), Rotation: d.around(4), Scale: maybe(d, d.between(0, 3)), Tint: maybe(d, d.color()), Tag: d.IntN(3),
+			Count: 1 + d.IntN(9), Rotation: d.around(4), Scale: maybe(d, d.between(0, 3)), Tint: maybe(d, d.color()), UserData: d.IntN(3),
 		}))
 	}
 	return err
@@ -47,11 +47,11 @@ func (k *soak) playWith() {
 	e, extreme := emitters.Emitter{Node: n.handle}, func() float64 { return pickOne(k.dice, 0, 0.001, 2, 1000) }
 	if k.chance(0.5) {
 		k.expect("SetVariation", e.SetVariation(particles.Variation{Size: extreme(), Speed: extreme(), Scale: extreme()}), nil)
-		k.expect("SetTarget", e.SetTarget(k.attractor(0, 0)), nil)
+		k.expect("SetAttractor", e.SetAttractor(k.attractor(0, 0)), nil)
 		return
 	}
 	count, at := pickOne(k.dice, 1, 7, 100), k.vec(pickOne(k.dice, 9, 1e9))
-	k.expect("BurstAt", e.BurstAt(at.X, at.Y, &emitters.BurstOptions{Count: count, Scale: extreme(), Tag: k.IntN(3)}), nil)
+	k.expect("BurstAt", e.BurstAt(at.X, at.Y, &emitters.BurstOptions{Count: count, Scale: extreme(), UserData: k.IntN(3)}), nil)
 	n.asked, n.announced = n.asked+count, false
 }
 
@@ -63,9 +63,9 @@ func TestWhatTheGameHasAskedForSurvivesASnapshot(t *testing.T) {
 	bolt := particles.Layer{Life: particles.Fixed(0.3), Ribbon: true, Size: particles.Fixed(2)}
 	ask := func(s *stage, step int) {
 		e, _ := s.Emitter("coins")
-		s.must(e.BurstAt(float64(3*step), 9, &emitters.BurstOptions{Count: 3, Rotation: 1, Scale: 2, Tint: particles.Hex(0x80ff40, 1), Tag: step}))
-		s.must(e.Pool(0).Emit(particles.Particle{Frame: step % 4, Tag: -step}))
-		s.must(e.Pool(1).Emit(particles.Particle{Position: particles.Vec3{X: float64(3 * step), Y: 24}, NewRibbon: step%3 == 0, Tag: 1}))
+		s.must(e.BurstAt(float64(3*step), 9, &emitters.BurstOptions{Count: 3, Rotation: 1, Scale: 2, Tint: particles.Hex(0x80ff40, 1), UserData: step}))
+		s.must(e.Pool(0).Emit(particles.Particle{Frame: step % 4, UserData: -step}))
+		s.must(e.Pool(1).Emit(particles.Particle{Position: particles.Vec3{X: float64(3 * step), Y: 24}, NewRibbon: step%3 == 0, UserData: 1}))
 	}
 	play := func(s *stage, from, to int) (seen []string) {
 		e, _ := s.Emitter("coins")
@@ -77,13 +77,13 @@ func TestWhatTheGameHasAskedForSurvivesASnapshot(t *testing.T) {
 			}
 			ask(s, step)
 		}
-		return append(seen, fmt.Sprint(s.read(e, 0), s.read(e, 1), e.Variation(), e.Target(), e.Bounds()))
+		return append(seen, fmt.Sprint(s.read(e, 0), s.read(e, 1), e.Variation(), e.Attractor(), e.Bounds()))
 	}
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		e := s.addIn(s.Root(), 20, 10, immediate(coin, bolt), nil)
 		e.SetName("coins")
 		s.must(e.SetVariation(particles.Variation{Count: 2, Size: 1.5, Speed: 0.5, Life: 1.2, Scale: 0.7}))
-		s.must(e.SetTarget(particles.Attractor{Position: particles.Vec2{X: 30, Y: 9}, Strength: 900, Absorb: 6}))
+		s.must(e.SetAttractor(particles.Attractor{Position: particles.Vec2{X: 30, Y: 9}, Strength: 900, Absorb: 6}))
 		play(s, 0, 10)
 		scene, err := s.Save()
 		s.must(err)

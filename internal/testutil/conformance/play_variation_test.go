@@ -21,7 +21,7 @@ func (s *stage) varied(effect *particles.Effect, variation particles.Variation) 
 func TestAVariationMultipliesCountSpeedAndLife(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		shot := salvo(10, 0.2, 100)
-		shot.Name, shot.ZSpeed, shot.Age = "shot", particles.Fixed(10), particles.Fixed(0.05)
+		shot.Name, shot.ZSpeed, shot.StartAge = "shot", particles.Fixed(10), particles.Fixed(0.05)
 		child := particles.Layer{Parent: &particles.Parent{Layer: "shot", Count: 2}, Life: particles.Fixed(0.25), Speed: particles.Fixed(40)}
 		e := s.varied(effectOf(shot, child, salvo(1, 1, 0), steady(100, 1)), particles.Variation{Count: 0.3, Speed: 3, Life: 2})
 		s.run(0.2, 60)

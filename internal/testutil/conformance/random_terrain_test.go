@@ -11,8 +11,8 @@ import (
 
 // terrain gives a layer, whose other fields are set, those that tie it to a level and a camera.
 func (d *dice) terrain(l *particles.Layer) {
-	l.Collision.Radius, l.Collision.Mask = maybe(d, d.between(0, 20)), maybe(d, d.IntN(4))
-	l.Lift = maybe(d, pickOne(d, 1, d.between(0, 4)))
+	l.Collision.Radius, l.Collision.Mask = maybe(d, d.between(0, 20)), maybe(d, d.Uint64N(4))
+	l.ZLift = maybe(d, pickOne(d, 1, d.between(0, 4)))
 	l.Weather = l.Space == particles.SpaceWorld && l.Parent == nil && !l.Ribbon && d.sometimes()
 	if !l.Ribbon && l.Softness == 0 && d.sometimes() {
 		l.Order = particles.OrderY
@@ -26,7 +26,7 @@ func (d *dice) tiles(t testing.TB, x, y float64) *emitters.TileMap {
 	}
 	width, height := pickOne(d, 1, 7, 32), pickOne(d, 1, 7, 32)
 	tiles, err := emitters.NewTileMap(particles.TileGrid{
-		Columns: 320 / width, Rows: 320 / height, Width: width, Height: height, X: int(x) - 160, Y: int(y) - 160, Tags: d.Uint64N(4),
+		Columns: 320 / width, Rows: 320 / height, TileWidth: width, TileHeight: height, X: int(x) - 160, Y: int(y) - 160, Tags: d.Uint64N(4),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +42,7 @@ func (d *dice) dig(tiles *emitters.TileMap) {
 	if tiles != nil {
 		grid := tiles.Grid()
 		corner := image.Pt(d.IntN(grid.Columns+2)-2, d.IntN(grid.Rows+2)-2)
-		tiles.Fill(image.Rectangle{Max: image.Pt(1+d.IntN(grid.Columns/3), 1+d.IntN(grid.Rows/3))}.Add(corner), d.chance(0.7))
+		tiles.FillSolid(image.Rectangle{Max: image.Pt(1+d.IntN(grid.Columns/3), 1+d.IntN(grid.Rows/3))}.Add(corner), d.chance(0.7))
 	}
 }
 
@@ -54,7 +54,7 @@ func (d *dice) look(fx *emitters.System, x, y float64) error {
 
 // changeLevel is a call of the soak. Its emitters meet nothing, so the model is not affected.
 func (k *soak) changeLevel() {
-	k.fx.SetTiles(k.tiles(k.t, 0, 0))
+	k.fx.SetTileMap(k.tiles(k.t, 0, 0))
 	k.expect("SetView", k.look(k.fx, 0, 0), nil)
 	screen := image.Rect(0, 0, 9, 9)
 	for _, camera := range []*emitters.DrawOptions{lookingAt(math.NaN(), 0, 1), lookingAt(0, 0, 0), lookingAt(1e300, 0, 1), lookingAt(0, 0, 1e-6)} {

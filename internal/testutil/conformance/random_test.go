@@ -149,7 +149,7 @@ func (d *dice) timing(l *particles.Layer) {
 // lives is for a layer that is neither a sub-emitter nor a swarm.
 func (d *dice) lives(l *particles.Layer) {
 	l.MinLive = maybe(d, d.IntN(10))
-	l.MaxLive, l.Age = maybe(d, l.MinLive+1+d.IntN(20)), maybe(d, d.span(0, 0.8))
+	l.MaxLive, l.StartAge = maybe(d, l.MinLive+1+d.IntN(20)), maybe(d, d.span(0, 0.8))
 	if l.Duration > 0 && d.chance(0.5) {
 		l.LifeOverTime = d.curve(0, 1)
 	}
@@ -200,7 +200,7 @@ func (d *dice) particle(x, y float64) particles.Particle {
 	return particles.Particle{
 		Position: particles.Vec3{X: x + at.X, Y: y + at.Y, Z: at.Z}, Velocity: d.vec3(pickOne(d, 0, 400.0)),
 		Age: maybe(d, d.Float64()), Life: pickOne(d, 0, d.between(0, 2)), Scale: maybe(d, d.between(0, 4)), Rotation: maybe(d, d.around(9)),
-		NewRibbon: d.sometimes(), Tag: d.IntN(3),
+		NewRibbon: d.sometimes(), UserData: d.IntN(3),
 	}
 }
 

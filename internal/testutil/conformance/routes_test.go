@@ -57,7 +57,7 @@ func routesLookAlike(t *testing.T, s *stage) {
 				s.waitedOnce()
 			}
 			near(t, "pools on the CPU", s.Stats().CPUPools, 0, 0)
-			carried += s.Stats().CarriedPixels
+			carried += s.Stats().ReadbackPixels
 		}
 		return pictures, carried
 	}

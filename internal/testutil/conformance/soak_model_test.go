@@ -18,7 +18,7 @@ const (
 
 func soakEffect(rate float64) *particles.Effect {
 	return effectOf(particles.Layer{
-		Capacity: soakCapacity, Rate: rate, Bursts: burstOf(soakBurst), Life: particles.Fixed(soakLife), Size: particles.Fixed(3), ReportDeath: true,
+		Capacity: soakCapacity, Rate: rate, Bursts: burstOf(soakBurst), Life: particles.Fixed(soakLife), Size: particles.Fixed(3), Report: particles.Report{Death: true},
 		Speed: particles.Between(0, 60), Direction: particles.Between(0, 6), Shape: particles.Shape{Kind: particles.ShapePath, Even: true},
 		Glow: 2, Light: 0.5, Lit: true,
 	})

@@ -261,7 +261,7 @@ func (k *soak) drive() {
 			default:
 				n.staged++
 			}
-			k.expect("Emit", e.Pool(0).Emit(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9)), Tag: k.IntN(3)}), want)
+			k.expect("Emit", e.Pool(0).Emit(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9)), UserData: k.IntN(3)}), want)
 		}
 	}
 }
@@ -274,7 +274,7 @@ func (k *soak) blunder() {
 		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
 		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad),
 		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
-		e.SetVariation(particles.Variation{Life: bad}), e.SetTarget(particles.Attractor{Absorb: bad}), e.BurstAt(bad, 0, nil), e.BurstAt(0, 0, &emitters.BurstOptions{Scale: bad}),
+		e.SetVariation(particles.Variation{Life: bad}), e.SetAttractor(particles.Attractor{Absorb: bad}), e.BurstAt(bad, 0, nil), e.BurstAt(0, 0, &emitters.BurstOptions{Scale: bad}),
 		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
 		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),
 	} {
@@ -313,7 +313,7 @@ func (k *soak) draw() {
 	camera.GeoM.Scale(pickOne(k.dice, 1, 1, 0, 1e5), 1)
 	camera.ShowBounds, camera.DisableCulling = k.chance(0.2), k.chance(0.2)
 	if camera.DisableGlow, camera.GlowRadius = k.chance(0.9), 8; k.chance(0.1) {
-		camera.Lighting = &emitters.Lighting{Ambient: k.color(), Reach: 8, KeepBackdrop: k.chance(0.5)}
+		camera.Lighting = &emitters.Lighting{Ambient: k.color(), Radius: 8, KeepBackdrop: k.chance(0.5)}
 	}
 	if k.screen == nil || k.chance(0.3) {
 		want := k.unlessClosed(nil)

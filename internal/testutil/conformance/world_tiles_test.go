@@ -15,14 +15,14 @@ func (s *stage) tiled(grid particles.TileGrid, solid ...image.Rectangle) *emitte
 	tiles, err := emitters.NewTileMap(grid)
 	s.must(err)
 	for _, area := range solid {
-		tiles.Fill(area, true)
+		tiles.FillSolid(area, true)
 	}
-	s.SetTiles(tiles)
+	s.SetTileMap(tiles)
 	return tiles
 }
 
 func squareTiles(count, side int) particles.TileGrid {
-	return particles.TileGrid{Columns: count, Rows: count, Width: side, Height: side}
+	return particles.TileGrid{Columns: count, Rows: count, TileWidth: side, TileHeight: side}
 }
 
 func withRadius(l particles.Layer, radius float64) particles.Layer {
@@ -32,7 +32,7 @@ func withRadius(l particles.Layer, radius float64) particles.Layer {
 
 func TestAFastPointReboundsFromAPixelOfTheLargestMap(t *testing.T) {
 	onEachBackend(t, func(_ *testing.T, s *stage) {
-		grid := particles.TileGrid{Columns: 4096, Rows: 4096, Width: 1, Height: 1, X: -3595, Y: -4095}
+		grid := particles.TileGrid{Columns: 4096, Rows: 4096, TileWidth: 1, TileHeight: 1, X: -3595, Y: -4095}
 		s.tiled(grid, image.Rect(4095, 4095, 4096, 4096))
 		layer := bouncy(0, 1, 0)
 		layer.Collision.Report = true
@@ -47,7 +47,7 @@ func TestAFastPointReboundsFromAPixelOfTheLargestMap(t *testing.T) {
 
 func TestEachFaceOfATileIsNamedAndAimsASplash(t *testing.T) {
 	onEachBackend(t, func(_ *testing.T, s *stage) {
-		s.tiled(particles.TileGrid{Columns: 40, Rows: 8, Width: 10, Height: 20}, image.Rect(33, 2, 34, 3))
+		s.tiled(particles.TileGrid{Columns: 40, Rows: 8, TileWidth: 10, TileHeight: 20}, image.Rect(33, 2, 34, 3))
 		drops := particles.Layer{Name: "drops", Capacity: 4, Life: particles.Fixed(9), Collision: particles.Collision{Response: particles.ResponseDie, Report: true}}
 		e := s.add(0, 0, drops, particles.Layer{Parent: &particles.Parent{Layer: "drops", On: particles.TriggerCollision}, Life: particles.Fixed(9), Speed: particles.Fixed(10)})
 		normals := []particles.Vec3{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
@@ -97,7 +97,7 @@ func TestNoneOfACrowdLeavesARoomOrEntersATile(t *testing.T) {
 			tiles := s.tiled(squareTiles(61, room.side))
 			for i := range reach + 1 {
 				for _, corner := range []image.Point{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
-					tiles.Set(middle+corner.X*i, middle+corner.Y*(reach-i), true)
+					tiles.SetSolid(middle+corner.X*i, middle+corner.Y*(reach-i), true)
 				}
 			}
 			centre := (middle + 0.5) * float64(room.side)
@@ -112,7 +112,7 @@ func TestNoneOfACrowdLeavesARoomOrEntersATile(t *testing.T) {
 				near(t, "the count", len(live), 400, 0)
 				for _, p := range live {
 					for _, corner := range []particles.Vec2{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
-						column, row := tiles.At(p.Position.X+corner.X*room.radius*0.99, p.Position.Y+corner.Y*room.radius*0.99)
+						column, row := tiles.TileAt(p.Position.X+corner.X*room.radius*0.99, p.Position.Y+corner.Y*room.radius*0.99)
 						if max(column-middle, middle-column)+max(row-middle, middle-row) >= reach {
 							t.Fatalf("%+v: a particle has reached %v", room, p.Position)
 						}
@@ -133,8 +133,8 @@ func TestDiggingDropsWhatLayThereAndBuildingBuriesIt(t *testing.T) {
 		at := func(column float64) particles.Particle { return thrown((column+0.5)*16, floor-1, 0, 50) }
 		resting, sticking := s.release(bouncy(1000, 0, 0), at(500), at(501), at(502)), s.release(stuck, at(500), at(501), at(502))
 		s.run(0.1, 60)
-		tiles.Set(500, 900, false)
-		tiles.Set(502, 899, true)
+		tiles.SetSolid(500, 900, false)
+		tiles.SetSolid(502, 899, true)
 		s.run(0.5, 60)
 		for _, e := range []emitters.Emitter{resting, sticking} {
 			live := s.read(e, 0)
@@ -162,10 +162,10 @@ func TestAMaskChoosesAmongShapesAndTiles(t *testing.T) {
 		body, other := slab(-50, 20, 50, 30), slab(-50, 10, 50, 12)
 		body.Tags, other.Tags = player, 1<<40
 		s.build(other, body, slab(-50, 90, 50, 99))
-		s.tiled(particles.TileGrid{Columns: 1, Rows: 1, Width: 100, Height: 10, X: -50, Y: 60, Tags: wall}, image.Rect(0, 0, 1, 1))
+		s.tiled(particles.TileGrid{Columns: 1, Rows: 1, TileWidth: 100, TileHeight: 10, X: -50, Y: 60, Tags: wall}, image.Rect(0, 0, 1, 1))
 		for mask, want := range map[int]float64{0: 10, wall | player: 20, wall: 60, water: 90} {
 			layer := bouncy(0, 0, 0)
-			layer.Collision.Mask = mask
+			layer.Collision.Mask = uint64(mask)
 			e := s.release(layer, thrown(0, 0, 0, 3000))
 			s.steps(3, tick)
 			s.nearXY("where it stops", s.only(e).Position, 0, want, 0.03)

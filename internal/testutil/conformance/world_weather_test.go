@@ -97,7 +97,7 @@ func TestWeatherFillsTheViewAndStaysFixedToTheWorld(t *testing.T) {
 func TestWeatherHitsRoofsAndIsNeverUnderThem(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		s.build(slab(-100, -400, 0, -390))
-		s.tiled(particles.TileGrid{Columns: 100, Rows: 100, Width: 10, Height: 10, X: -100, Y: -400}, image.Rect(20, 0, 30, 1), image.Rect(0, 55, 100, 100))
+		s.tiled(particles.TileGrid{Columns: 100, Rows: 100, TileWidth: 10, TileHeight: 10, X: -100, Y: -400}, image.Rect(20, 0, 30, 1), image.Rect(0, 55, 100, 100))
 		rain := weather(math.Hypot(100, 400))
 		rain.Direction, rain.Collision = particles.Fixed(math.Atan2(400, 100)), particles.Collision{Response: particles.ResponseDie, Report: true}
 		s.lookAt(9000, 0, 1)
@@ -134,7 +134,7 @@ func TestWeatherHitsRoofsAndIsNeverUnderThem(t *testing.T) {
 func TestSettledSnowRejoinsTheFallAndResumesExactly(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		build := func(s *stage) {
-			s.tiled(particles.TileGrid{Columns: 100, Rows: 1, Width: 10, Height: 99, X: -100, Y: 150}, image.Rect(0, 0, 100, 1))
+			s.tiled(particles.TileGrid{Columns: 100, Rows: 1, TileWidth: 10, TileHeight: 99, X: -100, Y: 150}, image.Rect(0, 0, 100, 1))
 		}
 		build(s)
 		snow := weather(200)
@@ -184,7 +184,7 @@ func TestDiggingUnderAScrollingViewAllocatesNothing(t *testing.T) {
 		frame, camera := 0, lookingAt(0, 0, 1).GeoM
 		allocatesNothing(t, func() {
 			frame++
-			tiles.Set(frame, 40, false)
+			tiles.SetSolid(frame, 40, false)
 			level.shapes[0].Points[0].X = float64(frame % 2)
 			camera.Translate(-3, 0)
 			s.must(s.SetView(camera, image.Rect(0, 0, viewWidth, viewHeight)))

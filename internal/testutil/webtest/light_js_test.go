@@ -15,7 +15,7 @@ func glowAndLight(s *stage) {
 	s.advance(1)
 	// White ambient light leaves the backdrop alone, so all that is compared comes from particles.
 	lit := func(view *emitters.DrawOptions) *emitters.DrawOptions {
-		view.GlowRadius, view.Lighting = 120, &emitters.Lighting{Ambient: particles.Hex(0xffffff, 1), Reach: 150}
+		view.GlowRadius, view.Lighting = 120, &emitters.Lighting{Ambient: particles.Hex(0xffffff, 1), Radius: 150}
 		return view
 	}
 	s.expectPicture(lit(camera(1, 0, 0)))

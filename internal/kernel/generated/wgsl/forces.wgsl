@@ -62,8 +62,8 @@ fn absorbedAt(toward: vec2f, displacement: vec2f, radius: f32) -> f32 {
 // absorption is the least absorbedAt of all the attractors, and the emitter's target.
 fn absorption(s: i32, p: i32, w: i32, start: vec2f, displacement: vec2f) -> f32 {
     var first = 2.0;
-    if frameFloat(s + stepTargetAbsorb) > 0.0 {
-        first = absorbedAt(frameVec2(s + stepTarget) - start, displacement, frameFloat(s + stepTargetAbsorb));
+    if frameFloat(s + stepOwnAbsorb) > 0.0 {
+        first = absorbedAt(frameVec2(s + stepOwnAttractor) - start, displacement, frameFloat(s + stepOwnAbsorb));
     }
     for (var i = 0; i < worldInt(w + worldAttractorCount); i += 1) {
         let attractor = w + worldAttractors + i * forcefieldWords;
@@ -85,8 +85,8 @@ fn acceleration(s: i32, p: i32, w: i32, key: i32, pose: i32, at: vec2f) -> vec3f
     }
     if programFloat(p + programAttraction) != 0.0 {
         sum = sum + attraction(pool, p, w, at);
-        if taxicab(frameVec2(s + stepTargetPush)) > 0.0 {
-            sum = sum + pullToward(frameVec2(s + stepTarget) - at, frameVec2(s + stepTargetPush), frameFloat(s + stepTargetRadius)) * programFloat(p + programAttraction);
+        if taxicab(frameVec2(s + stepOwnPush)) > 0.0 {
+            sum = sum + pullToward(frameVec2(s + stepOwnAttractor) - at, frameVec2(s + stepOwnPush), frameFloat(s + stepOwnRadius)) * programFloat(p + programAttraction);
         }
     }
     return programVec3(p + programGravity) * orOne(frameFloat(pool + windowScale)) + withZ(sum, 0.0);

@@ -9,7 +9,7 @@ import (
 	"github.com/hibana-go/hibana/internal/sim/pool"
 )
 
-func TestTagsFollowTheirBirthsThroughAnyChange(t *testing.T) {
+func TestUserDataFollowsItsBirthsThroughAnyChange(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// Birth numbers wrap on the way.
 	p := &pool.Pool{Ring: pool.Ring{Capacity: 40, Birth: math.MaxUint32 - 500}}
@@ -22,13 +22,13 @@ func TestTagsFollowTheirBirthsThroughAnyChange(t *testing.T) {
 		case 1:
 			p.Advance(random.Float64())
 		case 2:
-			p.RestoreTags(p.SavedTags())
+			p.RestoreUserData(p.SavedUserData())
 		case 3:
 			if len(staged) == 0 {
 				continue
 			}
-			for i, tag := range staged {
-				want[p.Next()+uint32(i)] = tag
+			for i, value := range staged {
+				want[p.Next()+uint32(i)] = value
 			}
 			p.AddStaged(2)
 			staged = staged[:0]
@@ -38,18 +38,18 @@ func TestTagsFollowTheirBirthsThroughAnyChange(t *testing.T) {
 				p.Staged, staged = p.Staged[:0], staged[:0]
 			}
 		default:
-			if tag := random.IntN(3); p.Stage(0, 0, kernel.Staged{}) {
-				p.TagStaged(tag)
-				staged = append(staged, tag)
+			if value := random.IntN(3); p.Stage(0, 0, kernel.Staged{}) {
+				p.SetStagedUserData(value)
+				staged = append(staged, value)
 			}
 		}
 		for birth := p.Birth; birth != p.Next(); birth++ {
-			if got := p.Tags().Of(birth); got != want[birth] {
-				t.Fatalf("birth %d has the tag %d, want %d", birth, got, want[birth])
+			if got := p.UserData().Of(birth); got != want[birth] {
+				t.Fatalf("birth %d has the user data %d, want %d", birth, got, want[birth])
 			}
 		}
-		if len(p.Tags()) > p.Count {
-			t.Fatalf("%d runs of tags are kept for %d births", len(p.Tags()), p.Count)
+		if len(p.UserData()) > p.Count {
+			t.Fatalf("%d runs are kept for %d births", len(p.UserData()), p.Count)
 		}
 	}
 	if p.Birth > math.MaxInt32 {
