@@ -71,6 +71,9 @@ func TestCodeInTheDocsCompiles(t *testing.T) {
 	scratch, overlay := t.TempDir(), map[string]string{}
 	arguments := []string{"build", "-overlay", filepath.Join(scratch, "overlay.json")}
 	for page, text := range pages(t) {
+		if filepath.Base(page) == "cookbook.md" {
+			continue // its code imports other libraries, so scripts/check-cookbook compiles it
+		}
 		for _, match := range goBlock.FindAllStringSubmatchIndex(text, -1) {
 			name := fmt.Sprint("snippet", len(overlay))
 			file := filepath.Join(scratch, name+".go")
