@@ -7,16 +7,16 @@ import (
 
 // Once for each level, whose rows are of one length, with # for a solid tile.
 func setLevel(fx *emitters.System, rows []string, tileSize int) error {
-	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: len(rows[0]), Rows: len(rows), Width: tileSize, Height: tileSize})
+	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: len(rows[0]), Rows: len(rows), TileWidth: tileSize, TileHeight: tileSize})
 	if err != nil {
 		return err
 	}
 	for row, letters := range rows {
 		for column, letter := range letters {
-			tiles.Set(column, row, letter == '#')
+			tiles.SetSolid(column, row, letter == '#')
 		}
 	}
-	fx.SetTiles(tiles)
+	fx.SetTileMap(tiles)
 	return nil
 }
 

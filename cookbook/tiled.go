@@ -15,13 +15,13 @@ func setTiledLevel(fx *emitters.System, level *tiled.Map) error {
 	if solid < 0 {
 		return errors.New(`the map has no tile layer named "solid"`)
 	}
-	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: level.Width, Rows: level.Height, Width: level.TileWidth, Height: level.TileHeight})
+	tiles, err := emitters.NewTileMap(particles.TileGrid{Columns: level.Width, Rows: level.Height, TileWidth: level.TileWidth, TileHeight: level.TileHeight})
 	if err != nil {
 		return err
 	}
 	for i, tile := range level.Layers[solid].Tiles {
-		tiles.Set(i%level.Width, i/level.Width, !tile.IsNil())
+		tiles.SetSolid(i%level.Width, i/level.Width, !tile.IsNil())
 	}
-	fx.SetTiles(tiles)
+	fx.SetTileMap(tiles)
 	return nil
 }

@@ -14,7 +14,7 @@ func lightTorch(fx *emitters.System, x, y float64) (emitters.Emitter, error) {
 	return playScaled(fx, torch, x, y, 0.25)
 }
 
-var night = &emitters.Lighting{Ambient: particles.Hex(0x384068, 1), Reach: 120}
+var night = &emitters.Lighting{Ambient: particles.Hex(0x384068, 1), Radius: 120}
 
 // In Draw, in place of drawByDay: after the level and the player, and before the score.
 func drawByNight(fx *emitters.System, screen *ebiten.Image, camera ebiten.GeoM) {
