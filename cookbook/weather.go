@@ -20,7 +20,7 @@ func startRain(fx *emitters.System) error {
 	if _, err := playScaled(fx, rain, 0, 0, 0.3); err != nil {
 		return err
 	}
-	return fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: 50}, Gust: 0.3})
+	return fx.SetWind(particles.Wind{Velocity: particles.Vec2{X: 25}, Gust: 0.3}) // it bends flames and smoke too
 }
 
 // In Update, once the camera has moved, and also if it never does.
