@@ -114,26 +114,6 @@ func must1[T any](value T, err error) T {
 	return value
 }
 
-// withOtherMotion gives an effect's layers the forces and speeds of random others, and
-// keeps all that decides where its particles are stored.
-func (r *randomScene) withOtherMotion(effect *particles.Effect) *particles.Effect {
-	for i := range effect.Layers {
-		l, other := &effect.Layers[i], r.effect().Layers[0]
-		for _, change := range []func(){
-			func() { l.Gravity = other.Gravity }, func() { l.Drag, l.MaxSpeed = other.Drag, other.MaxSpeed }, func() { l.Orbit = other.Orbit },
-			func() { l.Radial, l.Tangential = other.Radial, other.Tangential }, func() { l.Turbulence, l.Drift = other.Turbulence, other.Drift },
-			func() { l.SpeedOverLife, l.DirectionTo = other.SpeedOverLife, other.DirectionTo }, func() { l.Size, l.Stretch = other.Size, other.Stretch },
-			func() { l.Speed, l.Shape, l.EndRadius = other.Speed, other.Shape, other.EndRadius }, func() { l.Life.Min, l.Life.Max = l.Life.Min*0.9, l.Life.Max*0.9 },
-		} {
-			if r.chance(0.2) {
-				change()
-			}
-		}
-		l.Shape.EachPixel = l.Shape.EachPixel && l.Parent == nil && l.Swarm == nil
-	}
-	return effect
-}
-
 func TestBoundsCoverParticlesWhoseForcesChange(t *testing.T) {
 	s := onCPU(t) // bounds are worked out on the host, for every backend alike
 	for seed := *firstSeed; seed < *firstSeed+uint64(*scenes)/2; seed++ {
@@ -142,7 +122,7 @@ func TestBoundsCoverParticlesWhoseForcesChange(t *testing.T) {
 			often := pickOne(r.dice, 0.05, 0.3, 1)
 			for range 40 {
 				if e := pickOne(r.dice, r.emitters...); r.chance(often) {
-					r.must(e.SetEffect(r.withOtherMotion(e.Effect())))
+					r.must(e.SetEffect(r.Changed(e.Effect())))
 					r.checkCorners(e, 0)
 				} else if r.chance(0.2) {
 					r.meddle()

@@ -206,16 +206,17 @@ func TestPreparedEffectsCompileNothing(t *testing.T) {
 		var effects []*particles.Effect
 		for seed := range uint64(20) {
 			d := newDice(seed)
-			d.richness = 0.4
-			effects = append(effects, d.effect())
+			d.Richness = 0.4
+			effects = append(effects, d.Effect())
 		}
 		s.must(s.Prepare(effects...))
 		before := s.stats().Compiles
 		for _, effect := range effects {
 			e := s.addIn(s.Root(), 16, 16, effect, nil)
 			s.must(e.Burst(20))
-			s.steps(2, tick)
-			s.picture(32, 32, nil)
+			if s.steps(2, tick); testutil.GameRuns() { // only then can a layer's own shader be drawn
+				s.picture(32, 32, nil)
+			}
 			e.Remove()
 		}
 		near(t, "compiles and pipelines", s.stats().Compiles, before, 0)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/arbitrary"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -42,11 +43,11 @@ func (s *stage) onlyIn(e emitters.Emitter, layer int) particles.Particle {
 
 // mirrorable is a random effect in world space, with no force that is fixed to the world.
 func (d *dice) mirrorable() *particles.Effect {
-	d.richness = 0.4
-	effect := d.effect()
+	d.Richness = 0.4
+	effect := d.Effect()
 	for i := range effect.Layers {
 		l := &effect.Layers[i]
-		l.Space, l.Swarm, l.Distortion, l.Softness, l.ZLift = particles.SpaceWorld, nil, 0, 0, 0
+		l.Space, l.Swarm, l.Gas, l.Ride, l.Distortion, l.Softness, l.ZLift = particles.SpaceWorld, nil, nil, nil, 0, 0, 0
 		l.Gravity.X, l.Gravity.Y, l.Wind, l.Attraction, l.Report.Absorption = 0, 0, 0, 0, false
 		l.Drift, l.Turbulence, l.Collision.Report = particles.Drift{}, particles.Turbulence{}, false
 		// A ribbon keeps no angle for its children, so that only an upright one has a
@@ -99,7 +100,7 @@ func compareWithMirror(s *stage, d *dice) (compared int) {
 			eachCorner(s, e, layer, lag, func(at particles.Vec3) { corners[i] = append(corners[i], at) })
 		}
 		if len(corners[0]) != len(corners[1]) {
-			s.t.Fatalf("layer %d has %d corners, and %d when mirrored:\n%s", layer, len(corners[0]), len(corners[1]), describe(effect))
+			s.t.Fatalf("layer %d has %d corners, and %d when mirrored:\n%s", layer, len(corners[0]), len(corners[1]), arbitrary.Describe(effect))
 		}
 		for i, want := range corners[0] {
 			got := corners[1][i]
@@ -108,7 +109,7 @@ func compareWithMirror(s *stage, d *dice) (compared int) {
 				want.X, want.Y, got.X, got.Y = (want.X+opposite.X)/2, (want.Y+opposite.Y)/2, (got.X+twin.X)/2, (got.Y+twin.Y)/2
 			}
 			if math.Hypot(math.Hypot(got.X*flip.X-want.X, got.Y*flip.Y-want.Y), got.Z-want.Z) > 0.05+1e-3*math.Hypot(want.X, want.Y) {
-				s.t.Fatalf("corner %d of layer %d is at %v, and at %v when scaled by %v:\n%s", i, layer, want, got, flip, describe(effect))
+				s.t.Fatalf("corner %d of layer %d is at %v, and at %v when scaled by %v:\n%s", i, layer, want, got, flip, arbitrary.Describe(effect))
 			}
 		}
 		compared += len(corners[0])

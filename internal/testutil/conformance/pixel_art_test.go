@@ -2,7 +2,6 @@ package conformance_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -417,28 +416,6 @@ func TestSnapshotsKeepPixelArtAndRecolors(t *testing.T) {
 	loaded := onCPU(t)
 	loaded.must(loaded.Load(state))
 	loaded.drawsExactly("the loaded scene", 20, 8, nil, whiteIn(squareAt(2, 2, 4), squareAt(12, 0, 4)))
-}
-
-// Bounds that are too small for the grid would crop a layer, or cull what can be seen.
-func TestCullingChangesNoPixelOfRandomPixelArt(t *testing.T) {
-	s := onCPU(t)
-	for seed := range uint64(150) {
-		d := newDice(seed)
-		effect := d.effect()
-		for i := range effect.Layers {
-			effect.Layers[i].Distortion = 0 // a haze that is culled changes how the layers round it are rounded
-			effect.Layers[i].SizeOverLife = maybe(d, particles.Steps(d.between(0, 2), d.between(0, 2), d.between(0, 2)))
-		}
-		effect.PixelArt = &particles.PixelArt{Size: pickOne(d, 0, 1, 4, d.between(0, 9)), Palette: maybe(d, []particles.Color{d.color(), d.color()}), Dither: d.Float64()}
-		removeAll(s.System)
-		e := s.addIn(s.group(s.Root(), 0, 0), 0, 0, effect, &emitters.EmitterOptions{Seed: seed + 1})
-		s.must(errors.Join(e.SetScale(d.scale()), e.SetRecolor(maybe(d, d.color()))))
-		s.steps(8, 0.05)
-		camera := d.camera(0, 0, 64)
-		culled := testutil.Rendering(t, s.System, testutil.Blank(64, 64, pureBlack), camera)
-		camera.DisableCulling = true
-		samePixels(t, fmt.Sprint("seed ", seed), culled, testutil.Rendering(t, s.System, testutil.Blank(64, 64, pureBlack), camera))
-	}
 }
 
 func TestAGasIsDrawnOnTheGridAndInThePalette(t *testing.T) {

@@ -16,11 +16,14 @@ const (
 	soakBurst    = 5
 )
 
+// notTiles is a mask that no random map meets, since tiles can bury a particle.
+const notTiles = 4
+
 func soakEffect(rate float64) *particles.Effect {
 	return effectOf(particles.Layer{
 		Capacity: soakCapacity, Rate: rate, Bursts: burstOf(soakBurst), Life: particles.Fixed(soakLife), Size: particles.Fixed(3), Report: particles.Report{Death: true},
 		Speed: particles.Between(0, 60), Direction: particles.Between(0, 6), Shape: particles.Shape{Kind: particles.ShapePath, Even: true},
-		Glow: 2, Light: 0.5, Lit: true,
+		Glow: 2, Light: 0.5, Lit: true, Collision: particles.Collision{Response: particles.ResponseBounce, Radius: 1, Report: true, Mask: notTiles},
 	})
 }
 
@@ -30,6 +33,8 @@ const (
 	modelContainer modelKind = iota
 	modelEmitter
 	modelSprite
+	// modelRandom is an emitter of random effects. The model knows only its place in the tree.
+	modelRandom
 )
 
 // A modelNode is what the documentation says that a node does, as plainly as it can be put.

@@ -18,7 +18,9 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
-var soakCalls = flag.Int("calls", 4000, "random calls that the soak makes on each backend")
+const usualCalls = 4000
+
+var soakCalls = flag.Int("calls", usualCalls, "random calls that the soak makes on each backend")
 
 // A soak makes random calls on a system, and on a model of it.
 type soak struct {
@@ -27,8 +29,11 @@ type soak struct {
 	fx     *emitters.System
 	screen *ebiten.Image
 	nodes  []*modelNode // the root first, and some that are stale
-	closed bool
-	made   int
+	// effects are those of the random emitters. They are few, since each may need shaders of its own.
+	effects []*particles.Effect
+	tileMap *emitters.TileMap
+	closed  bool
+	made    int
 	// lasts is how many more calls are made before the system is closed.
 	lasts int
 
@@ -61,7 +66,7 @@ func (k *soak) pick(kind modelKind) *modelNode {
 }
 
 func (k *soak) remove(n *modelNode) {
-	n.handle.Remove()
+	use(n.handle.Remove)()
 	k.forget(n)
 }
 
@@ -73,7 +78,7 @@ func (k *soak) forget(gone *modelNode) {
 }
 
 func (k *soak) close() {
-	k.expect("Close", k.fx.Close(), nil)
+	k.expect("Close", use(k.fx.Close)(), nil)
 	k.closed = true
 	for _, n := range k.nodes {
 		n.removed = true
@@ -95,20 +100,23 @@ func (k *soak) meddle() {
 // bind gives a node's handle the callbacks that a snapshot cannot hold.
 func (k *soak) bind(n *modelNode) {
 	e := emitters.Emitter{Node: n.handle}
-	e.OnFinished(func(emitters.Emitter) {
+	if n.kind == modelRandom {
+		return
+	}
+	use(e.OnFinished)(func(emitters.Emitter) {
 		if !n.due {
 			k.t.Fatalf("%s finished, but the model is %+v", n.name, n)
 		}
 		n.due = false
-		k.expect("Update in a handler", k.fx.Update(), emitters.ErrBusy)
+		k.expect("Update in a handler", use(k.fx.Update)(), emitters.ErrBusy)
 		switch k.IntN(6) {
 		case 0:
-			e.Restart()
+			use(e.Restart)()
 			n.restart()
 		case 1:
 			k.remove(n)
 		case 2:
-			_, err := k.fx.Save()
+			_, err := use(k.fx.Save)()
 			k.expect("Save in a handler", err, nil)
 		}
 		if k.meddle(); n.oneShot && n.finished() {
@@ -131,21 +139,28 @@ func (k *soak) create() {
 	c := emitters.Container{Node: parent.handle}
 	var e emitters.Emitter
 	var err error
-	switch k.IntN(8) {
+	switch k.IntN(10) {
+	case 8, 9:
+		e, err = k.newRandom(c)
+		n.kind = modelRandom
 	case 0, 1:
-		c, err = c.NewContainer()
+		c, err = use(c.NewContainer)()
 		n.kind, e.Node = modelContainer, c.Node
 	case 2:
 		var sprite emitters.Sprite
-		sprite, err = c.NewSprite(k.sprite())
+		sprite, err = use(c.NewSprite)(k.sprite())
 		e.Node = sprite.Node
 		n.kind = modelSprite
 	case 3, 4:
 		stopped := k.chance(0.3)
-		e, err = c.NewEmitter(soakEffect(n.rate), &emitters.EmitterOptions{Stopped: stopped})
+		e, err = use(c.NewEmitter)(soakEffect(n.rate), &emitters.EmitterOptions{Stopped: stopped})
 		n.emitting, n.announced = !stopped, stopped
 	default:
-		e, err = c.Play(soakEffect(n.rate), k.around(20), k.around(20))
+		play := c.Play
+		if parent.root && !k.closed {
+			play = k.fx.Play
+		}
+		e, err = use(play)(soakEffect(n.rate), k.around(20), k.around(20))
 		n.oneShot = true
 	}
 	if parent.removed {
@@ -156,7 +171,7 @@ func (k *soak) create() {
 	}
 	k.expect("adding a node", err, nil)
 	n.handle = e.Node
-	e.SetName(n.name)
+	use(e.SetName)(n.name)
 	k.bind(n)
 	k.nodes = append(k.nodes, n)
 }
@@ -164,7 +179,7 @@ func (k *soak) create() {
 func (k *soak) rearrange() {
 	n, parent := pickOne(k.dice, k.nodes...), k.pick(modelContainer)
 	if k.chance(0.7) {
-		if n.handle.Detach(); !n.removed {
+		if use(n.handle.Detach)(); !n.removed {
 			n.parent = nil
 		}
 	}
@@ -184,7 +199,7 @@ func (k *soak) rearrange() {
 	default:
 		n.parent = parent
 	}
-	k.expect("Add", emitters.Container{Node: parent.handle}.Add(n.handle), want)
+	k.expect("Add", use(emitters.Container{Node: parent.handle}.Add)(n.handle), want)
 }
 
 // adjust changes a setting, sometimes to an extreme that is still allowed.
@@ -195,27 +210,27 @@ func (k *soak) adjust() {
 	var err error
 	switch k.IntN(9) {
 	case 0, 1:
-		err = h.SetPosition(number(), number())
+		err = use(h.SetPosition)(number(), number())
 	case 2:
-		err = errors.Join(h.SetRotation(number()), h.SetScale(number(), number()))
+		err = errors.Join(use(h.SetRotation)(number()), use(h.SetScale)(number(), number()))
 	case 3:
-		err = errors.Join(emitters.Emitter{Node: h}.Teleport(number(), number()), emitters.Emitter{Node: h}.SetTilt(number(), number()))
+		err = errors.Join(use(emitters.Emitter{Node: h}.Teleport)(number(), number()), use(emitters.Emitter{Node: h}.SetTilt)(number(), number()))
 	case 4:
-		h.SetVisible(k.chance(0.8))
-		h.SetOrder(pickOne(k.dice, 0, 1, math.MinInt, math.MaxInt))
+		use(h.SetVisible)(k.chance(0.8))
+		use(h.SetOrder)(pickOne(k.dice, 0, 1, math.MinInt, math.MaxInt))
 	case 5:
 		n.paused = k.chance(0.1)
-		h.SetPaused(n.paused)
+		use(h.SetPaused)(n.paused)
 	case 6:
 		n.timeScale = pickOne(k.dice, 0, 0.5, 1, 1, 1, 1, 2, 8)
-		err = h.SetTimeScale(n.timeScale)
+		err = use(h.SetTimeScale)(n.timeScale)
 	case 7:
-		err = h.SetTint(particles.Color{R: math.Abs(number()), G: 1, B: 1, A: math.Abs(number())})
+		err = use(h.SetTint)(particles.Color{R: math.Abs(number()), G: 1, B: 1, A: math.Abs(number())})
 	case 8:
-		h.UpdateBounds()
+		use(h.UpdateBounds)()
 		art := particles.PixelArt{Size: pickOne(k.dice, 0.0, 3, 256), Palette: maybe(k.dice, []particles.Color{k.color()}), Dither: k.Float64()}
-		err = h.SetRecolor(maybe(k.dice, k.color()))
-		k.expect("SetPixelArt", k.fx.SetPixelArt(pickOne(k.dice, nil, &art)), k.unlessClosed(nil))
+		err = use(h.SetRecolor)(maybe(k.dice, k.color()))
+		k.expect("SetPixelArt", use(k.fx.SetPixelArt)(pickOne(k.dice, nil, &art)), k.unlessClosed(nil))
 	}
 	k.expect("a setter", err, nil)
 }
@@ -226,30 +241,30 @@ func (k *soak) drive() {
 	switch k.IntN(7) {
 	case 0:
 		count := pickOne(k.dice, 0, 1, 7, 100)
-		k.expect("SetPath", e.SetPath(k.path()...), nil)
-		k.expect("Burst", e.Burst(count), nil)
+		k.expect("SetPath", use(e.SetPath)(k.path()...), nil)
+		k.expect("Burst", use(e.Burst)(count), nil)
 		n.asked, n.announced = n.asked+count, n.announced && count == 0
 	case 1:
-		e.Stop()
+		use(e.Stop)()
 		n.emitting = false
 	case 2:
-		e.Restart()
+		use(e.Restart)()
 		n.restart()
 	case 3:
 		if k.chance(0.3) {
-			k.expect("Seek", e.Seek(0), nil)
+			k.expect("Seek", use(e.Seek)(0), nil)
 			n.restart()
 			n.owed, n.burstOwed, n.emitted, n.dropped = 0, 0, 0, 0
 		} else {
-			e.Clear()
+			use(e.Clear)()
 		}
 		n.ages, n.staged, n.asked = nil, 0, 0
 	case 4:
 		n.intensity = pickOne(k.dice, 0, 0.5, 1, 4)
-		k.expect("SetIntensity", e.SetIntensity(n.intensity), nil)
+		k.expect("SetIntensity", use(e.SetIntensity)(n.intensity), nil)
 	case 5:
 		n.rate = pickOne(k.dice, 0, 24.0)
-		k.expect("SetEffect", e.SetEffect(soakEffect(n.rate)), nil)
+		k.expect("SetEffect", use(e.SetEffect)(soakEffect(n.rate)), nil)
 	case 6:
 		for range pickOne(k.dice, 1, 1, 30) {
 			var want error
@@ -261,32 +276,8 @@ func (k *soak) drive() {
 			default:
 				n.staged++
 			}
-			k.expect("Emit", e.Pool(0).Emit(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9)), UserData: k.IntN(3)}), want)
+			k.expect("Emit", use(e.Pool(0).Emit)(particles.Particle{Position: k.vec3(pickOne(k.dice, 9, 1e9)), UserData: k.IntN(3)}), want)
 		}
-	}
-}
-
-// blunder makes calls that must be refused, and change nothing.
-func (k *soak) blunder() {
-	bad := pickOne(k.dice, math.NaN(), math.Inf(1), math.Inf(-1), 1e300)
-	e, fx := emitters.Emitter{Node: pickOne(k.dice, k.nodes...).handle}, k.fx
-	for i, err := range []error{
-		e.SetPosition(0, bad), e.SetRotation(bad), e.SetScale(bad, 1), e.SetTimeScale(bad), e.SetTimeScale(-1), e.SetTint(particles.Color{G: bad}),
-		e.SetRecolor(particles.Color{B: bad}), e.SetUniform("Edge", bad),
-		e.SetIntensity(bad), e.Teleport(bad, 0), e.Seek(bad), e.SetPath(particles.Vec2{Y: bad}), e.SetTilt(0, bad), e.Burst(-1), e.Burst(math.MaxInt), e.SetEffect(nil), e.SetEffect(soakEffect(bad)),
-		e.SetVariation(particles.Variation{Life: bad}), e.SetAttractor(particles.Attractor{Absorb: bad}), e.BurstAt(bad, 0, nil), e.BurstAt(0, 0, &emitters.BurstOptions{Scale: bad}),
-		e.Pool(0).Emit(particles.Particle{Life: bad}), e.Pool(-1).Emit(particles.Particle{Velocity: particles.Vec3{Z: bad}}),
-		fx.SetWind(particles.Wind{Gust: bad}), fx.SetAttractors(particles.Attractor{Strength: bad}), fx.SetGround(math.Abs(bad)), fx.SetDepth(&emitters.Depth{}),
-	} {
-		k.expect(fmt.Sprint("wrong call ", i), err, particles.ErrInvalid)
-	}
-	_, played := fx.Play(pickOne(k.dice, nil, effectOf(), effectOf(particles.Layer{Capacity: math.MaxInt}), effectOf(particles.Layer{Rate: 1e9})), 0, 0)
-	canvas := image.NewRGBA(image.Rect(0, 0, 2, 2))
-	for i, err := range []error{
-		played, fx.Advance(bad), fx.Advance(-1), fx.Prepare(nil), fx.Load(nil), fx.SetPixelArt(&particles.PixelArt{Size: bad}),
-		fx.Render(nil, nil), fx.Render(canvas, &emitters.DrawOptions{Lag: math.NaN()}), fx.Render(canvas, lookingAt(bad, 0, 1)),
-	} {
-		k.expect(fmt.Sprint("wrong call on the system ", i), err, k.unlessClosed(particles.ErrInvalid))
 	}
 }
 
@@ -298,7 +289,7 @@ func (k *soak) advance() {
 		}
 	}
 	want := k.unlessClosed(nil)
-	k.expect("Advance", k.fx.Advance(seconds), want)
+	k.expect("Advance", use(k.fx.Advance)(seconds), want)
 	for _, n := range k.nodes {
 		if n.due && !n.removed {
 			k.t.Fatalf("%s did not finish, and the model is %+v", n.name, n)
@@ -317,21 +308,21 @@ func (k *soak) draw() {
 	}
 	if k.screen == nil || k.chance(0.3) {
 		want := k.unlessClosed(nil)
-		k.expect("Render", k.fx.Render(image.NewRGBA(view), camera), want)
+		k.expect("Render", ignoring(emitters.ErrShaderInRender, use(k.fx.Render)(image.NewRGBA(view), camera)), want)
 		return
 	}
-	pickOne(k.dice, k.fx.Draw, k.fx.Draw, pickOne(k.dice, k.fx.Draw, k.fx.Draw, k.fx.DrawGlow, k.fx.DrawLightMap), pickOne(k.dice, k.nodes...).handle.Draw)(k.screen.SubImage(view).(*ebiten.Image), camera)
+	use(pickOne(k.dice, k.fx.Draw, k.fx.Draw, pickOne(k.dice, k.fx.Draw, k.fx.Draw, k.fx.DrawGlow, k.fx.DrawLightMap), pickOne(k.dice, k.nodes...).handle.Draw))(k.screen.SubImage(view).(*ebiten.Image), camera)
 }
 
 func (k *soak) saveOrLoad() {
 	if k.saved == nil || k.chance(0.6) {
-		saved, err := k.fx.Save()
+		saved, err := use(k.fx.Save)()
 		if k.expect("Save", err, k.unlessClosed(nil)); err == nil {
 			k.saved, k.savedNodes = saved, copyOfTree(k.nodes)
 		}
 		return
 	}
-	if k.expect("Load", k.fx.Load(k.saved), k.unlessClosed(nil)); k.closed {
+	if k.expect("Load", use(k.fx.Load)(k.saved), k.unlessClosed(nil)); k.closed {
 		return
 	}
 	old := k.nodes[1:]
@@ -344,12 +335,12 @@ func (k *soak) saveOrLoad() {
 		case modelContainer:
 			c, _ := k.fx.Container(n.name)
 			n.handle = c.Node
-		case modelEmitter:
+		case modelEmitter, modelRandom:
 			e, _ := k.fx.Emitter(n.name)
 			n.handle = e.Node
 		case modelSprite:
 			sprite, _ := k.fx.Sprite(n.name)
-			sprite.SetDrawable(k.sprite())
+			use(sprite.SetDrawable)(k.sprite())
 			n.handle = sprite.Node
 		}
 		k.bind(n)
@@ -358,7 +349,7 @@ func (k *soak) saveOrLoad() {
 	for _, n := range old {
 		k.made++
 		n.name = fmt.Sprint("node ", k.made)
-		n.handle.SetName(n.name)
+		use(n.handle.SetName)(n.name)
 	}
 	k.nodes[0].handle, k.nodes = k.fx.Root().Node, append(k.nodes, old...)
 }
@@ -382,6 +373,9 @@ func (k *soak) compare() {
 		}
 		if !n.removed {
 			count, doubt := n.living()
+			if n.kind == modelRandom {
+				count = k.liveIn(emitters.Emitter{Node: n.handle})
+			}
 			nodes, live, doubts = nodes+1, live+count, doubts+doubt
 		}
 	}
@@ -416,9 +410,9 @@ func (k *soak) call() {
 	k.lasts--
 	k.prune()
 	pickOne(k.dice,
-		k.create, k.create, k.create, k.adjust, k.adjust, k.adjust, k.drive, k.drive, k.drive, k.drive, k.playWith,
+		k.create, k.create, k.create, k.adjust, k.adjust, k.adjust, k.drive, k.drive, k.drive, k.drive, k.playWith, k.driveRandom, k.driveRandom,
 		k.advance, k.advance, k.advance, k.advance, k.advance, k.rearrange, k.draw, k.compare,
-		pickOne(k.dice, k.blunder, k.saveOrLoad, k.changeLevel, func() { k.remove(pickOne(k.dice, k.nodes...)) }),
+		pickOne(k.dice, k.blunder, k.saveOrLoad, k.changeLevel, k.changeWorld, func() { k.remove(pickOne(k.dice, k.nodes...)) }),
 	)()
 }
 
@@ -430,10 +424,12 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 			screen = ebiten.NewImage(32, 32)
 			defer screen.Deallocate()
 		}
+		clear(used)
 		for seed, calls := *firstSeed, 0; calls < *soakCalls; seed++ {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				k := &soak{dice: newDice(seed), t: t, screen: screen, lasts: 2000}
 				calls += k.lasts
+				k.drawEffects(backend)
 				// Containers can scale an emitter past its limit, which is a notice.
 				k.fx = testutil.NewSystem(t, emitters.Options{Backend: backend, Seed: seed, OnNotice: func(err error) { k.expect("a notice", err, particles.ErrInvalid) }})
 				k.nodes = []*modelNode{{handle: k.fx.Root().Node, root: true, timeScale: 1}}
@@ -446,6 +442,9 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 				}
 				testutil.NextFrame()
 			})
+		}
+		if screen != nil && *soakCalls >= usualCalls && !t.Failed() {
+			everyMethodWasUsed(t)
 		}
 	})
 }

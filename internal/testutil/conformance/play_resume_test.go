@@ -2,7 +2,6 @@ package conformance_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"reflect"
 	"testing"
@@ -11,49 +10,6 @@ import (
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
-
-// gameplay draws on the fields that tie a layer to the game.
-func (d *dice) gameplay(effect *particles.Effect, l *particles.Layer) {
-	effect.Immediate = effect.Immediate || d.sometimes()
-	if l.Swarm == nil {
-		l.Report.Death, l.Report.Absorption, l.Flipbook.ChosenStart = d.sometimes(), l.Attraction != 0 && d.chance(0.5), d.sometimes()
-	}
-}
-
-func (d *dice) variation() particles.Variation {
-	by := func() float64 { return pickOne(d, 0, 0, d.between(0.1, 1), d.between(1, 3)) }
-	return particles.Variation{Count: by(), Size: by(), Speed: by(), Life: by(), Scale: by()}
-}
-
-// playWith varies an emitter, aims it, or places some bursts, near a position.
-func (d *dice) playWith(e emitters.Emitter, x, y float64) (err error) {
-	switch d.IntN(4) {
-	case 0:
-		return e.SetVariation(d.variation())
-	case 1:
-		return e.SetAttractor(d.attractor(x, y))
-	}
-	for range 1 + d.IntN(3) {
-		err = errors.Join(err, e.BurstAt(x+d.around(pickOne(d, 90, 90, 2000.0)), y+d.around(90), &emitters.BurstOptions{
-			Count: 1 + d.IntN(9), Rotation: d.around(4), Scale: maybe(d, d.between(0, 3)), Tint: maybe(d, d.color()), UserData: d.IntN(3),
-		}))
-	}
-	return err
-}
-
-// playWith makes only the changes that leave lives and rates as the model has them.
-func (k *soak) playWith() {
-	n := k.pick(modelEmitter)
-	e, extreme := emitters.Emitter{Node: n.handle}, func() float64 { return pickOne(k.dice, 0, 0.001, 2, 1000) }
-	if k.chance(0.5) {
-		k.expect("SetVariation", e.SetVariation(particles.Variation{Size: extreme(), Speed: extreme(), Scale: extreme()}), nil)
-		k.expect("SetAttractor", e.SetAttractor(k.attractor(0, 0)), nil)
-		return
-	}
-	count, at := pickOne(k.dice, 1, 7, 100), k.vec(pickOne(k.dice, 9, 1e9))
-	k.expect("BurstAt", e.BurstAt(at.X, at.Y, &emitters.BurstOptions{Count: count, Scale: extreme(), UserData: k.IntN(3)}), nil)
-	n.asked, n.announced = n.asked+count, false
-}
 
 // The scene is saved at a standstill, with bursts and particles that wait, and hits on their way.
 func TestWhatTheGameHasAskedForSurvivesASnapshot(t *testing.T) {

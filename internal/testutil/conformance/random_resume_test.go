@@ -1,0 +1,129 @@
+package conformance_test
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"math"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
+)
+
+// copyTo loads the scene, through its file, into a system that may be its own.
+func (r *randomScene) copyTo(s *stage) (file []byte) {
+	file = r.savedFile()
+	r.furnish(s)
+	s.must(s.Load(must1(snapshot.Read(bytes.NewReader(file)))))
+	return file
+}
+
+// reload goes on from a snapshot: on the CPU in a new system, which can remember nothing.
+func (r *randomScene) reload() {
+	next := r.stage
+	if r.backend == emitters.BackendCPU {
+		next = onCPU(r.t)
+	}
+	file := r.copyTo(next)
+	if r.stage = next; !bytes.Equal(r.savedFile(), file) {
+		r.t.Error("saving what was loaded gives another file")
+	}
+	for i := range r.containers {
+		r.containers[i], _ = r.Container(fmt.Sprint("container ", i))
+	}
+	for i := range r.emitters {
+		r.emitters[i], _ = r.Emitter(fmt.Sprint("emitter ", i))
+	}
+}
+
+// observe describes all that a game can see, with the dearer parts only now and then.
+func (r *randomScene) observe(frame int) (seen []string) {
+	note := func(what string, values ...any) {
+		seen = append(seen, fmt.Sprintf("in frame %d, %s: %v", frame, what, values))
+	}
+	for _, e := range r.emitters {
+		for layer := 0; frame%4 == 3 && e.Pool(layer) != nil; layer++ {
+			note(fmt.Sprint(e.Name(), " has in layer ", layer), must1(e.Pool(layer).Counts()), e.Pool(layer).Capacity())
+			for _, p := range r.read(e, layer) {
+				note(fmt.Sprint(e.Name(), " has in layer ", layer), p)
+			}
+		}
+		note(e.Name(), e.Bounds(), e.Finished())
+	}
+	for _, hit := range r.Hits() {
+		note("a hit", hit.Emitter.Name(), hit.Hit)
+	}
+	if frame%8 == 7 {
+		note("the picture", crc32.ChecksumIEEE(r.shoot(slate, r.lit(r.x, r.y, randomSide)).Pix))
+	}
+	return append(seen, fmt.Sprint("the end of frame ", frame))
+}
+
+// One seed is played twice, with the same calls, and the second run is broken by snapshots.
+func aLoadedSceneGoesOnExactly(s *stage, seed uint64) {
+	const frames = 32
+	var want [frames][]string
+	unbroken := newRandomScene(s, seed)
+	unbroken.play(frames, func(frame int) { want[frame] = unbroken.observe(frame) })
+
+	broken, when := newRandomScene(s, seed), newDice(^seed)
+	broken.play(frames, func(frame int) {
+		if when.chance(0.1) || frame == frames/2 {
+			broken.reload()
+		}
+		for i, got := range broken.observe(frame) {
+			if got != want[frame][i] {
+				s.t.Fatalf("the loaded scene differs\n%s\nwant\n%s", got, want[frame][i])
+			}
+		}
+	})
+}
+
+// Collisions and swarms magnify rounding, so the CPU starts afresh from the backend's own
+// state for each comparison, and a few particles may go another way even in one step.
+func aStepAndADrawingAgreeWithTheCPUs(s *stage, seed uint64) {
+	r, reference := newRandomScene(s, seed), onCPU(s.t)
+	r.play(30, func(frame int) {
+		if frame%10 != 9 {
+			return
+		}
+		r.copyTo(reference)
+		camera := r.lit(r.x, r.y, randomSide)
+		mean, _ := testutil.Difference(r.shoot(slate, camera), testutil.Picture(s.t, reference.System, testutil.Blank(randomSide, randomSide, slate), camera))
+		near(s.t, fmt.Sprint("the mean difference from the CPU's picture in frame ", frame), mean, 0, 1)
+
+		r.steps(1, tick)
+		reference.steps(1, tick)
+		for _, e := range r.emitters {
+			twin, _ := reference.Emitter(e.Name())
+			for layer := range e.Effect().Layers {
+				got, want := r.read(e, layer), reference.read(twin, layer)
+				if count, example := strays(got, want); count > 1+len(want)/10 {
+					s.t.Errorf("in frame %d, %d of %d particles in layer %d of %s are not the CPU's, such as %s", frame, count, len(want), layer, e.Name(), example)
+				}
+				near(s.t, "births", must1(e.Pool(layer).Counts()).Emitted, must1(twin.Pool(layer).Counts()).Emitted, 0)
+			}
+		}
+	})
+}
+
+// strays counts the particles that only one list has, or that are elsewhere in the other.
+func strays(got, want []particles.Particle) (count int, example string) {
+	unmatched := map[uint32]particles.Particle{}
+	for _, p := range want {
+		unmatched[p.Birth] = p
+	}
+	length := func(a, b particles.Vec3) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Y-b.Y), a.Z-b.Z) }
+	for _, p := range got {
+		twin, found := unmatched[p.Birth]
+		delete(unmatched, p.Birth)
+		// float32 rounds what is far from its pool's origin, and the first is likely to be near that.
+		room := 0.01 + 1e-6*length(p.Position, got[0].Position) + 1e-5*length(p.Velocity, particles.Vec3{})
+		if !found || length(p.Position, twin.Position) > room || math.Abs(p.Age-twin.Age) > 1e-4 {
+			count, example = count+1, fmt.Sprintf("%+v, want %+v", p, twin)
+		}
+	}
+	return count + len(unmatched), example
+}
