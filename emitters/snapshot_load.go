@@ -167,6 +167,7 @@ func (s *System) replaceTree(saved *snapfile.Scene, instances []*sim.Instance) [
 		}
 		if e := from.Emitter; e != nil {
 			s.own(n, instances[i])
+			n.instance.Arriving = false
 			n.uniforms = copyUniforms(e.Uniforms)
 			n.yaw, n.pitch, n.oneShot, n.announced = e.Yaw, e.Pitch, e.OneShot, e.Announced
 			if n.particlesChanged(); e.Active {

@@ -90,6 +90,9 @@ func (s *System) step(dt float64) {
 			s.notify(&particles.FieldError{Field: "transform", Reason: "an emitter's containers put it too far away or make it too large, so it stays where it was"})
 			to = n.instance.Transform
 		}
+		if n.instance.LastStep > 0 {
+			n.markDirty() // even if it now stands still, since its bounds allow for a lag
+		}
 		if n.stepped = pace*dt > 0; n.stepped || n.outside {
 			s.engine.Queue(n.instance, to, dt*min(pace, fastestTime))
 		} else {

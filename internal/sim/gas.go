@@ -153,7 +153,7 @@ func (e *Engine) heirOf(g *Gas) (heir *Instance, layer int) {
 		for i, l := range in.Effect.Layers {
 			// The order of e.playing is not kept by snapshots, so seeds settle ties.
 			left := in.layers[i].gasLeft
-			if in != g.owner && l.Gas != nil && l.Gas.Shared && l.Name == name && (left > longest || (left == longest && heir != nil && in.Seed < heir.Seed)) {
+			if in != g.owner && in.Arriving == g.owner.Arriving && l.Gas != nil && l.Gas.Shared && l.Name == name && (left > longest || (left == longest && heir != nil && in.Seed < heir.Seed)) {
 				heir, layer, longest = in, i, left
 			}
 		}

@@ -46,6 +46,9 @@ type Instance struct {
 	Effect *effect.Compiled
 	// ID is a small number that no other playing instance of the engine has.
 	ID int
+	// Arriving is set by Restore, and cleared by its caller once the old scene is gone.
+	// No gas passes from one of the two scenes to the other.
+	Arriving bool
 
 	engine   *Engine
 	group    *group
@@ -74,7 +77,7 @@ type layer struct {
 	step int // index in the current batch, or -1
 
 	pathModel *bounds.Model // see followPath
-	viewClock float64       // the world's, when it last followed the view
+	viewTick  uint64        // the engine's advances, when it last followed the view
 	gas       *Gas          // the one that it owns, or nil
 	gasLeft   float64       // seconds until its latest puff has cleared
 }

@@ -194,7 +194,7 @@ func (e *Engine) Release(in *Instance) {
 	in.leaveGases()
 	in.Clear()
 	in.SetVariation(particles.Variation{})
-	in.serial, in.index, in.woken = 0, -1, false
+	in.serial, in.index, in.woken, in.Arriving = 0, -1, false, false
 	g := in.group
 	e.leave(g)
 	// A spare that has grown keeps its storage, so that growing again allocates nothing.

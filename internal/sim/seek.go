@@ -32,7 +32,7 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 
 	if seconds <= timeSlack {
 		// A prewarm belongs to the first step, which a seek to the very start does not take.
-		w.Advance(tick)
+		e.advanceWorld(tick)
 		e.prewarm()
 		w.Clock = in.Began
 	}
@@ -45,7 +45,7 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 			dt = seconds - done
 		}
 		done += dt
-		w.Advance(dt)
+		e.advanceWorld(dt)
 		e.moves[0].dt = dt
 		e.prewarm()
 		in.step(at, dt, w.Clock, finalStep)

@@ -116,6 +116,7 @@ func (e *Engine) Restore(source *particles.Effect, state *State) (*Instance, err
 	if err != nil {
 		return nil, err
 	}
+	in.Arriving = true
 	if err := in.restore(state); err != nil {
 		e.Release(in)
 		return nil, err

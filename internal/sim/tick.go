@@ -19,10 +19,12 @@ type scheduler struct {
 	// Stepped says that the latest tick moved some pool.
 	Stepped bool
 
-	moves   []move
-	batches [2]batch      // for the CPU, and for the GPU
-	forces  bounds.Forces // the extremes of the world in this tick
-	planned []births      // scratch, for one instance's step
+	// advances counts the world's ticks, a seek's included. Unlike the world's clock, it never goes back.
+	advances uint64
+	moves    []move
+	batches  [2]batch      // for the CPU, and for the GPU
+	forces   bounds.Forces // the extremes of the world in this tick
+	planned  []births      // scratch, for one instance's step
 
 	collidersRefused bool // the game has been told so
 }
@@ -74,7 +76,7 @@ func (e *Engine) Tick(dt float64) {
 	e.collectGarbage()
 	e.ageSpareGrids()
 	e.rebalance(dt)
-	e.World.Advance(dt)
+	e.advanceWorld(dt)
 	e.boundForces()
 	e.prewarm()
 	e.substep()
@@ -84,11 +86,18 @@ func (e *Engine) Tick(dt float64) {
 		} else {
 			m.instance.Continuous = m.instance.Continuous && m.instance.Transform == m.to
 		}
-		m.instance.LastStep = min(m.whole, longestLag)
+		if lag := min(m.whole, longestLag); lag != m.instance.LastStep {
+			m.instance.LastStep, m.instance.measured = lag, 0 // extents allow for it
+		}
 	}
 	e.flush(true)
 	clear(e.moves)
 	e.moves = e.moves[:0]
+}
+
+func (e *Engine) advanceWorld(dt float64) {
+	e.World.Advance(dt)
+	e.advances++
 }
 
 // boundForces reads the colliders, if anything can meet them, and notes the

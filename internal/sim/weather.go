@@ -13,8 +13,8 @@ func (in *Instance) followView(layer int, s *kernel.Step) bool {
 		return false
 	}
 	// Only the first of a tick's steps sees the view change size.
-	if s.LastViewSize = w.Table.ViewSize; own.viewClock != w.Clock {
-		s.LastViewSize, own.viewClock = w.SizeBefore, w.Clock
+	if s.LastViewSize = w.Table.ViewSize; own.viewTick != in.engine.advances {
+		s.LastViewSize, own.viewTick = w.SizeBefore, in.engine.advances
 	}
 	return true
 }

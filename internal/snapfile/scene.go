@@ -75,6 +75,7 @@ type Collider struct {
 }
 
 // View is the part of the world that weather fills, and its size at the latest tick.
+// Min is above Max if the game has since taken the view away.
 type View struct {
 	Min      particles.Vec2 `json:"min"`
 	Max      particles.Vec2 `json:"max"`

@@ -21,6 +21,8 @@ func WorldOf(w *world.World) World {
 	}
 	if v := w.View; !v.IsEmpty() {
 		saved.View = &View{Min: particles.Vec2{X: v.X.Low, Y: v.Y.Low}, Max: particles.Vec2{X: v.X.High, Y: v.Y.High}, LastSize: w.LastSize}
+	} else if w.LastSize != (particles.Vec2{}) {
+		saved.View = &View{Min: particles.Vec2{X: 1, Y: 1}, LastSize: w.LastSize}
 	}
 	return saved
 }

@@ -145,10 +145,10 @@ type Found struct {
 	pose int32
 }
 
-// Include adds a particle, unless it is dead.
+// Include adds a particle, unless it is dead. Hidden weather counts, since it will be seen again.
 func (f *Found) Include(slot *kernel.Slot, pose int32) {
 	at, v := slot.PositionAge, slot.VelocityLife
-	if at.W >= v.W {
+	if v.W = max(v.W, -v.W); at.W >= v.W {
 		return
 	}
 	if !f.anyLife {

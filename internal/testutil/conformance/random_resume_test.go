@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"strings"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/particles"
-	"github.com/hibana-go/hibana/snapshot"
 )
 
 // copyTo loads the scene, through its file, into a system that may be its own.
 func (r *randomScene) copyTo(s *stage) (file []byte) {
 	file = r.savedFile()
 	r.furnish(s)
-	s.must(s.Load(must1(snapshot.Read(bytes.NewReader(file)))))
+	s.loadFile(file)
 	return file
 }
 
@@ -38,10 +38,12 @@ func (r *randomScene) reload() {
 	}
 }
 
+var negativeZero = strings.NewReplacer("-0 ", "0 ", "-0}", "0}")
+
 // observe describes all that a game can see, with the dearer parts only now and then.
 func (r *randomScene) observe(frame int) (seen []string) {
 	note := func(what string, values ...any) {
-		seen = append(seen, fmt.Sprintf("in frame %d, %s: %v", frame, what, values))
+		seen = append(seen, negativeZero.Replace(fmt.Sprintf("in frame %d, %s: %v", frame, what, values)))
 	}
 	for _, e := range r.emitters {
 		for layer := 0; frame%4 == 3 && e.Pool(layer) != nil; layer++ {

@@ -1,0 +1,87 @@
+package conformance_test
+
+import (
+	"bytes"
+	"image"
+	"testing"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/snapshot"
+)
+
+// These test the host's rules for features that meet, so they need only the CPU.
+
+func (s *stage) loadFile(file []byte) {
+	s.t.Helper()
+	s.must(s.Load(must1(snapshot.Read(bytes.NewReader(file)))))
+}
+
+func TestBoundsOfAPausedEmitterDoNotDependOnWhenTheyWereRead(t *testing.T) {
+	s := onCPU(t)
+	read, unread := s.add(0, 0, salvo(1, 9, 600)), s.add(0, 0, salvo(1, 9, 600))
+	s.steps(1, tick)
+	read.Bounds()
+	s.Root().SetPaused(true)
+	if s.steps(1, tick); read.Bounds() != unread.Bounds() {
+		t.Errorf("the bounds are %v, and %v if read before the pause", unread.Bounds(), read.Bounds())
+	}
+}
+
+func TestBoundsCoverWeatherThatABurstPutsUnderARoof(t *testing.T) {
+	s, drop := onCPU(t), weather(300)
+	drop.Rate, drop.Collision.Response = 0, particles.ResponseDie
+	s.lookAt(0, 0, 1)
+	s.SetColliders(obstacles{outline(-900, -100, 900, -100)})
+	e := s.add(0, 0, drop)
+	s.must(e.BurstAt(0, 0, &emitters.BurstOptions{Count: 9}))
+	s.steps(2, tick)
+	s.lookAt(5000, 0, 1)
+	if s.steps(1, tick); len(s.read(e, 0)) != 9 || !e.Bounds().Unbounded() {
+		t.Errorf("%d drops have the bounds %v, want 9 that are unbounded", len(s.read(e, 0)), e.Bounds())
+	}
+}
+
+func TestWeatherResumesWhileTheViewIsAway(t *testing.T) {
+	s, loaded := onCPU(t), onCPU(t)
+	s.lookAt(0, 0, 1)
+	s.add(0, 0, weather(300)).SetName("rain")
+	s.steps(2, tick)
+	s.must(s.SetView(lookingAt(0, 0, 1).GeoM, image.Rectangle{}))
+	loaded.loadFile(s.savedFile())
+	for _, s := range []*stage{s, loaded} {
+		s.lookAt(0, 0, 1)
+		s.steps(1, tick)
+	}
+	if !bytes.Equal(loaded.savedFile(), s.savedFile()) {
+		t.Error("the loaded scene has gone another way")
+	}
+}
+
+// The seek ends at the very time that the next tick does.
+func TestWeatherFillsAViewThatGrowsAfterASeek(t *testing.T) {
+	s := onCPU(t)
+	s.lookAt(0, 0, 1)
+	e := s.add(0, 0, weather(30))
+	s.steps(59, tick)
+	s.must(e.Seek(60 * tick))
+	s.lookAt(0, 0, 0.5)
+	s.steps(1, tick)
+	s.fills("the larger view", e, 0, 0, 0.5)
+}
+
+// The saved emitter has fed a shared gas, whose owner is detached and so is not saved.
+func TestNoGasPassesFromTheOldSceneToALoadedOne(t *testing.T) {
+	s, puff := onCPU(t), stillPuff()
+	puff.Gas.Shared = true
+	owner := s.add(64, 64, puff)
+	s.add(64, 64, puff)
+	s.steps(2, tick)
+	owner.Detach()
+	file := s.savedFile()
+	s.must(s.Root().Add(owner))
+	s.loadFile(file)
+	if s.steps(1, tick); s.Stats().Gases != 0 {
+		t.Errorf("the loaded scene has %d gases, want none", s.Stats().Gases)
+	}
+}
