@@ -256,7 +256,8 @@ func (e Emitter) Burst(count int) error {
 	return nil
 }
 
-// Stop ends the effect's births. Live particles finish.
+// Stop ends the effect's births at once, so a move since the last update gives none:
+// for a trail to reach a wall, stop it a tick after it gets there. Live particles finish.
 func (e Emitter) Stop() {
 	if n := e.live(); n != nil && n.instance.Emitting {
 		n.instance.Emitting, n.instance.Prewarm = false, 0

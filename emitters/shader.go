@@ -82,7 +82,16 @@ func (s *System) admitShader(list *drawList, n *node, layer int) bool {
 		}
 	}
 	if err != nil && list.failure == nil {
-		list.failure = fmt.Errorf("the emitter %q, playing %q, leaves out layers[%d], %q: %w", n.name, in.Effect.Source.Name, layer, in.Effect.Layers[layer].Name, err)
+		list.failure = fmt.Errorf("an emitter%s of an effect%s leaves out layers[%d]%s: %w",
+			quotedName(n.name), quotedName(in.Effect.Source.Name), layer, quotedName(in.Effect.Layers[layer].Name), err)
 	}
 	return err == nil
+}
+
+// quotedName is a name to follow a noun in a message, or nothing if there is none.
+func quotedName(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf(" %q", name)
 }

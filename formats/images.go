@@ -21,6 +21,7 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"github.com/hibana-go/hibana/formats/internal/document"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -137,7 +138,7 @@ func (l *loader) decodeImage(data []byte) (img *image.NRGBA, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("is corrupt (%w)", err)
 	}
-	if source.Bounds().Empty() {
+	if fields.BoundsOf(source).Empty() {
 		return nil, errors.New("has no pixels")
 	}
 	return straight(source), nil
@@ -161,8 +162,8 @@ func straight(source image.Image) *image.NRGBA {
 	if img, ok := source.(*image.NRGBA); ok {
 		return img
 	}
-	premultiplied := image.NewRGBA(image.Rectangle{Max: source.Bounds().Size()})
-	draw.Draw(premultiplied, premultiplied.Rect, source, source.Bounds().Min, draw.Src)
+	premultiplied := image.NewRGBA(image.Rectangle{Max: fields.BoundsOf(source).Size()})
+	draw.Draw(premultiplied, premultiplied.Rect, source, fields.BoundsOf(source).Min, draw.Src)
 	pix := premultiplied.Pix
 	for i := 0; i < len(pix); i += 4 {
 		alpha := uint32(pix[i+3])

@@ -3,6 +3,8 @@ package formats_test
 import (
 	"bytes"
 	"errors"
+	"image"
+	"image/color"
 	"os"
 	"path/filepath"
 	"testing"
@@ -41,4 +43,10 @@ func TestIsNative(t *testing.T) {
 			t.Errorf("%q gave %t", text, got)
 		}
 	}
+}
+
+func TestAUniformImageIsSavedAsOnePixel(t *testing.T) {
+	loaded, _ := saveAndLoad(t, &particles.Effect{Layers: []particles.Layer{{Sprite: image.White}}})
+	sprite := loaded.Layers[0].Sprite
+	equal(t, "the sprite", []any{sprite.Bounds(), color.RGBAModel.Convert(sprite.At(0, 0))}, []any{image.Rect(0, 0, 1, 1), color.RGBA{255, 255, 255, 255}})
 }

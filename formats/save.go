@@ -157,7 +157,7 @@ func (f *imageFiles) nameOf(field string, img image.Image) (name string, err err
 			return "", err
 		}
 	}
-	f.names[key], f.pixels[name] = name, img.Bounds().Dx()*img.Bounds().Dy()
+	f.names[key], f.pixels[name] = name, fields.BoundsOf(img).Dx()*fields.BoundsOf(img).Dy()
 	total := 0
 	for _, pixels := range f.pixels {
 		total += pixels

@@ -86,7 +86,8 @@ type Layer struct {
 	// Color over life multiplies the sprite. Empty is white.
 	Color Gradient `json:"color,omitzero" group:"color"`
 	// Sprite is any image or sub-image, an *ebiten.Image included, up to
-	// [MaxImageSide] pixels a side. Nil is a soft white dot.
+	// [MaxImageSide] pixels a side. Nil is a soft white dot, and [image.White], like any
+	// uniform image, is a solid square.
 	Sprite image.Image `json:"-" group:"sprite"`
 
 	// ---- Timing ----

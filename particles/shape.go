@@ -1,6 +1,9 @@
 package particles
 
-import "github.com/hibana-go/hibana/internal/kernel"
+import (
+	"github.com/hibana-go/hibana/internal/effect/fields"
+	"github.com/hibana-go/hibana/internal/kernel"
+)
 
 // Limits on shapes. A value past one is refused with a [FieldError].
 const (
@@ -19,7 +22,7 @@ func birthsPerCount(l *Layer) float64 {
 	if l.Shape.Kind != ShapeImage || !l.Shape.EachPixel || l.Shape.Image == nil || checkImage(l.Shape.Image) != nil {
 		return 1
 	}
-	size := l.Shape.Image.Bounds().Size()
+	size := fields.BoundsOf(l.Shape.Image).Size()
 	return float64(min(size.X*size.Y, MaxShapePixels))
 }
 

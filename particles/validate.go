@@ -110,7 +110,7 @@ func checkImage(img image.Image) (err error) {
 			err = invalid("", fmt.Sprint("cannot be measured: ", cause))
 		}
 	}()
-	size := img.Bounds().Size()
+	size := fields.BoundsOf(img).Size()
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > MaxImageSide {
 		return invalid("", fmt.Sprintf("is %d×%d, but a side must be from 1 to %d pixels", size.X, size.Y, MaxImageSide))
 	}
@@ -174,7 +174,7 @@ func checkLooks(l *Layer) error {
 		if sheet == nil {
 			continue
 		}
-		if size := sheet.Bounds().Size(); size.X%columns != 0 || size.Y%rows != 0 {
+		if size := fields.BoundsOf(sheet).Size(); size.X%columns != 0 || size.Y%rows != 0 {
 			return invalid("flipbook", fmt.Sprintf("a %d×%d sheet does not divide into %d columns and %d rows", size.X, size.Y, columns, rows))
 		}
 	}

@@ -35,7 +35,7 @@ func withDefaults(l particles.Layer) particles.Layer {
 		l.Size = givenSize // a particle may grow from nothing
 	}
 	if l.Shape.Kind == particles.ShapeImage {
-		size := l.Shape.Image.Bounds().Size()
+		size := fields.BoundsOf(l.Shape.Image).Size()
 		orDefault(&l.Shape.Width, float64(size.X))
 		orDefault(&l.Shape.Height, l.Shape.Width*float64(size.Y)/float64(size.X))
 	}
@@ -47,7 +47,7 @@ func withDefaults(l particles.Layer) particles.Layer {
 	}
 	book := &l.Flipbook
 	orDefault(&book.Frames, book.Columns*book.Rows)
-	size := l.Sprite.Bounds().Size()
+	size := fields.BoundsOf(l.Sprite).Size()
 	orDefault(&l.Aspect, float64(size.Y/book.Rows)/float64(size.X/book.Columns))
 	if l.Distortion > 0 {
 		l = asHaze(l)

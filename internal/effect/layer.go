@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect/atlas"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -280,7 +281,7 @@ func (l *Layer) Plain() bool {
 }
 
 func (l *Layer) compileFlipbook() {
-	p, book, size := &l.Rules, l.Flipbook, l.Sprite.Bounds().Size()
+	p, book, size := &l.Rules, l.Flipbook, fields.BoundsOf(l.Sprite).Size()
 	p.Cell, p.FPS = vec2(float64(size.X/book.Columns), float64(size.Y/book.Rows)), float32(book.FPS)
 	p.Book = kernel.Vec4{X: float32(book.Columns), Y: float32(book.Rows), Z: float32(book.Frames)}
 	if book.Motion != nil {

@@ -249,14 +249,20 @@ func RibbonEdge(v *View, before, after Vec2, spot, form Vec4, side int32) (at, u
 	width := form.X * abs(area) / maxf(Vec2{v.Axes.XY().Length(), v.Axes.ZW().Length()}.Length()*0.70710678, tiny)
 	size = Vec2{ribbonLength, maxf(width, 1)}
 	at = spot.XY()
+	outward := (float32(side) - 0.5) * (size.Y + 1)
+	unit := float32(1) // the pixels of the target that 1 in size stands for
 	if v.Pixel != 0 && width > 0 {
 		// The nudge puts a line along the edge between two pixels on the later one, as a sprite is.
 		at = at.Add(Vec2{0.015, 0.015})
 		size.Y = pixelRibbon(v, across, width)
+		if size.Y < 1.5*v.Pixel {
+			unit = size.Y // as in Harden
+			size.Y = 1
+		}
+		outward = (float32(side) - 0.5) * (size.Y + 1)
 		width = 1
 	}
-	outward := (float32(side) - 0.5) * (size.Y + 1)
-	at = at.Add(across.Scale(outward))
+	at = at.Add(across.Scale(outward * unit))
 	// Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
 	if form.Y*area < 0 {
 		outward = -outward

@@ -97,6 +97,14 @@ func Paint(m *Memory, flags int32, cell Vec2, book, level Vec4, uv, size Vec2, f
 	coverage := Coverage(uv, size)
 	if flags&FlagNearest != 0 {
 		uv, coverage = HardCoverage(uv, size)
+		// A line of single pixels shows the middle of its sprite. Pixel centres fall anywhere
+		// across it, so a soft sprite would otherwise break it into dashes.
+		if size.X < 1.01 {
+			uv.X = 0.5
+		}
+		if size.Y < 1.01 {
+			uv.Y = 0.5
+		}
 		uv = onTexel(level, uv)
 	}
 	current := clamp(floor(frame), 0, book.Z-1)

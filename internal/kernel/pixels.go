@@ -38,7 +38,8 @@ func pixelLine(along, beside Vec2, length float32) (newAlong, newBeside Vec2, pi
 
 // Harden follows Outline, for a sprite with hard pixels. One that is a pixel or less
 // across is put on exactly one. In pixel art every sprite gets whole sides, its
-// corners on the grid, and its full light.
+// corners on the grid, and its full light. A side of one art pixel is given the size 1,
+// which is how Paint knows it.
 func Harden(v *View, centre, across, down, size Vec2, light float32) (newCentre, newAcross, newDown, newSize Vec2, newLight float32) {
 	if v.Pixel == 0 {
 		if maxf(size.X, size.Y) > 1.01 {
@@ -74,7 +75,15 @@ func Harden(v *View, centre, across, down, size Vec2, light float32) (newCentre,
 	corner := centre.Sub(origin).Scale(1 / v.Pixel).Sub(halfSize)
 	newCentre = Vec2{floor(corner.X + 0.5), floor(corner.Y + 0.5)}.Add(halfSize).Scale(v.Pixel).Add(origin)
 	newSize = Vec2{width, height}.Scale(v.Pixel)
-	return newCentre, along.Scale(newSize.X), beside.Scale(newSize.Y), newSize, 1
+	newAcross = along.Scale(newSize.X)
+	newDown = beside.Scale(newSize.Y)
+	if width == 1 {
+		newSize.X = 1
+	}
+	if height == 1 {
+		newSize.Y = 1
+	}
+	return newCentre, newAcross, newDown, newSize, 1
 }
 
 // pixelRibbon is a ribbon's width in pixel art, where across is the unit vector over

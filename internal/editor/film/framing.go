@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -123,7 +124,7 @@ func spriteRadius(l particles.Layer) float64 {
 		width = max(width, width+(l.SizeTo.To.Max-width)*peak(l.SizeTo.Ease))
 	}
 	if l.Sprite != nil {
-		size := l.Sprite.Bounds().Size()
+		size := fields.BoundsOf(l.Sprite).Size()
 		aspect = float64(size.Y*max(l.Flipbook.Columns, 1)) / float64(size.X*max(l.Flipbook.Rows, 1))
 	}
 	return max(width*peak(l.SizeOverLife), 0) * math.Hypot(1, cmp.Or(l.Aspect, aspect)*peak(l.AspectOverLife)) / 2

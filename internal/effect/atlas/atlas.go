@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"math/bits"
 
+	"github.com/hibana-go/hibana/internal/effect/fields"
 	"github.com/hibana-go/hibana/internal/kernel"
 )
 
@@ -26,7 +27,7 @@ type Atlas struct {
 
 // Cell is the size of one frame.
 func (s *Source) Cell() image.Point {
-	size := s.Sprite.Bounds().Size()
+	size := fields.BoundsOf(s.Sprite).Size()
 	return image.Pt(size.X/s.Columns, size.Y/s.Rows)
 }
 
@@ -34,7 +35,7 @@ func (s *Source) Cell() image.Point {
 // its sprite as can be. If the sprite's sides are powers of two, each mip level
 // of each frame lies just where it does in the atlas of the uncut sprite.
 func (s *Source) Shared() Source {
-	size := s.Sprite.Bounds().Size()
+	size := fields.BoundsOf(s.Sprite).Size()
 	if s.Motion == nil && bits.OnesCount(uint(size.X)) == 1 && bits.OnesCount(uint(size.Y)) == 1 {
 		return Source{Sprite: s.Sprite, Columns: 1, Rows: 1}
 	}

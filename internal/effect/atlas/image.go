@@ -6,6 +6,8 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+
+	"github.com/hibana-go/hibana/internal/effect/fields"
 )
 
 // Causes of a failure to read an image.
@@ -69,7 +71,7 @@ func Read(img image.Image) (pixels *image.RGBA, err error) {
 			pixels, err = nil, fmt.Errorf("%w: %v", cause, message)
 		}
 	}()
-	bounds := img.Bounds()
+	bounds := fields.BoundsOf(img)
 	pixels = image.NewRGBA(image.Rectangle{Max: bounds.Size()})
 	if gpu, ok := img.(onGPU); ok {
 		cause = ErrNoGame

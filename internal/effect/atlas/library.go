@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect/clone"
+	"github.com/hibana-go/hibana/internal/effect/fields"
 )
 
 // Library reads each of the game's images once, and keeps one Image for all that
@@ -69,7 +70,7 @@ func (l *Library) Get(img image.Image) *Entry {
 }
 
 func (l *Library) imageOf(img image.Image) *Image {
-	fresh := &Image{size: img.Bounds().Size(), unread: img}
+	fresh := &Image{size: fields.BoundsOf(img).Size(), unread: img}
 	if _, later := img.(onGPU); later {
 		return fresh
 	}
@@ -149,4 +150,4 @@ func (l *Library) Sweep(inUse map[*Entry]bool) {
 }
 
 // Bytes is the size of an image's pixels.
-func Bytes(img image.Image) int { return 4 * img.Bounds().Dx() * img.Bounds().Dy() }
+func Bytes(img image.Image) int { return 4 * fields.BoundsOf(img).Dx() * fields.BoundsOf(img).Dy() }

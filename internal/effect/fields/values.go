@@ -130,3 +130,11 @@ func IntegerOf(v reflect.Value) float64 {
 func SetInteger(v reflect.Value, number int) {
 	v.Set(reflect.ValueOf(number).Convert(v.Type()))
 }
+
+// BoundsOf is the pixels of an Image that count. One of a single colour, which has no edges, is one pixel.
+func BoundsOf(img image.Image) image.Rectangle {
+	if uniform, ok := img.(*image.Uniform); ok && uniform != nil {
+		return image.Rect(0, 0, 1, 1)
+	}
+	return img.Bounds()
+}

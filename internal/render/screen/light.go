@@ -3,6 +3,7 @@ package screen
 import (
 	_ "embed"
 	"image"
+	"maps"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -148,5 +149,5 @@ func lightShaders(l *effect.Layer) (shaders []func() (*ebiten.Shader, error)) {
 }
 
 func (l *lights) appendLightImages(images []*ebiten.Image) []*ebiten.Image {
-	return append(slices.Concat(images, l.sources[:], l.shrunk[:], l.summed[:], l.maps[:]), l.unlit)
+	return append(slices.Concat(images, slices.Collect(maps.Values(l.sized)), l.shrunk[:], l.summed[:], l.maps[:]), l.unlit)
 }

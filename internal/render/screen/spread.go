@@ -3,6 +3,8 @@ package screen
 import (
 	"cmp"
 	_ "embed"
+	"image"
+	"math/bits"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -34,6 +36,9 @@ func rounding(source string) string {
 // a spread's box of each means anything.
 type pyramid struct {
 	sources [render.Grades]*ebiten.Image
+	// sized has every source, by grade and size. The last bits of a quad's uv depend on the size
+	// of its target, and roundedInk magnifies them, so a source's size must not depend on the past.
+	sized map[sourceKey]*ebiten.Image
 	// These are by level, from 1. shrunk has the source blurred, and summed has that and all
 	// coarser levels.
 	shrunk, summed [render.MaxLevels + 1]*ebiten.Image
@@ -42,9 +47,28 @@ type pyramid struct {
 	filled [effect.Emissions]bool
 }
 
+type sourceKey struct {
+	grade int
+	size  image.Point
+}
+
+// sourceFor returns the image for a source. Its sides are powers of two, so that few are ever made.
+func (p *pyramid) sourceFor(grade int, size image.Point) *ebiten.Image {
+	const least = 128 // pixels
+	side := func(length int) int { return max(1<<bits.Len(uint(max(length, 1)-1)), least) }
+	key := sourceKey{grade, image.Pt(side(size.X), side(size.Y))}
+	if p.sized == nil {
+		p.sized = map[sourceKey]*ebiten.Image{}
+	}
+	if p.sized[key] == nil {
+		p.sized[key] = newImage(key.size)
+	}
+	return p.sized[key]
+}
+
 // beginSource sends drawing to a clear source.
 func (c *Canvas) beginSource(s *render.Spread, grade int) {
-	c.sources[grade] = atLeast(c.sources[grade], s.Size)
+	c.sources[grade] = c.sourceFor(grade, s.Size)
 	if !s.Box.Empty() {
 		part := c.sources[grade].RecyclableSubImage(s.Box)
 		part.Clear()

@@ -311,3 +311,18 @@ func glowAndLightAllocateNothing(t *testing.T, s *stage) {
 		s.Draw(screen, options)
 	})
 }
+
+func TestLightDoesNotDependOnEarlierDrawings(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		s.addIn(s.Root(), 48, 60, flickeringLamp(), nil)
+		s.steps(30, tick)
+		options := &emitters.DrawOptions{GlowRadius: 48, Lighting: &emitters.Lighting{Radius: 120}}
+		draw := func(side int) *image.RGBA {
+			return testutil.Picture(t, s.System, testutil.Blank(side, side, plaster), options)
+		}
+		first := draw(96)
+		draw(700)
+		_, greatest := testutil.Difference(first, draw(96))
+		near(t, "the difference from the first drawing", greatest, 0, 0)
+	})
+}

@@ -206,3 +206,13 @@ func TestAStreakReachesBackOverItsTravelAndNoFarther(t *testing.T) {
 		s.covers("a still one", img, image.Rect(32, 12, 96, 64), image.Rect(58, 38, 62, 42))
 	})
 }
+
+func TestAUniformImageIsASolidSquare(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		s.show(particles.Layer{Sprite: image.White, Size: particles.Fixed(4), Life: particles.Fixed(9)}, placed(4, 4, 0, pureWhite))
+		saved, err := s.Save()
+		s.must(err)
+		s.must(s.Load(saved))
+		s.drawsExactly("the sprite", 8, 8, nil, whiteIn(squareAt(2, 2, 4)))
+	})
+}

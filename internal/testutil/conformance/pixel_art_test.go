@@ -179,6 +179,9 @@ func streaksAndRibbonsAreLinesOfSinglePixels(t *testing.T, s *stage) {
 	s.must(s.SetPixelArt(&particles.PixelArt{Size: 1}))
 	// With its own length, the streak is 9.4 pixels long in x, round (10.3, 5.6).
 	streak, flying := blocks(0.4), placed(5.8, 4.1, 0, pureWhite)
+	// Only the middle of this sprite shows, as with a soft one.
+	stripe := &image.Gray{Pix: []byte{0, 255, 0}, Stride: 1, Rect: image.Rect(0, 0, 1, 3)}
+	streak.Sprite, streak.Aspect = stripe, 1
 	streak.Stretch, flying.Velocity = 0.05, particles.Vec3{X: 180, Y: 60}
 	s.release(streak, flying)
 	s.steps(1, 0.05)
@@ -188,7 +191,7 @@ func streaksAndRibbonsAreLinesOfSinglePixels(t *testing.T, s *stage) {
 
 	removeAll(s.System)
 	ribbon := blocks(0.3)
-	ribbon.Ribbon = true
+	ribbon.Ribbon, ribbon.Sprite = true, stripe
 	s.show(ribbon, placed(2.2, 2, 0, pureWhite), placed(11.2, 5.6, 0, pureWhite), placed(20.2, 9.2, 0, pureWhite))
 	for _, side := range []int{1, 3} {
 		line("a ribbon", side, 2, 20, func(x float64) float64 { return 2 + 0.4*(x-2.2) })

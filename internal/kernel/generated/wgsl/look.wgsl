@@ -270,14 +270,22 @@ fn RibbonEdge(v: i32, before: vec2f, after: vec2f, spot: vec4f, form: vec4f, sid
     var width = form.x * abs(area) / max(length(vec2f(length(frameVec4(v + viewAxes).xy), length(frameVec4(v + viewAxes).zw))) * 0.70710677, tiny);
     size = vec2f(ribbonLength, max(width, 1.0));
     at = spot.xy;
+    var outward = (f32(side) - 0.5) * (size.y + 1.0);
+    var unit = 1.0;
+    // the pixels of the target that 1 in size stands for
     if frameFloat(v + viewPixel) != 0.0 && width > 0.0 {
         // The nudge puts a line along the edge between two pixels on the later one, as a sprite is.
         at = at + vec2f(0.015, 0.015);
         size.y = pixelRibbon(v, across, width);
+        if size.y < 1.5 * frameFloat(v + viewPixel) {
+            unit = size.y;
+            // as in Harden
+            size.y = 1.0;
+        }
+        outward = (f32(side) - 0.5) * (size.y + 1.0);
         width = 1.0;
     }
-    var outward = (f32(side) - 0.5) * (size.y + 1.0);
-    at = at + across * outward;
+    at = at + across * (outward * unit);
     // Mirroring, by the particle's pose or by the view, swaps the sprite's edges.
     if form.y * area < 0.0 {
         outward = -outward;

@@ -98,6 +98,14 @@ fn Paint(flags: i32, cell: vec2f, book: vec4f, level: vec4f, uvIn: vec2f, size: 
         let result1 = HardCoverage(uv, size);
         uv = result1.nudged;
         coverage = result1.coverage;
+        // A line of single pixels shows the middle of its sprite. Pixel centres fall anywhere
+        // across it, so a soft sprite would otherwise break it into dashes.
+        if size.x < 1.01 {
+            uv.x = 0.5;
+        }
+        if size.y < 1.01 {
+            uv.y = 0.5;
+        }
         uv = onTexel(level, uv);
     }
     let current = clamp(floor(frame), 0.0, book.z - 1.0);

@@ -37,11 +37,14 @@ fn pixelLine(along: vec2f, beside: vec2f, length_: f32) -> pixelLineResult {
 
 // Harden follows Outline, for a sprite with hard pixels. One that is a pixel or less
 // across is put on exactly one. In pixel art every sprite gets whole sides, its
-// corners on the grid, and its full light.
+// corners on the grid, and its full light. A side of one art pixel is given the size 1,
+// which is how Paint knows it.
 struct HardenResult { newCentre: vec2f, newAcross: vec2f, newDown: vec2f, newSize: vec2f, newLight: f32 }
 fn Harden(v: i32, centre: vec2f, across: vec2f, down: vec2f, size: vec2f, lightIn: f32) -> HardenResult {
     var light = lightIn;
     var newCentre: vec2f = vec2f();
+    var newAcross: vec2f = vec2f();
+    var newDown: vec2f = vec2f();
     var newSize: vec2f = vec2f();
     if frameFloat(v + viewPixel) == 0.0 {
         if max(size.x, size.y) > 1.01 {
@@ -83,7 +86,15 @@ fn Harden(v: i32, centre: vec2f, across: vec2f, down: vec2f, size: vec2f, lightI
     let corner = (centre - origin) * (1.0 / frameFloat(v + viewPixel)) - halfSize;
     newCentre = (vec2f(floor(corner.x + 0.5), floor(corner.y + 0.5)) + halfSize) * frameFloat(v + viewPixel) + origin;
     newSize = vec2f(width, height) * frameFloat(v + viewPixel);
-    return HardenResult(newCentre, along * newSize.x, beside * newSize.y, newSize, 1.0);
+    newAcross = along * newSize.x;
+    newDown = beside * newSize.y;
+    if width == 1.0 {
+        newSize.x = 1.0;
+    }
+    if height == 1.0 {
+        newSize.y = 1.0;
+    }
+    return HardenResult(newCentre, newAcross, newDown, newSize, 1.0);
 }
 
 // pixelRibbon is a ribbon's width in pixel art, where across is the unit vector over
