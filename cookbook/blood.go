@@ -1,6 +1,8 @@
 package cookbook
 
 import (
+	"image"
+
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/particles"
 )
@@ -26,7 +28,7 @@ func newBlood(fx *emitters.System) (emitters.Emitter, error) {
 		Capacity: 2000, Life: particles.Fixed(60), // past 2,000 drops, the oldest go
 		Speed: particles.Between(40, 200), Direction: particles.Around(0, 0.7), Gravity: particles.Vec3{Y: 400},
 		Collision: particles.Collision{Response: particles.ResponseStick},
-		Sprite:    square, Size: particles.Between(1, 2.4), Lit: true,
+		Sprite:    image.White, Size: particles.Between(1, 2.4), Lit: true,
 		Color: particles.Fade(particles.Hex(0xf02838, 1)), AltColor: particles.Fade(particles.Hex(0xa01028, 1)),
 	}}}, nil)
 	blood.SetName("blood")

@@ -328,7 +328,7 @@ var scenes = map[string]func(s *stage) *image.RGBA{
 		onFloor(back, heroArt, 112)
 		s.emitter(s.fx.Play(&particles.Effect{Layers: []particles.Layer{{
 			Rate: 150, Life: particles.Fixed(12), Shape: particles.Shape{Kind: particles.ShapeLine, Width: viewWidth + 20},
-			Speed: particles.Between(30, 50), Direction: particles.Around(math.Pi/2, 0.1), Sprite: square, Size: particles.Between(1, 1.52),
+			Speed: particles.Between(30, 50), Direction: particles.Around(math.Pi/2, 0.1), Sprite: image.White, Size: particles.Between(1, 1.52),
 			Collision: particles.Collision{Response: particles.ResponseStick},
 		}}}, viewWidth/2, -2))
 		s.run(500)

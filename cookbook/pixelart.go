@@ -1,15 +1,10 @@
 package cookbook
 
 import (
-	"image"
-
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/particles"
 )
-
-// square is a solid sprite, where the default is a soft dot.
-var square = &image.Gray{Pix: []byte{255}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
 
 // Once. With no palette, particles keep their own colours.
 func usePixelArt(fx *emitters.System, palette ...particles.Color) error {

@@ -1,6 +1,7 @@
 package cookbook
 
 import (
+	"image"
 	"math"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -13,7 +14,7 @@ func newSparks(fx *emitters.System) (emitters.Emitter, error) {
 		Bursts: []particles.Burst{{Count: 16}}, Life: particles.Between(0.2, 0.45),
 		Speed: particles.Between(60, 220), Direction: particles.Around(0, 0.8), // 0 will be the normal
 		Gravity: particles.Vec3{Y: 200}, Drag: 3,
-		Sprite: square, Size: particles.Fixed(1), Stretch: 0.04,
+		Sprite: image.White, Size: particles.Fixed(1), Stretch: 0.04,
 		Color: particles.Bands(particles.Hex(0xfff1e8, 1), particles.Hex(0xffec27, 1), particles.Hex(0xffa300, 1)),
 	}}}, &emitters.EmitterOptions{Stopped: true})
 	sparks.SetName("sparks")

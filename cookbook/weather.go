@@ -14,7 +14,7 @@ func startRain(fx *emitters.System) error {
 	rain := presets.Rain()
 	for i := range rain.Layers {
 		layer := &rain.Layers[i]
-		layer.Sprite, layer.Collision.Response = square, particles.ResponseDie // hard lines, which tiles stop
+		layer.Collision.Response = particles.ResponseDie // so that tiles stop the drizzle and the splashes too
 		layer.Rate /= 2
 	}
 	if _, err := playScaled(fx, rain, 0, 0, 0.3); err != nil {

@@ -110,7 +110,7 @@ func TestATorchLightsTheWallNearIt(t *testing.T) {
 func block(size float64) *particles.Effect {
 	return &particles.Effect{Layers: []particles.Layer{{
 		Bursts: []particles.Burst{{Count: 1}}, Life: particles.Fixed(10),
-		Sprite: square, Size: particles.Fixed(size), Color: particles.Fade(particles.Hex(0xff0000, 1)),
+		Sprite: image.White, Size: particles.Fixed(size), Color: particles.Fade(particles.Hex(0xff0000, 1)),
 	}}}
 }
 
