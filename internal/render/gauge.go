@@ -17,8 +17,9 @@ const (
 	// gaugeRounds is how often each amount is tried. The quickest counts, since the
 	// first may compile or allocate, and any may be interrupted.
 	gaugeRounds = 3
-	// clearDifference is long enough to measure, and short enough to fit in a frame.
-	clearDifference = 500 * time.Microsecond
+	// clearDifference is more than the 1.2 ms that NVIDIA's driver adds to some waits when
+	// Ebitengine and WebGPU both use the GPU. Four times as long still fits in a frame.
+	clearDifference = 2 * time.Millisecond
 )
 
 // Amount is how many units the next trial is to do. Trials of one unit alternate

@@ -15,13 +15,13 @@ func TestAGaugeFindsTheCostOfOneUnit(t *testing.T) {
 		stalls  func(trial int) bool
 		longest int
 	}{
-		{"dear work", 100 * time.Microsecond, nil, first},
-		{"cheap work", time.Microsecond, nil, 1024},
+		{"dear work", 400 * time.Microsecond, nil, first},
+		{"cheap work", 4 * time.Microsecond, nil, 1024},
 		{"work that never shows clearly", 10 * time.Nanosecond, nil, most},
 		{"free work", 0, nil, most},
-		{"a first trial that compiles", time.Microsecond, func(trial int) bool { return trial == 0 }, 1024},
-		{"a short trial that is interrupted", 100 * time.Microsecond, func(trial int) bool { return trial == 3 }, first},
-		{"two long trials that are interrupted", 100 * time.Microsecond, func(trial int) bool { return trial == 0 || trial == 4 }, first},
+		{"a first trial that compiles", 4 * time.Microsecond, func(trial int) bool { return trial == 0 }, 1024},
+		{"a short trial that is interrupted", 400 * time.Microsecond, func(trial int) bool { return trial == 3 }, first},
+		{"two long trials that are interrupted", 400 * time.Microsecond, func(trial int) bool { return trial == 0 || trial == 4 }, first},
 	} {
 		got, known, longest := 0.0, false, 0
 		for trial := 0; !known; trial++ {
@@ -54,6 +54,24 @@ func TestAGaugeEndsAndIsNeverNegativeOnPureNoise(t *testing.T) {
 			if known {
 				break
 			}
+		}
+	}
+}
+
+// A GPU that serves two contexts adds about 1.2 ms to some waits and not to others.
+func TestAGaugeDoesNotTakeASwitchOfContextsForWork(t *testing.T) {
+	const each, most = 100 * time.Nanosecond, 4096
+	for g := (Gauge{}); ; {
+		amount := g.Amount(256)
+		took := time.Duration(amount) * each
+		if amount > 1 {
+			took += 1200 * time.Microsecond
+		}
+		if got, known := g.Record(took, most); known {
+			if got > 4*float64(each) {
+				t.Errorf("a unit of %v was measured as %.0f ns", each, got)
+			}
+			return
 		}
 	}
 }
