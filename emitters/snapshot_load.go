@@ -48,6 +48,7 @@ func (s *System) Load(state snapshot.State) error {
 	s.restoreEvents(&saved.Events, s.replaceTree(saved, instances))
 	s.seed, s.serial, s.stir = saved.Seed, saved.Serial, true
 	s.engine.Retired = particles.Counts{Emitted: saved.Retired.Emitted, Dropped: saved.Retired.Dropped, Overwritten: saved.Retired.Overwritten}
+	s.engine.ShareWorld()
 	s.adoptTimings(&saved.Choice)
 	s.setPixelArt(saved.PixelArt)
 	return nil

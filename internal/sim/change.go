@@ -36,6 +36,11 @@ func (in *Instance) changeEffect(source *particles.Effect, emptied int) ([]int, 
 		e.supersede(g)
 		return nil, err
 	}
+	for i, before := range oldIndex {
+		if p := in.layers[i].pool; before >= 0 && p.Count > 0 {
+			p.Tinted = p.Tinted || old.Layers[before].Tinted // live particles keep their tints
+		}
+	}
 	in.HoldForDescendants(old, oldIndex)
 	in.renumberGases()
 	g.users++

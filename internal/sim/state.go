@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hibana-go/hibana/internal/effect"
 	"github.com/hibana-go/hibana/internal/geom"
@@ -171,4 +172,21 @@ func (in *Instance) restore(state *State) error {
 		}
 	}
 	return in.writeAll(all)
+}
+
+// ShareWorld follows a load. A drawing cuts streaks and lag short at walls, so the backends
+// need those before the next step, which in a paused game may be long in coming.
+func (e *Engine) ShareWorld() {
+	if !slices.ContainsFunc(e.playing, func(in *Instance) bool { return in.Effect.Collides && in.hasWindow() }) {
+		return
+	}
+	e.World.BuildTable()
+	for i, to := range e.both() {
+		if b := &e.batches[i]; to != nil {
+			e.ready(b)
+			if err := to.Step(&b.Batch); err != nil {
+				e.givesUp(to, err) // otherwise the next step meets the same error, and tells the game
+			}
+		}
+	}
 }

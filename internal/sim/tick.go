@@ -171,8 +171,7 @@ func (e *Engine) flush(report bool) {
 	for i, to := range e.both() {
 		b := &e.batches[i]
 		if len(b.Steps) > 0 && to != nil {
-			b.World, b.GridVersion, b.Patches, b.MostImpacts = &e.World.Table, e.World.Patched.Count, e.World.Patched.Latest, 0
-			if report && len(b.reporters) > 0 {
+			if e.ready(b); report && len(b.reporters) > 0 {
 				b.MostImpacts = e.Hits.limit
 			}
 			if err := to.Step(&b.Batch); err != nil {
@@ -184,6 +183,11 @@ func (e *Engine) flush(report bool) {
 		}
 		b.reset()
 	}
+}
+
+// ready gives a batch the world, and asks for no impacts.
+func (e *Engine) ready(b *batch) {
+	b.World, b.GridVersion, b.Patches, b.MostImpacts = &e.World.Table, e.World.Patched.Count, e.World.Patched.Latest, 0
 }
 
 // stepFailed tells the game of a backend's error, and keeps the pools true to what

@@ -63,7 +63,9 @@ type World struct {
 	Ground     *float64              `json:"ground,omitzero"` // z, or nil for none
 	// Colliders are the latest tick's, from which the next measures their motion.
 	Colliders []Collider `json:"colliders,omitempty"`
-	View      *View      `json:"view,omitzero"`
+	// Stale says that they are from an earlier tick, and serve only for drawing.
+	Stale bool  `json:"collidersStale,omitzero"`
+	View  *View `json:"view,omitzero"`
 }
 
 // Collider is a particles.Collider.

@@ -16,7 +16,9 @@ func WorldOf(w *world.World) World {
 	if ground := w.Ground; !math.IsInf(ground, -1) {
 		saved.Ground = &ground
 	}
-	for _, collider := range w.Latest() {
+	colliders, current := w.Latest()
+	saved.Stale = len(colliders) > 0 && !current
+	for _, collider := range colliders {
 		saved.Colliders = append(saved.Colliders, Collider(collider))
 	}
 	if v := w.View; !v.IsEmpty() {
@@ -43,5 +45,5 @@ func (w *World) Build() (*world.World, error) {
 			return built, err
 		}
 	}
-	return built, cmp.Or(built.Restore(state), built.SetLatest(colliders))
+	return built, cmp.Or(built.Restore(state), built.SetLatest(colliders, !w.Stale))
 }

@@ -124,22 +124,28 @@ func (c *Colliders) Shape(i int) Shape {
 	return s
 }
 
-// Latest returns the shapes that the next tick will see as the earlier ones.
-func (c *Colliders) Latest() (colliders []particles.Collider) {
+// Latest returns the shapes as they were last read. If that was in the latest tick, they
+// are current, and the next will see them as the earlier ones.
+func (c *Colliders) Latest() (colliders []particles.Collider, current bool) {
 	for i, s := range c.now.list {
-		if c.current {
-			colliders = append(colliders, particles.Collider{ID: s.id, Points: slices.Clone(c.now.pointsOf(i)), Radius: s.radius, Tags: s.tags})
-		}
+		colliders = append(colliders, particles.Collider{ID: s.id, Points: slices.Clone(c.now.pointsOf(i)), Radius: s.radius, Tags: s.tags})
 	}
-	return colliders
+	return colliders, c.current
 }
 
 // SetLatest restores what Latest returned.
-func (c *Colliders) SetLatest(colliders []particles.Collider) error {
-	c.current, c.built = len(colliders) > 0, false
+func (c *Colliders) SetLatest(colliders []particles.Collider, current bool) error {
+	c.current, c.built = current, false
 	err := c.now.fill(colliders)
 	c.now.forget()
 	return err
+}
+
+// BuildTable puts the tiles, and the shapes of SetLatest, in the table without waiting for a tick.
+func (w *World) BuildTable() {
+	colliders, current := w.Latest()
+	_ = w.update(colliders) // SetLatest has checked them
+	w.current = current
 }
 
 // Succeed takes over the game's shapes and tiles, and the readers, of a world that this replaces.
@@ -162,6 +168,10 @@ func (w *World) UpdateColliders() error {
 	if w.Source != nil {
 		colliders = w.Source.Colliders()
 	}
+	return w.update(colliders)
+}
+
+func (w *World) update(colliders []particles.Collider) error {
 	w.updateTiles()
 	err := w.next.fill(colliders)
 	unchanged := err != nil || (slices.Equal(w.next.list, w.now.list) && slices.Equal(w.next.points, w.now.points))

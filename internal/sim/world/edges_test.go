@@ -91,7 +91,7 @@ func TestAnyRunOfChangesGivesWhatAFreshWorldWould(t *testing.T) {
 		var shapes fixedShapes
 		var eager, idle gpuCopy
 		for tick := range 200 {
-			earlier := w.Latest()
+			earlier, current := w.Latest()
 			for range random.IntN(4) {
 				i := random.IntN(max(len(shapes), 1))
 				switch choice := random.IntN(12); {
@@ -118,7 +118,7 @@ func TestAnyRunOfChangesGivesWhatAFreshWorldWould(t *testing.T) {
 
 			fresh := New()
 			fresh.Tiles = w.Tiles
-			if err := fresh.SetLatest(earlier); err != nil {
+			if err := fresh.SetLatest(earlier, current); err != nil {
 				t.Fatal(err)
 			}
 			fresh.see(t, shapes...)

@@ -68,7 +68,7 @@ type randomScene struct {
 	obstacles  obstacles
 	tileMap    *emitters.TileMap
 	scenery    *emitters.Depth
-	restless   bool // the colliders move
+	restless   bool // the colliders move, and the tiles change
 	corners    int
 }
 
@@ -121,7 +121,6 @@ func (r *randomScene) furnish(s *stage) {
 func (r *randomScene) changeForces() {
 	r.must(r.SetWind(r.wind(r.x, r.y)))
 	r.must(r.look(r.System, r.x, r.y))
-	r.dig(r.tileMap)
 	r.must(r.SetAttractors(r.attractor(r.x, r.y), r.attractor(r.x, r.y)))
 	r.must(r.StirGas(r.zone(r.x, r.y)))
 }
@@ -205,6 +204,9 @@ func (r *randomScene) play(frames int, check func(frame int)) {
 	for frame := 0; frame < frames && !r.t.Failed(); frame++ {
 		for r.chance(meddling) {
 			r.meddle()
+		}
+		if r.restless {
+			r.dig(r.tileMap)
 		}
 		if r.restless && len(r.obstacles) > 0 {
 			c, shift := pickOne(r.dice, r.obstacles...), r.vec(40)

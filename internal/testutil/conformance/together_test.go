@@ -10,8 +10,6 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
-// These test the host's rules for features that meet, so they need only the CPU.
-
 func (s *stage) loadFile(file []byte) {
 	s.t.Helper()
 	s.must(s.Load(must1(snapshot.Read(bytes.NewReader(file)))))
@@ -84,4 +82,16 @@ func TestNoGasPassesFromTheOldSceneToALoadedOne(t *testing.T) {
 	if s.steps(1, tick); s.Stats().Gases != 0 {
 		t.Errorf("the loaded scene has %d gases, want none", s.Stats().Gases)
 	}
+}
+
+func TestParticlesKeepTheirTintsWhenTheShapeStopsGivingThem(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		layer := resting(particles.Shape{Kind: particles.ShapeImage, Image: redThenBlue, Width: 8, Tinted: true}, 9)
+		e := s.add(8, 8, layer)
+		s.steps(1, tick)
+		want := s.picture(16, 16, nil)
+		layer.Shape.Tinted = false
+		s.must(e.SetEffect(effectOf(layer)))
+		samePixels(t, "the particles", s.picture(16, 16, nil), want)
+	})
 }
