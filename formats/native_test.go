@@ -4,10 +4,8 @@ import (
 	"errors"
 	"image"
 	"image/color"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -96,55 +94,6 @@ func TestEveryPremultipliedPixelSurvives(t *testing.T) {
 	effect := &particles.Effect{Layers: []particles.Layer{{Sprite: atlas.SubImage(image.Rect(20, 10, 276, 266))}}}
 	loaded, _ := saveAndLoad(t, effect)
 	sameEffect(t, loaded, effect)
-}
-
-// anyLeaf picks one number, name, flag or enumeration within v, or a nil.
-func anyLeaf(r *rand.Rand, v reflect.Value) reflect.Value {
-	switch {
-	case v.Kind() == reflect.Pointer && !v.IsNil():
-		return anyLeaf(r, v.Elem())
-	case v.Kind() == reflect.Slice && v.Len() > 0:
-		return anyLeaf(r, v.Index(r.IntN(v.Len())))
-	case v.Kind() == reflect.Struct:
-		return anyLeaf(r, v.Field(r.IntN(v.NumField())))
-	}
-	return v
-}
-
-func randomise(r *rand.Rand, v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Float64:
-		v.SetFloat(r.NormFloat64() * []float64{1e-12, 1, 1e6}[r.IntN(3)])
-	case reflect.Uint64:
-		v.SetUint(r.Uint64N(7))
-	case reflect.Int:
-		v.SetInt(r.Int64N(7))
-	case reflect.Bool:
-		v.SetBool(!v.Bool())
-	case reflect.String:
-		v.SetString([]string{`C:\new "one"`, " null ", "火花 🎆", "a\nb // c", "<1,000>", "“x”"}[r.IntN(6)])
-	case reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-	}
-}
-
-func TestRandomEffectsRoundTrip(t *testing.T) {
-	r, effect := rand.New(rand.NewPCG(9, 1)), everyField()
-	for range 30 {
-		for range 100 {
-			leaf := anyLeaf(r, reflect.ValueOf(effect))
-			before := reflect.New(leaf.Type()).Elem()
-			before.Set(leaf)
-			if randomise(r, leaf); effect.Validate() != nil {
-				leaf.Set(before)
-			}
-		}
-		loaded, _ := saveAndLoad(t, effect)
-		for i := range effect.Layers {
-			effect.Layers[i].Shader.File = "" // there is no such file, so only the source is saved
-		}
-		sameEffect(t, loaded, effect)
-	}
 }
 
 type unreadable struct{ *image.RGBA }

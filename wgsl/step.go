@@ -44,7 +44,7 @@ func (b *device) Step(batch *backend.Batch) error {
 	}
 
 	b.jobs = b.jobs[:0]
-	needsWorld := false
+	needsWorld := len(batch.Jobs) == 0
 	for i, job := range batch.Jobs {
 		key := uint64(job.Layer.Generation)<<28 | uint64(job.Page)<<1
 		if !plain(&job.Layer.Rules) {

@@ -99,6 +99,7 @@ type Backend interface {
 	Free(region Region)
 	Fields
 
+	// Step of a batch with no jobs only takes its world, for drawing.
 	Step(batch *Batch) error
 	// Impacts appends the oldest batch's impacts, in order of job and then of
 	// birth, and returns how many there were before the limit. Unless told to

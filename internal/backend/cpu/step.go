@@ -33,9 +33,13 @@ func (b *Backend) Step(batch *backend.Batch) error {
 	if batch.MostImpacts > 0 {
 		b.Begin(batch.MostImpacts)
 	}
+	for _, memory := range b.pages {
+		if memory != nil {
+			memory.World = batch.World // for drawing
+		}
+	}
 	for i, job := range batch.Jobs {
 		step, memory := &batch.Steps[i], b.pages[job.Page]
-		memory.World = batch.World // for drawing
 		if job.Layer.Swarm != nil {
 			b.swarm.step(b.workers, memory, step, &job.Layer.Rules)
 		}

@@ -44,7 +44,7 @@ func GoSource(effect *particles.Effect, pkg string, comments Comments) ([]byte, 
 		fmt.Fprintf(&file, goDecoder, w.private)
 	}
 	for i, key := range w.images {
-		fmt.Fprintf(&file, "\nvar %s%d = %[1]s(`\n", w.private, i+1)
+		fmt.Fprintf(&file, "\nvar %s_%d = %[1]s(`\n", w.private, i+1)
 		for line := range slices.Chunk(d.Images[key], 90) {
 			file.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
 		}
@@ -112,7 +112,7 @@ func (w *goWriter) value(f *fields.Field, v reflect.Value, path string, typed bo
 		if !slices.Contains(w.images, key) {
 			w.images = append(w.images, key)
 		}
-		return fmt.Sprintf("%s%d()", w.private, slices.Index(w.images, key)+1)
+		return fmt.Sprintf("%s_%d()", w.private, slices.Index(w.images, key)+1)
 	case fields.Optional:
 		if f.Elem.Kind == fields.Struct {
 			return "&" + w.value(f.Elem, v.Elem(), path, true)

@@ -66,7 +66,7 @@ func TestRandomEffectsComeBackFromGoSource(t *testing.T) {
 	dir, help := t.TempDir(), comments()
 	args, calls := []string{"run", filepath.Join(dir, "main.go")}, ""
 	for seed, effect := range arbitrary.Effects() {
-		effect.Name += fmt.Sprint(" of ", seed, " seed") // it names the function
+		effect.Name += fmt.Sprint(" seed ", seed) // one function's name is then the start of another's
 		path := filepath.Join(dir, fmt.Sprint("seed", seed, ".go"))
 		must(0, os.WriteFile(path, must(GoSource(effect, "main", help)), 0o600))
 		effects, args, calls = append(effects, effect), append(args, path), calls+identifier(effect.Name)+"(), "
