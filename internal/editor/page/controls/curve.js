@@ -71,15 +71,5 @@ export function curveControl(field, binding, name) {
     editor.update();
     value.update();
   }
-  editor.onSelect = draw;
-  /** @type {unknown} */
-  let drawn = null;
-  return {
-    inline,
-    below,
-    update() {
-      if (drawn !== binding.get()) draw();
-      drawn = binding.get();
-    },
-  };
+  return { inline, below, update: editor.drawWith(draw) };
 }

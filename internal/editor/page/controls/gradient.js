@@ -52,15 +52,5 @@ export function gradientControl(field, binding, name) {
     editor.update();
     color.update();
   }
-  editor.onSelect = draw;
-  /** @type {unknown} */
-  let drawn = null;
-  return {
-    inline,
-    below,
-    update() {
-      if (drawn !== binding.get()) draw();
-      drawn = binding.get();
-    },
-  };
+  return { inline, below, update: editor.drawWith(draw) };
 }

@@ -58,6 +58,21 @@ export class KeyEditor {
     return /** @type {K[] | undefined} */ (this.binding.get()) ?? [];
   }
 
+  /**
+   * Has a function draw the control whenever the selection changes.
+   * @param {() => void} draw
+   * @returns {() => void} calls it too, if the keys have changed since the last call
+   */
+  drawWith(draw) {
+    this.onSelect = draw;
+    /** @type {unknown} */
+    let drawn = null;
+    return () => {
+      if (drawn !== this.binding.get()) draw();
+      drawn = this.binding.get();
+    };
+  }
+
   /** Puts a key in the selected one's place, and sorts it among the others. @param {K} key @param {Gesture} [gesture] */
   #place(key, gesture) {
     const sorted = this.keys.with(this.selected, key).sort((a, b) => a.at - b.at);
