@@ -12,10 +12,6 @@ import (
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hibana-go/hibana/emitters"
-	"github.com/hibana-go/hibana/internal/testutil"
-	"github.com/hibana-go/hibana/particles"
-	"github.com/hibana-go/hibana/presets"
 	"github.com/lafriks/go-tiled"
 	"github.com/lafriks/go-tiled/render"
 	"github.com/setanarut/kamera/v2"
@@ -24,6 +20,11 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/particles"
+	"github.com/hibana-go/hibana/presets"
 )
 
 func TestPictures(t *testing.T) {
@@ -76,7 +77,7 @@ func (s *stage) watchFountain(x, y float64) (e emitters.Emitter, edit func(repla
 		s.ok(os.WriteFile(filepath.Join(folder, "fountain.json"), []byte(strings.NewReplacer(replacements...).Replace(string(text))), 0o600))
 	}
 	edit()
-	fountain, err := watch(s.fx, folder, "fountain.json")
+	fountain, err := watch(s.fx, os.DirFS(folder), "fountain.json")
 	s.ok(err)
 	return s.emitter(s.fx.Play(fountain, x, y)), edit
 }
@@ -276,6 +277,19 @@ var scenes = map[string]func(s *stage) *image.RGBA{
 		later := newStage(s.T)
 		s.ok(load(later.fx, path))
 		return doubled(sideBySide(s.over(back), later.over(back)), "saved", "loaded")
+	},
+	"level": func(s *stage) *image.RGBA {
+		back := field(flat)
+		onFloor(back, heroArt, 12)
+		s.emitter(playScaled(s.fx, presets.Campfire(), 48, floor-4, 0.15))
+		s.run(40)
+		first := s.over(back)
+		endLevel(s.fx)
+		s.ok(s.emitter(lightTorch(s.fx, 48, 45)).SetRecolor(particles.Hex(0x29adff, 1)))
+		s.run(40)
+		back = dungeon(flat)
+		onFloor(back, heroArt, 12)
+		return doubled(sideBySide(first, s.over(back)), "level 1", "level 2")
 	},
 	"kamera": func(s *stage) *image.RGBA {
 		testutil.NeedGame(s)

@@ -1,6 +1,8 @@
 package cookbook
 
 import (
+	"errors"
+
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -22,13 +24,15 @@ func load(fx *emitters.System, path string, kept ...*emitters.Emitter) error {
 	}
 	names := make([]string, len(kept))
 	for i, e := range kept {
-		names[i] = e.Name()
+		if names[i] = e.Name(); names[i] == "" {
+			return errors.New("an emitter that is kept has no name")
+		}
 	}
 	if err := fx.Load(scene); err != nil {
 		return err // nothing has changed
 	}
 	for i, e := range kept {
-		*e, _ = fx.Emitter(names[i])
+		*e, _ = fx.Emitter(names[i]) // it stays stale if it was made after the save
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/particles"
@@ -204,5 +205,24 @@ func TestAGameOfManyRecipesResumesExactly(t *testing.T) {
 		if _, greatest := testutil.Difference(loaded.fight(), want); greatest != 0 || loaded.score != wantScore {
 			t.Errorf("%s differs by up to %v, and scores %d, want %d", name, greatest, loaded.score, wantScore)
 		}
+	}
+}
+
+func TestALevelEndsWithOnlyWhatIsKept(t *testing.T) {
+	g := newGame(t)
+	g.figure(heroArt, 20, 60)
+	g.fight()
+	endLevel(g.fx, g.sparks, g.blood)
+	if nodes, live := len(g.fx.Root().Children()), g.fx.Stats().Live; nodes != 2 || live != 0 || !g.sparks.Valid() || g.coins.Valid() {
+		t.Errorf("%d nodes and %d particles are left", nodes, live)
+	}
+}
+
+func TestLoadRefusesToLoseAnEmitterWithNoName(t *testing.T) {
+	s, path := newStage(t), filepath.Join(t.TempDir(), "quick.sbxstate")
+	torch := s.emitter(lightTorch(s.fx, 20, 45))
+	s.ok(save(s.fx, path))
+	if err := load(s.fx, path, &torch); err == nil || !torch.Valid() {
+		t.Errorf("the error is %v, and the torch is valid: %v", err, torch.Valid())
 	}
 }

@@ -254,7 +254,8 @@ func (h Node) Detach() {
 }
 
 // Remove destroys the node and all inside it, with their particles. To let
-// particles finish, use [Emitter.Stop]. Removing twice is harmless.
+// particles finish, use [Emitter.Stop]. Removing twice is harmless. The root cannot be
+// removed, so play what must end together in a container.
 func (h Node) Remove() {
 	if n := h.live(); n != nil && n != h.system.root {
 		n.destroy()

@@ -51,6 +51,7 @@ func (s *System) Load(state snapshot.State) error {
 	s.engine.ShareWorld()
 	s.adoptTimings(&saved.Choice)
 	s.setPixelArt(saved.PixelArt)
+	s.rejoinWatches()
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hibana-go/hibana/internal/effect/clone"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -29,6 +30,8 @@ type watch struct {
 	source EffectSource
 	effect *particles.Effect
 	wait   int // updates until the next look
+	// versions has what the source has given so far, to know it by in a loaded scene.
+	versions map[clone.Fingerprint]bool
 }
 
 // Watch loads an effect, and keeps it current. When the source changes, Update
@@ -38,8 +41,9 @@ type watch struct {
 // warnings are notices too.
 //
 // The source is asked once in 15 updates, whatever the time scale, until
-// [System.Release] is given the effect. A copy of the effect is not kept current, and
-// nor is the one in a loaded snapshot.
+// [System.Release] is given the effect. A copy of the effect is not kept current. An
+// emitter from [System.Load] is, from the next change on, if it plays what the source
+// has given at some time since Watch.
 func (s *System) Watch(source EffectSource) (*particles.Effect, error) {
 	if err := s.usable(); err != nil {
 		return nil, err
@@ -47,19 +51,19 @@ func (s *System) Watch(source EffectSource) (*particles.Effect, error) {
 	if source == nil {
 		return nil, &particles.FieldError{Field: "source", Reason: "is nil"}
 	}
-	effect, err := s.loadPlayable(source)
+	// The waits differ, so that many sources do not fall on one update.
+	w := &watch{source: source, effect: new(particles.Effect), wait: 1 + len(s.watches)%watchTicks, versions: map[clone.Fingerprint]bool{}}
+	effect, err := s.loadPlayable(w)
 	if err != nil {
 		return nil, err
 	}
-	// The waits differ, so that many sources do not fall on one update.
-	w := &watch{source: source, effect: new(particles.Effect), wait: 1 + len(s.watches)%watchTicks}
 	*w.effect, s.watches = *effect, append(s.watches, w)
 	return w.effect, nil
 }
 
-// loadPlayable returns a source's effect, unless an emitter would refuse it.
-func (s *System) loadPlayable(source EffectSource) (*particles.Effect, error) {
-	effect, warnings, err := source.Load()
+// loadPlayable returns the effect of a watch's source, unless an emitter would refuse it.
+func (s *System) loadPlayable(w *watch) (*particles.Effect, error) {
+	effect, warnings, err := w.source.Load()
 	if err == nil {
 		err = s.usable() // the source is the game's own code
 	}
@@ -71,6 +75,7 @@ func (s *System) loadPlayable(source EffectSource) (*particles.Effect, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.versions[trial.Effect.Contents()] = true
 	s.engine.Release(trial)
 	for _, warning := range warnings {
 		s.notify(warning)
@@ -86,6 +91,23 @@ func (s *System) watchOf(effect *particles.Effect) *watch {
 		}
 	}
 	return nil
+}
+
+// rejoinWatches follows a load. A snapshot does not say where an effect came from, so
+// emitters are matched to watches by what they play.
+func (s *System) rejoinWatches() {
+	if len(s.watches) == 0 {
+		return
+	}
+	for n := range s.root.subtree() {
+		if n.instance == nil {
+			continue
+		}
+		playing := n.instance.Effect.Contents()
+		if i := slices.IndexFunc(s.watches, func(w *watch) bool { return w.versions[playing] }); i >= 0 {
+			n.watch = s.watches[i]
+		}
+	}
 }
 
 func (s *System) unwatch(effects []*particles.Effect) {
@@ -107,7 +129,7 @@ func (s *System) reloadChanged() {
 }
 
 func (s *System) reload(w *watch) {
-	effect, err := s.loadPlayable(w.source)
+	effect, err := s.loadPlayable(w)
 	if err != nil {
 		s.notify(fmt.Errorf("%w: %w", ErrNotReloaded, err))
 		return

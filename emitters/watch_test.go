@@ -225,3 +225,22 @@ func TestWatchReportsWhatIsWrongAtTheStart(t *testing.T) {
 		t.Errorf("the size is %v, and the notices are %v", effect.Layers[0].Size, s.notices)
 	}
 }
+
+func TestALoadedEmitterOfAWatchedFileIsKeptCurrent(t *testing.T) {
+	s := newStudio(t, emitters.BackendCPU)
+	s.AddIn(s.Root(), 16, 16, s.watch("block.json"), nil)
+	s.Add(100, 0, particles.Layer{Rate: 1}).SetName("other")
+	s.settle()
+	saved, err := s.Save()
+	s.Must(err)
+	for _, size := range []int{12, 4} { // the second load is of a version that the file no longer has
+		s.Must(s.Load(saved))
+		s.settle()
+		s.shows("once loaded", 8, red)
+		s.save("block.json", blockEffect(size))
+		s.settle()
+		s.shows("after a change", size, red)
+	}
+	other, _ := s.Emitter("other")
+	fixture.Near(t, "the rate of another effect", other.Effect().Layers[0].Rate, 1, 0)
+}

@@ -73,7 +73,7 @@ func (l *loader) decode(n *document.Node, f *fields.Field, v reflect.Value) {
 		v.SetString(n.Literal())
 	case fields.Image:
 		if name := n.Literal(); name != "" {
-			*v.Addr().Interface().(*image.Image) = orNil(l.image(n, name))
+			*v.Addr().Interface().(*image.Image) = orNil(l.imageOrColor(n, name))
 		}
 	case fields.Optional:
 		v.Set(reflect.New(f.Elem.Type))

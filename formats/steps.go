@@ -3,8 +3,11 @@ package formats
 import "github.com/hibana-go/hibana/formats/internal/document"
 
 // stepsIn returns the list in a curve or a gradient that is written as {"steps": [...]},
-// and otherwise the node itself.
+// a list of one for a lone value, and otherwise the node itself.
 func stepsIn(n *document.Node) (list *document.Node, stepped bool) {
+	if n.Scalar() {
+		return &document.Node{Kind: document.List, Items: []*document.Node{n}}, false
+	}
 	if n.Kind != document.Object || !n.Has("steps") {
 		return n, false
 	}

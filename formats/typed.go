@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"image"
 	"math"
 	"reflect"
 	"regexp"
@@ -70,6 +71,18 @@ func (l *loader) decodeShort(n *document.Node, f *fields.Field, v reflect.Value)
 	}
 	return true
 }
+
+// imageOrColor reads an image. A colour, unless a file has that name, is one pixel.
+func (l *loader) imageOrColor(n *document.Node, name string) *image.NRGBA {
+	if _, err := l.find(name); !isNotFound(err) || !hexColor.MatchString(name) {
+		return l.image(n, name)
+	}
+	c := cssColor(n)
+	channel := func(v float64) uint8 { return uint8(math.Round(255 * v)) }
+	return &image.NRGBA{Pix: []byte{channel(c.R), channel(c.G), channel(c.B), channel(c.A)}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+}
+
+var hexColor = regexp.MustCompile(`^#([[:xdigit:]]{3}|[[:xdigit:]]{6}|[[:xdigit:]]{8})$`)
 
 func given(n *document.Node) *document.Node {
 	if !n.Present() {

@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"image/color"
 	"math"
 	"strings"
 	"testing"
@@ -73,4 +74,10 @@ func TestWhatIsSeldomMeantIsWarnedOf(t *testing.T) {
 		equal(t, "what is warned of in "+fields, got, want)
 	}
 	equal(t, "the direction", loadLayer(t, oneLayer(`"direction": -90`)).Direction, fixed(-90))
+}
+
+func TestALoneValueIsACurveAGradientOrASolidSprite(t *testing.T) {
+	l := loadLayer(t, oneLayer(`"color": "#00ff00", "sizeOverLife": 2, "sprite": "#f00"`))
+	equal(t, "the colour and the size", []any{l.Color.At(0.7), l.SizeOverLife.At(0.7)}, []any{particles.Hex(0x00ff00, 1), 2.0})
+	equal(t, "the sprite", []any{l.Sprite.Bounds().Dx(), l.Sprite.At(0, 0)}, []any{1, color.NRGBA{R: 255, A: 255}})
 }

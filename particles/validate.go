@@ -104,7 +104,10 @@ func checkStruct(f *fields.Field, v reflect.Value) error {
 }
 
 func checkImage(img image.Image) (err error) {
-	// A nil pointer in the interface, or a disposed image, panics when measured.
+	if v := reflect.ValueOf(img); v.Kind() == reflect.Pointer && v.IsNil() {
+		return invalid("", fmt.Sprintf("is a nil %T, which cannot be measured", img))
+	}
+	// A disposed image panics when measured.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = invalid("", fmt.Sprint("cannot be measured: ", cause))

@@ -44,7 +44,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"shape.innerRadius", "from 0 to 1", layer{Shape: particles.Shape{Radius: 1, InnerRadius: 2}}},
 		{"shape.image", "missing", layer{Shape: particles.Shape{Kind: particles.ShapeImage}}},
 		{"sprite", "cannot be measured", layer{Sprite: (*image.RGBA)(nil)}},
-		{"sprite", "2048", layer{Sprite: image.Opaque}},
+		{"sprite", "2048", layer{Sprite: image.Rect(0, 0, 2049, 1)}},
 		{"flipbook", "3 columns", layer{Sprite: sheet, Flipbook: particles.Flipbook{Columns: 3}}},
 		{"wind", "local", layer{Space: particles.SpaceLocal, Wind: 1}},
 		{"collision.report", "response", layer{Collision: particles.Collision{Report: true}}},

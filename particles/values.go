@@ -101,7 +101,7 @@ type Color struct {
 	A float64 `json:"a"`
 }
 
-// Hex returns the colour written as 0xRRGGBB, with the given opacity.
+// Hex returns the colour written as 0xRRGGBB, which has no alpha, with the given opacity.
 func Hex(rgb uint32, alpha float64) Color {
 	return Color{float64(rgb>>16&255) / 255, float64(rgb>>8&255) / 255, float64(rgb&255) / 255, alpha}
 }

@@ -83,6 +83,20 @@ func Compile(source *particles.Effect, atlases Atlases) (*Compiled, error) {
 	return compile(source, atlases, &atlas.Library{}, nil)
 }
 
+// Contents identifies the effect that was given. Images count by their pixels, for as long
+// as the library has those, so an effect from a snapshot matches the one that was saved.
+func (e *Compiled) Contents() clone.Fingerprint {
+	source := clone.Of(e.Source)
+	for i := range source.Layers {
+		for path, img := range fields.Images(&source.Layers[i]) {
+			if *img != nil {
+				*img = e.Layers[i].Images[path]
+			}
+		}
+	}
+	return clone.FingerprintOf(source)
+}
+
 // compile takes what it can from the earlier effects that were compiled with the library.
 func compile(source *particles.Effect, atlases Atlases, library *atlas.Library, earlier []*Compiled) (*Compiled, error) {
 	if err := source.Validate(); err != nil {

@@ -141,7 +141,7 @@ func (m schemaMaker) of(f *fields.Field) *schema {
 		if f.Type == reflect.TypeFor[particles.Curve]() || f.Type == reflect.TypeFor[particles.Gradient]() {
 			values := list(f.Elem.Fields[1])
 			steps := &schema{Type: "object", Required: []string{"steps"}, Additional: new(bool), Properties: map[string]*schema{"steps": values}}
-			return m.define(f, &schema{AnyOf: []*schema{list(f.Elem), values, steps}})
+			return m.define(f, &schema{AnyOf: []*schema{list(f.Elem), values, steps, values.Items}})
 		}
 		return list(f.Elem)
 	case fields.Struct:
