@@ -8,7 +8,10 @@ import (
 	"strings"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/backend"
+	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/testutil"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -92,17 +95,25 @@ func aStepAndADrawingAgreeWithTheCPUs(s *stage, seed uint64) {
 			return
 		}
 		r.copyTo(reference)
-		camera := r.lit(r.x, r.y, randomSide)
-		mean, _ := testutil.Difference(r.shoot(slate, camera), testutil.Picture(s.t, reference.System, testutil.Blank(randomSide, randomSide, slate), camera))
-		near(s.t, fmt.Sprint("the mean difference from the CPU's picture in frame ", frame), mean, 0, 1)
+		// Quads dither the sources of glow and light to 8 bits, and an overlay has no need to.
+		plain := r.camera(r.x, r.y, randomSide)
+		plain.DisableGlow = true
+		for i, camera := range []*emitters.DrawOptions{plain, r.lit(r.x, r.y, randomSide)} {
+			mean, _ := testutil.Difference(r.shoot(slate, camera), testutil.Picture(s.t, reference.System, testutil.Blank(randomSide, randomSide, slate), camera))
+			near(s.t, fmt.Sprintf("in frame %d, the mean difference from the CPU's picture %d", frame, i), mean, 0, [...]float64{1, 6}[i])
+		}
 
+		before := make([][]particles.Vec3, len(r.emitters))
+		for i, e := range r.emitters {
+			before[i] = originsOf(e)
+		}
 		r.steps(1, tick)
 		reference.steps(1, tick)
-		for _, e := range r.emitters {
+		for i, e := range r.emitters {
 			twin, _ := reference.Emitter(e.Name())
-			for layer := range e.Effect().Layers {
+			for layer, origin := range originsOf(e) {
 				got, want := r.read(e, layer), reference.read(twin, layer)
-				if count, example := strays(got, want); count > 1+len(want)/10 {
+				if count, example := strays(got, want, before[i][layer], origin); count > 1+len(want)/10 {
 					s.t.Errorf("in frame %d, %d of %d particles in layer %d of %s are not the CPU's, such as %s", frame, count, len(want), layer, e.Name(), example)
 				}
 				near(s.t, "births", must1(e.Pool(layer).Counts()).Emitted, must1(twin.Pool(layer).Counts()).Emitted, 0)
@@ -111,8 +122,18 @@ func aStepAndADrawingAgreeWithTheCPUs(s *stage, seed uint64) {
 	})
 }
 
+// originsOf is what each pool's float32 positions are measured from, so their rounding grows from there.
+func originsOf(e emitters.Emitter) (origins []particles.Vec3) {
+	for layer := range e.Effect().Layers {
+		var item backend.Item
+		probe.Instance(e).Item(layer, geom.Identity, 0, &item)
+		origins = append(origins, particles.Vec3{X: float64(item.View.Window.OriginX), Y: float64(item.View.Window.OriginY)})
+	}
+	return origins
+}
+
 // strays counts the particles that only one list has, or that are elsewhere in the other.
-func strays(got, want []particles.Particle) (count int, example string) {
+func strays(got, want []particles.Particle, originBefore, origin particles.Vec3) (count int, example string) {
 	unmatched := map[uint32]particles.Particle{}
 	for _, p := range want {
 		unmatched[p.Birth] = p
@@ -121,8 +142,7 @@ func strays(got, want []particles.Particle) (count int, example string) {
 	for _, p := range got {
 		twin, found := unmatched[p.Birth]
 		delete(unmatched, p.Birth)
-		// float32 rounds what is far from its pool's origin, and the first is likely to be near that.
-		room := 0.01 + 1e-6*length(p.Position, got[0].Position) + 1e-5*length(p.Velocity, particles.Vec3{})
+		room := 0.01 + 1e-6*(length(p.Position, origin)+length(originBefore, origin)) + 1e-5*length(p.Velocity, particles.Vec3{})
 		if !found || length(p.Position, twin.Position) > room || math.Abs(p.Age-twin.Age) > 1e-4 {
 			count, example = count+1, fmt.Sprintf("%+v, want %+v", p, twin)
 		}
