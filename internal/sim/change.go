@@ -174,6 +174,9 @@ func (in *Instance) rearrange(g *group, compiled *effect.Compiled, oldIndex []in
 		} else if before >= 0 && old.Layers[before].Rules.FrameMask != l.Rules.FrameMask {
 			all[i].moveFrames(p.Staged, old.Layers[before].Rules.FrameMask, l.Rules.FrameMask)
 		}
+		if l.Swarm != nil {
+			all[i].limitSpecies(p.Staged, l.Rules.Species)
+		}
 		in.retrack(i, all[i])
 	}
 	return in.writeAll(all)
@@ -187,5 +190,16 @@ func (c contents) clearLabels(staged []kernel.Staged) {
 	}
 	for i := range staged {
 		staged[i].Pose &^= kernel.PoseLabel
+	}
+}
+
+// limitSpecies makes the particles of a species that has gone the last of those that are left.
+func (c contents) limitSpecies(staged []kernel.Staged, species int32) {
+	limit := func(pose *int32) { *pose = *pose&^kernel.PoseLabel | min(*pose&kernel.PoseLabel, species-1) }
+	for i := range c.traits {
+		limit(&c.traits[i].Pose)
+	}
+	for i := range staged {
+		limit(&staged[i].Pose)
 	}
 }

@@ -53,8 +53,9 @@ func sameLayout(old, changed *effect.Compiled, oldIndex []int) bool {
 		if oldIndex[i] != i || l.Capacity != o.Capacity || l.Slots() != o.Slots() || l.Ribbon != o.Ribbon || l.Rules.FrameMask != o.Rules.FrameMask || renumbered(o, l) {
 			return false
 		}
-		// Only a swarm's particles can tell where other walls will leave them.
-		if l.Swarm != nil && (l.Swarm.Size != o.Swarm.Size || l.Swarm.Walls != o.Swarm.Walls) {
+		// Only a swarm's particles can tell where other walls will leave them, and some
+		// may be of a species that has gone.
+		if l.Swarm != nil && (l.Swarm.Size != o.Swarm.Size || l.Swarm.Walls != o.Swarm.Walls || l.Rules.Species < o.Rules.Species) {
 			return false
 		}
 	}

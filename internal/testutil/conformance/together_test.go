@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"bytes"
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -94,4 +95,18 @@ func TestParticlesKeepTheirTintsWhenTheShapeStopsGivingThem(t *testing.T) {
 		s.must(e.SetEffect(effectOf(layer)))
 		samePixels(t, "the particles", s.picture(16, 16, nil), want)
 	})
+}
+
+func TestASwarmThatLosesASpeciesHasNoneOfIt(t *testing.T) {
+	s, one, two := onCPU(t), newDice(1).swarm(), newDice(1).swarm()
+	two.Colors, two.Attraction = append(two.Colors, particles.Color{}), [][]float64{{0, 0}, {0, 0}}
+	two.MinRadius, two.MaxRadius = two.Attraction, two.Attraction
+	layer := particles.Layer{Space: particles.SpaceLocal, Bursts: burstOf(20), Swarm: two}
+	e := s.add(0, 0, layer)
+	s.steps(1, tick)
+	s.must(e.Pool(0).Emit(particles.Particle{Species: 1}))
+	layer.Swarm = one
+	s.must(e.SetEffect(effectOf(layer)))
+	s.steps(1, tick)
+	near(t, "particles of the one species", len(slices.DeleteFunc(s.read(e, 0), func(p particles.Particle) bool { return p.Species != 0 })), 21, 0)
 }
