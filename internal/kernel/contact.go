@@ -172,6 +172,9 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 			return withW(at.Add(withZ(displacement, 0)), lived), velocity, waypoint, impact, true
 		}
 	}
+	// Where shapes were before the step is not known, so for a particle with an age at birth,
+	// the step's motion is spread over all of its time.
+	tick := maxf(s.Dt, remaining)
 	left := lived
 	slides := false
 	displacement := Vec3{0, 0, 0}
@@ -188,8 +191,8 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 		if !slides {
 			displacement, flown = fly(p, pool.Scale, at.XY().Sub(pool.Centre), velocity, accel, Vec2{gain, 0}, drift, orbit, left)
 		}
-		ends := 1 - (remaining-lived)/s.Dt
-		begins := ends - left/s.Dt
+		ends := 1 - (remaining-lived)/tick
+		begins := ends - left/tick
 		fraction, number, reach := sweep(w, corner, at.XY(), displacement.XY(), Vec2{begins, ends}, radius, p.Mask)
 		tileFraction, tile, plane := sweepTiles(pool, w, at.XY(), displacement.XY(), radius, p.Mask)
 		if tileFraction <= fraction {
@@ -224,7 +227,7 @@ func collide(s *Step, p *Program, w *World, at, velocity, accel Vec3, gain float
 			outward, height := surfaceNear(w, number, plane, corner, contact, mix(begins, ends, fraction))
 			at = withZ(contact, at.Z+displacement.Z*fraction)
 			normal = withZ(outward, 0)
-			moving = withZ(surface.Scale(1/s.Dt), 0)
+			moving = withZ(surface.Scale(1/tick), 0)
 			if abs(w.Skin-height) > maxf(w.Skin, leastSkin)*skinSlack {
 				at = at.Add(normal.Scale(w.Skin - height))
 			}

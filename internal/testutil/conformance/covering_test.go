@@ -125,11 +125,11 @@ func (r *randomScene) margin(zoom float64) (pixels float64) {
 	return pixels + smoothing
 }
 
-// rounding is how much culling can change a channel. A haze that is culled no
-// longer parts the layers round it, which are then rounded to 8 bits together.
+// rounding is how much culling can change a channel. A haze or a gas that is culled
+// no longer parts the layers round it, which are then rounded to 8 bits together.
 func (r *randomScene) rounding() float64 {
 	for _, e := range r.emitters {
-		if slices.ContainsFunc(e.Effect().Layers, func(l particles.Layer) bool { return l.Distortion > 0 }) {
+		if slices.ContainsFunc(e.Effect().Layers, func(l particles.Layer) bool { return l.Distortion > 0 || l.Gas != nil }) {
 			return 2
 		}
 	}

@@ -110,3 +110,19 @@ func TestASwarmThatLosesASpeciesHasNoneOfIt(t *testing.T) {
 	s.steps(1, tick)
 	near(t, "particles of the one species", len(slices.DeleteFunc(s.read(e, 0), func(p particles.Particle) bool { return p.Species != 0 })), 21, 0)
 }
+
+// Traced back at its speed for the particle's half second, the wall would start behind it.
+func TestAParticleWithAStartAgeMeetsAMovingShapeWhereThatIs(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, s *stage) {
+		layer := salvo(0, 9, 500)
+		layer.StartAge, layer.Collision.Response = particles.Fixed(0.5), particles.ResponseStick
+		layer.Rate = 0.01 // so that the shapes are read
+		e := s.add(-200, 0, layer)
+		s.SetColliders(obstacles{outline(0, -20, 0, 20)})
+		s.steps(1, tick)
+		s.SetColliders(obstacles{outline(10, -20, 10, 20)})
+		s.must(e.Burst(1))
+		s.steps(1, tick)
+		s.nearXY("the particle", s.only(e).Position, 10, 0, 0.1)
+	})
+}

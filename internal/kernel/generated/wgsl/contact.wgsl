@@ -208,6 +208,9 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
             return collideResult(withW(at + withZ(displacement, 0.0), lived), velocity, waypoint, impact, true);
         }
     }
+    // Where shapes were before the step is not known, so for a particle with an age at birth,
+    // the step's motion is spread over all of its time.
+    let tick = max(frameFloat(s + stepDt), remaining);
     var left = lived;
     var slides = false;
     var displacement = vec3f(0.0, 0.0, 0.0);
@@ -226,8 +229,8 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
             displacement = result2.displacement;
             flown = result2.after;
         }
-        let ends = 1.0 - (remaining - lived) / frameFloat(s + stepDt);
-        let begins = ends - left / frameFloat(s + stepDt);
+        let ends = 1.0 - (remaining - lived) / tick;
+        let begins = ends - left / tick;
         let result3 = sweep(w, corner, at.xy, displacement.xy, vec2f(begins, ends), radius, programInt(p + programMask));
         var fraction = result3.first;
         var number = result3.number;
@@ -271,7 +274,7 @@ fn collide(s: i32, p: i32, w: i32, atIn: vec3f, velocityIn: vec3f, accel: vec3f,
             let height = result6.height;
             at = withZ(contact, at.z + displacement.z * fraction);
             normal = withZ(outward, 0.0);
-            moving = withZ(surface * (1.0 / frameFloat(s + stepDt)), 0.0);
+            moving = withZ(surface * (1.0 / tick), 0.0);
             if abs(worldFloat(w + worldSkin) - height) > max(worldFloat(w + worldSkin), leastSkin) * skinSlack {
                 at = at + normal * (worldFloat(w + worldSkin) - height);
             }
