@@ -3,6 +3,7 @@ package examples_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
@@ -49,10 +51,14 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// enough is the flags for a short run with plenty to see, where 40 ticks is not right.
-var enough = map[string]string{"fireworks": "-frames 100", "gas": "-frames 20 -cell 8", "life": "-frames 10 -n 600", "platformer": "-frames 130"}
+// usualFlags are for a short run with plenty to see.
+func usualFlags(name string) string {
+	return cmp.Or(map[string]string{
+		"fireworks": "-frames 100", "gas": "-frames 20 -cell 8", "life": "-frames 10 -n 600", "platformer": "-frames 275",
+	}[name], "-frames 40")
+}
 
-func eachExample(t *testing.T, test func(t *testing.T, name, flags string)) {
+func eachExample(t *testing.T, test func(t *testing.T, name string)) {
 	t.Helper()
 	sources, err := filepath.Glob(filepath.Join("*", "main.go"))
 	if err != nil || len(sources) == 0 {
@@ -63,13 +69,9 @@ func eachExample(t *testing.T, test func(t *testing.T, name, flags string)) {
 		if name == "web" { // serves the others to browsers
 			continue
 		}
-		flags, listed := enough[name]
-		if !listed {
-			flags = "-frames 40"
-		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, name, flags)
+			test(t, name)
 		})
 	}
 }
@@ -151,7 +153,8 @@ func TestWithNoDisplay(t *testing.T) {
 	if !quick(t).headless {
 		t.Skip("only on Linux can the display be taken away")
 	}
-	eachExample(t, func(t *testing.T, name, flags string) {
+	eachExample(t, func(t *testing.T, name string) {
+		flags := usualFlags(name)
 		r := quick(t).run(name, "-backend kage "+flags, name+".png")
 		if r.backend != "cpu" || !strings.Contains(r.output, "no display") || !strings.Contains(r.output, "Kage needs a display") {
 			t.Errorf("the output does not explain itself:\n%s", r.output)
@@ -174,9 +177,9 @@ func TestFramesAreExact(t *testing.T) {
 		t.Errorf("the film has %d frames, want 3", len(frames))
 	}
 	// 31 is one more than a window runs between two drawings.
-	shown := windowed(t).on(emitters.BackendCPU, "fire", "-frames 31")
+	inWindow := windowed(t).on(emitters.BackendCPU, "fire", "-frames 31")
 	off := func(flags string) float64 {
-		mean, _ := testutil.Difference(shown.picture, s.on(emitters.BackendCPU, "fire", flags).picture)
+		mean, _ := testutil.Difference(inWindow.picture, s.on(emitters.BackendCPU, "fire", flags).picture)
 		return mean
 	}
 	if before, at, after := off("-frames 30"), off("-frames 31"), off("-frames 32"); at > 1 || at >= min(before, after) {
@@ -198,7 +201,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 	for flags, cause := range map[string]string{
 		"-backend vulkan":                    "auto, webgpu, kage, cpu",
 		"-frames -1":                         "cannot be negative",
-		"-seed x":                            "-seed",
+		"-seed x":                            `-seed is "x", but must be a whole number`,
 		"stray":                              `"stray"`,
 		"-frames 1 -without gravity":         `"gravity" is not one of`,
 		"-frames 1 -screenshot absent/a.png": "absent",
@@ -225,32 +228,39 @@ func TestEachFeatureShows(t *testing.T) {
 	}
 }
 
-func TestResumeIsExact(t *testing.T) {
-	t.Parallel()
-	resume := func(s shell, backend emitters.Backend, name string) {
-		s.on(backend, name, "-frames 100 -save half.sbxs")
-		// Another seed shows that nothing comes from the new process.
-		resumed := s.on(backend, name, "-frames 100 -load half.sbxs -seed 9")
-		if unbroken := s.on(backend, name, "-frames 200"); !resumed.same(unbroken) || resumed.live != unbroken.live {
-			mean, greatest := testutil.Difference(resumed.picture, unbroken.picture)
-			s.t.Errorf("%s resumed with %s live, want %s; pixels differ by a mean of %g, and up to %g", name, resumed.live, unbroken.live, mean, greatest)
-		}
+var (
+	shownMutex sync.Mutex
+	shownRuns  = map[string]*shownRun{}
+)
+
+type shownRun struct {
+	sync.Mutex
+	result
+}
+
+// shown is an example's usual run in a window. Several tests look at it, and it is made
+// once, since each process that opens a software GPU compiles its shaders again.
+func shown(t *testing.T, backend emitters.Backend, name string) result {
+	t.Helper()
+	key := name + " " + backend.String()
+	shownMutex.Lock()
+	run := cmp.Or(shownRuns[key], &shownRun{})
+	shownRuns[key] = run
+	shownMutex.Unlock()
+
+	run.Lock()
+	defer run.Unlock()
+	if run.picture == nil {
+		run.result = windowed(t).on(backend, name, usualFlags(name))
 	}
-	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) { resume(windowed(t), backend, "fire") })
-	t.Run("smoke", func(t *testing.T) {
-		s := quick(t)
-		resume(s, emitters.BackendCPU, "smoke")
-		if output, err := s.try("fire", "-backend cpu -frames 1 -load half.sbxs"); err == nil || !strings.Contains(output, "another example's") {
-			t.Errorf("fire took the smoke's scene: %v\n%s", err, output)
-		}
-	})
+	return run.result
 }
 
 func TestBackendsAgree(t *testing.T) {
-	eachExample(t, func(t *testing.T, name, flags string) {
+	eachExample(t, func(t *testing.T, name string) {
 		var earlier []result
 		testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
-			r := windowed(t).on(backend, name, flags)
+			r := shown(t, backend, name)
 			for _, other := range earlier {
 				mean, _ := testutil.Difference(r.picture, other.picture)
 				mean *= 4.0 / 3 // alpha is always opaque

@@ -21,11 +21,11 @@ func (r result) reported(t *testing.T, name string) int {
 	return number
 }
 
-// By this tick the first enemy's coins are all in, the bank is dug, and the second enemy still stands.
+// By tick 275 the first enemy's coins are all in, the bank is dug, and the second enemy still stands.
 func TestThePlatformerKeepsItsPaletteAndCountsEveryCoin(t *testing.T) {
 	t.Parallel()
 	testutil.EachBackend(t, func(t *testing.T, backend emitters.Backend) {
-		r := windowed(t).on(backend, "platformer", "-frames 275")
+		r := shown(t, backend, "platformer")
 		colors := map[color.RGBA]bool{}
 		for y := range r.picture.Rect.Dy() {
 			for x := range r.picture.Rect.Dx() {

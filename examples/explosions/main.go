@@ -3,11 +3,11 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/particles"
@@ -27,10 +27,11 @@ func setup(d *demo.Demo) error {
 	plain.Layers = plain.Layers[1:]
 	random := rand.New(rand.NewPCG(d.Seed, 0))
 	perSecond, zoom := d.Count(90, 240), 0.42
+	var pan particles.Vec2 // how far the player has moved the camera, in the world
 
 	d.Tick = func() error {
 		sin, cos := math.Sincos(float64(d.Ticks) / 900)
-		d.View.GeoM = demo.LookAt(worldSide/4*cos, worldSide/4*sin, zoom)
+		d.View.GeoM = demo.LookAt(worldSide/4*cos+pan.X, worldSide/4*sin+pan.Y, zoom)
 		for range (d.Ticks+1)*perSecond/60 - d.Ticks*perSecond/60 {
 			boom, err := d.FX.Play(plain, worldSide*(random.Float64()-0.5), worldSide*(random.Float64()-0.5))
 			if err != nil {
@@ -44,16 +45,20 @@ func setup(d *demo.Demo) error {
 		return nil
 	}
 
-	d.Help = "Click: explode   Wheel: zoom   B: bounds"
-	d.Add(demo.Hooks{Input: func() (err error) {
-		zoom = demo.Wheel(zoom)
-		d.View.ShowBounds = d.View.ShowBounds != inpututil.IsKeyJustPressed(ebiten.KeyB)
-		if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-			x, y := d.Cursor()
-			_, err = d.FX.Play(loud, x, y)
-		}
+	tapped := 0
+	d.On(demo.Tap, "explode", func(p demo.Pointer) error {
+		tapped++
+		_, err := d.FX.Play(loud, p.X, p.Y)
 		return err
-	}})
+	})
+	d.On(demo.Drag, "pan", func(p demo.Pointer) error {
+		const farthest = worldSide / 4 // which keeps the camera in the world
+		pan.X, pan.Y = min(max(pan.X-p.Moved.X/zoom, -farthest), farthest), min(max(pan.Y-p.Moved.Y/zoom, -farthest), farthest)
+		return nil
+	})
+	d.OnZoom(&zoom)
+	d.SwitchVar("bounds", ebiten.KeyB, &d.View.ShowBounds)
+	d.Add(demo.Hooks{Report: func() string { return fmt.Sprintf("tapped=%d pan=%.0f zoom=%.2f", tapped, pan.X, zoom) }})
 
 	ground := demo.Paint(tileSide, tileSide, groundAt)
 	d.Behind = func(c *demo.Canvas) { c.Tile(ground, d.View.GeoM) }

@@ -69,10 +69,10 @@ func setup(d *demo.Demo) error {
 	if err != nil {
 		return err
 	}
-	stage.Night = !*day
+	stage.SetNight(!*day)
 
 	d.Behind = func(c *demo.Canvas) {
-		if d.View.Lighting = &daylight; stage.Night {
+		if d.View.Lighting = &daylight; stage.Night() {
 			d.View.Lighting = &moonlight
 		}
 		x, y := stage.Emitter().Position()

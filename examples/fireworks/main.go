@@ -3,12 +3,12 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/particles"
@@ -43,14 +43,13 @@ func setup(d *demo.Demo) error {
 		return launch(demo.Width * (0.12 + 0.76*math.Mod(0.3+math.Phi*float64(launched), 1)))
 	}
 
-	d.Help = "Click: launch"
-	d.Add(demo.Hooks{Input: func() error {
-		if !inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-			return nil
-		}
-		x, _ := d.Cursor()
-		return launch(x)
-	}})
+	tapped := 0
+	d.On(demo.Tap, "launch a shell", func(p demo.Pointer) error {
+		tapped++
+		return launch(p.X)
+	})
+	d.Button("launch", ebiten.KeySpace, func() error { return launch(demo.Width * (0.1 + 0.8*random.Float64())) })
+	d.Add(demo.Hooks{Report: func() string { return fmt.Sprintf("tapped=%d", tapped) }})
 
 	d.Behind = demo.Backdrop(demo.Paint(demo.Width, demo.Height, skyAt))
 	d.InFront = demo.Backdrop(demo.Paint(demo.Width, demo.Height, townAt))

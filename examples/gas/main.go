@@ -3,14 +3,12 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/hibana-go/hibana/examples/internal/demo"
 	"github.com/hibana-go/hibana/examples/internal/saves"
@@ -55,23 +53,23 @@ func setup(d *demo.Demo) error {
 		}
 		return nil
 	}})
-	fireball := feeding(presets.Fireball())
-	d.Help = "Drag: ghost   Right click: fireball   D: door   F: fan"
-	d.Add(demo.Hooks{Input: func() (err error) {
-		x, y := d.Cursor()
-		if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) && !panel.Hovered() {
-			err = h.drag(x, y)
-		}
-		if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight) {
-			_, err = d.FX.Play(fireball, x, y)
-		}
-		if inpututil.IsKeyJustPressed(ebiten.KeyD) {
-			h.door.SetVisible(!h.door.Visible())
-		}
-		if inpututil.IsKeyJustPressed(ebiten.KeyF) {
-			err = cmp.Or(err, h.setFan(!h.fanRuns()))
-		}
+	fireball, thrown := feeding(presets.Fireball()), 0
+	ignite := func(x, y float64) error {
+		thrown++
+		_, err := d.FX.Play(fireball, x, y)
 		return err
+	}
+	d.On(demo.Drag, "move the ghost", func(p demo.Pointer) error { return h.drag(p.X, p.Y) })
+	d.On(demo.RightClick, "throw a fireball", func(p demo.Pointer) error { return ignite(p.X, p.Y) })
+	d.Button("fireball", ebiten.KeySpace, func() error { return ignite((partition+right)/2, floor-70) })
+	d.Switch("door shut", ebiten.KeyD, func() bool { return h.door.Visible() }, func(shut bool) error {
+		h.door.SetVisible(shut)
+		return nil
+	})
+	d.Switch("fan", ebiten.KeyF, h.fanRuns, h.setFan)
+	d.Add(demo.Hooks{Report: func() string {
+		x, _ := h.ghost.Position()
+		return fmt.Sprintf("x=%.0f fireballs=%d", x, thrown)
 	}})
 	d.Tick = func() error { return h.move(float64(panel.Ticks()) / 60) }
 	d.Behind, d.InFront = newScenery(h)

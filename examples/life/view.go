@@ -19,16 +19,24 @@ const (
 	distance = 3.2
 )
 
-// frame puts the whole world in view.
-func (l *life) frame() error {
-	l.size, l.zoom, l.pan = l.swarm.Effect().Layers[0].Swarm.Size, 1, particles.Vec2{}
-	return l.aim()
+func (l *life) drag(p demo.Pointer) error {
+	l.pan.X, l.pan.Y = l.pan.X+p.Moved.X, l.pan.Y+p.Moved.Y
+	return nil
+}
+
+// zoomAt keeps what is under the pointer where it is.
+func (l *life) zoomAt(p demo.Pointer) error {
+	zoom := min(max(l.zoom*p.Zoom, 0.5), 64)
+	x, y := p.InPicture.X-demo.Width/2, p.InPicture.Y-demo.Height/2
+	l.pan.X, l.pan.Y, l.zoom = x+(l.pan.X-x)*zoom/l.zoom, y+(l.pan.Y-y)*zoom/l.zoom, zoom
+	return nil
 }
 
 // aim places the camera.
 func (l *life) aim() error {
 	scale := min(demo.Width/l.size.X, demo.Height/l.size.Y)
-	if *deep {
+	l.View.Perspective = 0
+	if l.deep() {
 		radius := math.Sqrt(l.size.X*l.size.X+l.size.Y*l.size.Y+l.size.Z*l.size.Z) / 2
 		scale, l.View.Perspective = 0.49*demo.Height/radius, distance*radius
 		l.yaw = firstYaw + yawPerTick*float64(l.Ticks)
@@ -40,7 +48,7 @@ func (l *life) aim() error {
 	l.View.GeoM.Reset()
 	l.View.GeoM.Scale(scale, scale)
 	l.View.GeoM.Translate(demo.Width/2+l.pan.X, demo.Height/2+l.pan.Y)
-	if *deep {
+	if l.deep() {
 		return nil
 	}
 	// From afar the cores are under a pixel wide, and would fade into the floor.
@@ -51,7 +59,7 @@ func (l *life) aim() error {
 // project is where a point of the world is in the picture.
 func (l *life) project(x, y, z float64) particles.Vec2 {
 	nearness := 1.0
-	if *deep {
+	if l.deep() {
 		sin, cos := math.Sincos(l.yaw)
 		x, z = cos*x+sin*z, cos*z-sin*x
 		sin, cos = math.Sincos(pitch)
@@ -69,7 +77,7 @@ func (l *life) drawWorld(c *demo.Canvas) {
 		return l.project(side(0)*l.size.X, side(1)*l.size.Y, side(2)*l.size.Z)
 	}
 	floor := color.RGBA{7, 9, 20, 255}
-	if !*deep {
+	if !l.deep() {
 		c.Polygon([]particles.Vec2{corner(0), corner(1), corner(3), corner(2)}, floor, ebiten.GeoM{})
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/examples/internal/demo"
@@ -33,10 +34,16 @@ func newWorld(count int, deep bool, seed uint64) *particles.Effect {
 	}
 	deal(swarm, seed)
 	setForceAndWalls(swarm)
-	return &particles.Effect{Name: "life", Layers: []particles.Layer{{
+	return withLooks(&particles.Effect{Layers: []particles.Layer{{
 		Capacity: count, Bursts: []particles.Burst{{Count: count}}, Space: particles.SpaceLocal, Swarm: swarm,
-		Sprite: glow(), Size: particles.Fixed(18), Blend: particles.BlendAdditive,
-	}}}
+	}}})
+}
+
+// withLooks makes a world's particles glow.
+func withLooks(world *particles.Effect) *particles.Effect {
+	l := &world.Layers[0]
+	world.Name, l.Sprite, l.Size, l.Blend = "life", glow(), particles.Fixed(18), particles.BlendAdditive
+	return world
 }
 
 // setForceAndWalls sets what a file does not hold. This example's own worlds,
@@ -84,11 +91,11 @@ func deal(swarm *particles.Swarm, seed uint64) {
 }
 
 // glow is a bright core in a faint halo, so that crowds shine.
-func glow() *image.RGBA {
+var glow = sync.OnceValue(func() *image.RGBA {
 	const side = 64
 	return demo.Paint(side, side, func(x, y float64) particles.Color {
 		radius := math.Hypot(x-side/2, y-side/2) / (side / 2)
 		core, halo := min(max((0.22-radius)/0.08, 0), 1), math.Pow(max(1-radius, 0), 2)
 		return particles.Hex(0xffffff, 0.7*core+0.16*halo)
 	})
-}
+})

@@ -4,7 +4,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -48,7 +50,7 @@ func setup(d *demo.Demo) error {
 		d.View.GeoM = g.camera()
 		return err
 	}
-	d.Help = "Left, Right: run   Up: jump   Space: strike or dig"
+	input := addControls(d, g)
 	d.Add(demo.Hooks{
 		Input: func() error {
 			if c := input(); c != (controls{}) || player != nil {
@@ -56,7 +58,9 @@ func setup(d *demo.Demo) error {
 			}
 			return nil
 		},
-		Report: func() string { return fmt.Sprintf("dropped=%d collected=%d dug=%d", g.dropped, g.collected, g.dug) },
+		Report: func() string {
+			return fmt.Sprintf("dropped=%d collected=%d dug=%d x=%.0f y=%.0f", g.dropped, g.collected, g.dug, g.hero.x, g.hero.y)
+		},
 	})
 	art := newArt()
 	d.Behind = func(c *demo.Canvas) { art.drawWorld(c, g) }
@@ -64,13 +68,20 @@ func setup(d *demo.Demo) error {
 	return nil
 }
 
-func input() (c controls) {
-	if ebiten.IsKeyPressed(ebiten.KeyLeft) {
-		c.run--
+// addControls returns a function that reads them, once a tick.
+func addControls(d *demo.Demo, g *game) func() controls {
+	run := d.Axis("left", ebiten.KeyArrowLeft, "right", ebiten.KeyArrowRight)
+	jump, attack := d.Hold("jump", ebiten.KeyArrowUp), d.Hold("strike or dig", ebiten.KeySpace)
+	var toPointer float64 // the way that a drag asks for in this tick
+	d.On(demo.Drag, "run", func(p demo.Pointer) error {
+		if away := p.X - g.hero.x; math.Abs(away) > tileSide/2 {
+			toPointer = math.Copysign(1, away)
+		}
+		return nil
+	})
+	return func() controls {
+		c := controls{run: cmp.Or(run(), toPointer), jump: jump(), attack: attack()}
+		toPointer = 0
+		return c
 	}
-	if ebiten.IsKeyPressed(ebiten.KeyRight) {
-		c.run++
-	}
-	c.jump, c.attack = ebiten.IsKeyPressed(ebiten.KeyUp), ebiten.IsKeyPressed(ebiten.KeySpace)
-	return c
 }

@@ -25,7 +25,6 @@ type level struct {
 	sails              [2]*resolv.ConvexPolygon
 	boulders           []*resolv.Circle
 	lamps              []*lamp
-	cursor             *resolv.Vector
 	carried            bool // the player has taken the umbrella
 }
 
@@ -84,13 +83,8 @@ func (l *level) move(seconds float64) {
 	}
 }
 
-// holdUmbrella has the umbrella follow the cursor, once that has moved.
-func (l *level) holdUmbrella(x, y float64) {
-	at := resolv.Vector{X: x, Y: y}
-	if l.cursor == nil {
-		l.cursor = &resolv.Vector{X: x, Y: y}
-	}
-	if l.carried = l.carried || at != *l.cursor; l.carried {
-		l.umbrella.MoveVec(at.Sub(l.umbrella.Position()).Scale(0.25))
-	}
+// carryUmbrella moves the umbrella some of the way to a place, and ends its own drifting.
+func (l *level) carryUmbrella(x, y float64) {
+	l.carried = true
+	l.umbrella.MoveVec(resolv.Vector{X: x, Y: y}.Sub(l.umbrella.Position()).Scale(0.25))
 }

@@ -27,13 +27,20 @@ func setup(d *demo.Demo) error {
 	}
 	sky, err := d.FX.Play(effect, 0, 0)
 
-	d.Help = "Mouse: umbrella   Left, Right: wind"
+	d.On(demo.Point, "carry the umbrella", func(p demo.Pointer) error {
+		level.carryUmbrella(p.X, p.Y)
+		return nil
+	})
+	blowing := d.Axis("wind left", ebiten.KeyArrowLeft, "wind right", ebiten.KeyArrowRight)
 	d.Status = func() string { return fmt.Sprintf("wind %+.0f px/s", wind.Velocity.X) }
-	d.Add(demo.Hooks{Input: func() error {
-		level.holdUmbrella(d.Cursor())
-		wind.Velocity.X = steered(wind.Velocity.X)
-		return d.FX.SetWind(wind)
-	}})
+	d.Add(demo.Hooks{
+		Input: func() error {
+			const change, strongest = 6, 450 // px/s
+			wind.Velocity.X = min(max(wind.Velocity.X+change*blowing(), -strongest), strongest)
+			return d.FX.SetWind(wind)
+		},
+		Report: func() string { return fmt.Sprintf("x=%.0f wind=%.0f", level.umbrella.Position().X, wind.Velocity.X) },
+	})
 	d.Tick = func() error {
 		level.move(float64(d.Ticks) / 60)
 		for _, hit := range d.FX.Hits() {
@@ -70,16 +77,4 @@ func downpour(heaviness float64) *particles.Effect {
 		Color: particles.Fade(particles.Hex(0xcfe2fa, 0.8), particles.Hex(0xb4cdee, 0.7), particles.Hex(0x9ab6dc, 0)),
 	})
 	return effect
-}
-
-// steered is a wind, in px/s, as the arrow keys change it in one tick.
-func steered(wind float64) float64 {
-	const change, strongest = 6, 450
-	if ebiten.IsKeyPressed(ebiten.KeyArrowLeft) {
-		wind -= change
-	}
-	if ebiten.IsKeyPressed(ebiten.KeyArrowRight) {
-		wind += change
-	}
-	return max(-strongest, min(wind, strongest))
 }

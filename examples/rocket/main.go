@@ -3,6 +3,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 
@@ -31,9 +32,8 @@ func main() { demo.Main("rocket", setup) }
 
 func setup(d *demo.Demo) (err error) {
 	f := &flight{demo: d, angle: -0.9, zoom: 1, speed: 420, sky: demo.Paint(demo.Width, demo.Height, skyAt), stars: demo.Paint(512, 512, starAt)}
-	d.Help = "Left, Right: steer   Up: boost   Wheel: zoom"
 	d.Tick, d.Behind, d.InFront = f.tick, f.drawSky, f.drawRocket
-	d.Add(demo.Hooks{Input: f.input})
+	f.addControls()
 
 	exhaust := presets.Exhaust()
 	exhaust.Layers[len(exhaust.Layers)-1].Rate = float64(d.Count(40, 200)) // sparks
@@ -44,15 +44,25 @@ func setup(d *demo.Demo) (err error) {
 	return cmp.Or(err, f.jet.SetRotation(f.angle))
 }
 
-func (f *flight) input() error {
-	f.steering, f.boosting, f.zoom = 0, ebiten.IsKeyPressed(ebiten.KeyArrowUp), demo.Wheel(f.zoom)
-	if ebiten.IsKeyPressed(ebiten.KeyArrowLeft) {
-		f.steering -= 3
-	}
-	if ebiten.IsKeyPressed(ebiten.KeyArrowRight) {
-		f.steering += 3
-	}
-	return nil
+func (f *flight) addControls() {
+	const turnRate = 3 // rad/s
+	d := f.demo
+	turning := d.Axis("turn left", ebiten.KeyArrowLeft, "turn right", ebiten.KeyArrowRight)
+	boosting := d.Hold("boost", ebiten.KeyArrowUp)
+	var toPointer float64 // the turn that a drag asks for in this tick, from -1 to 1
+	d.On(demo.Drag, "steer", func(p demo.Pointer) error {
+		offCourse := math.Remainder(math.Atan2(p.Y-f.at.Y, p.X-f.at.X)-f.angle, 2*math.Pi)
+		toPointer = min(max(3*offCourse, -1), 1)
+		return nil
+	})
+	d.OnZoom(&f.zoom)
+	d.Add(demo.Hooks{
+		Input: func() error {
+			f.steering, f.boosting, toPointer = turnRate*cmp.Or(turning(), toPointer), boosting(), 0
+			return nil
+		},
+		Report: func() string { return fmt.Sprintf("steering=%.2f speed=%.0f zoom=%.2f", f.steering, f.speed, f.zoom) },
+	})
 }
 
 func (f *flight) tick() error {

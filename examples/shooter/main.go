@@ -33,16 +33,16 @@ func setup(d *demo.Demo) error {
 		}
 		return g.update(autopilot(g.ticks))
 	}
-	d.Help = "Arrows or drag: fly   Space: beam   Z: lightning"
+	input := addControls(d)
 	d.Add(demo.Hooks{
 		Input: func() error {
-			if c, pressed := input(d, g.ship); pressed || player != nil {
+			if c, pressed := input(g.ship); pressed || player != nil {
 				player = &c
 			}
 			return nil
 		},
 		Report: func() string {
-			return fmt.Sprintf("bullets=%d dropped=%d collected=%d", g.flying(), g.dropped, g.collected)
+			return fmt.Sprintf("bullets=%d dropped=%d collected=%d x=%.0f beam=%t", g.flying(), g.dropped, g.collected, g.ship.X, player != nil && player.beam)
 		},
 	})
 	d.Behind = scenery(g)
@@ -56,24 +56,21 @@ func autopilot(ticks int) controls {
 	return controls{towardX: 150 + 40*math.Sin(0.9*t), towardY: 270 + 130*math.Sin(0.7*t), beam: ticks%240 >= 140, lightning: ticks%80 < 28}
 }
 
-// input says too whether anything is pressed.
-func input(d *demo.Demo, ship particles.Vec2) (c controls, pressed bool) {
-	axis := func(less, more ebiten.Key) (pixels float64) {
-		if ebiten.IsKeyPressed(less) {
-			pixels -= shipSpeed
+// addControls returns a function that reads them, once a tick. It says too whether any is in use.
+func addControls(d *demo.Demo) func(ship particles.Vec2) (c controls, pressed bool) {
+	across := d.Axis("left", ebiten.KeyArrowLeft, "right", ebiten.KeyArrowRight)
+	down := d.Axis("up", ebiten.KeyArrowUp, "down", ebiten.KeyArrowDown)
+	beam, lightning := d.Hold("beam", ebiten.KeySpace), d.Hold("lightning", ebiten.KeyZ)
+	var drag *demo.Pointer
+	d.On(demo.Drag, "fly", func(p demo.Pointer) error {
+		drag = &p
+		return nil
+	})
+	return func(ship particles.Vec2) (c controls, pressed bool) {
+		c = controls{towardX: ship.X + shipSpeed*across(), towardY: ship.Y + shipSpeed*down(), beam: beam(), lightning: lightning()}
+		if drag != nil {
+			c.towardX, c.towardY, drag = drag.X, drag.Y, nil
 		}
-		if ebiten.IsKeyPressed(more) {
-			pixels += shipSpeed
-		}
-		return pixels
+		return c, c != controls{towardX: ship.X, towardY: ship.Y}
 	}
-	still := controls{towardX: ship.X, towardY: ship.Y}
-	c = controls{
-		towardX: ship.X + axis(ebiten.KeyLeft, ebiten.KeyRight), towardY: ship.Y + axis(ebiten.KeyUp, ebiten.KeyDown),
-		beam: ebiten.IsKeyPressed(ebiten.KeySpace), lightning: ebiten.IsKeyPressed(ebiten.KeyZ),
-	}
-	if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {
-		c.towardX, c.towardY = d.Cursor()
-	}
-	return c, c != still
 }

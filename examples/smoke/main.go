@@ -43,9 +43,9 @@ func setup(d *demo.Demo) error {
 	if err != nil {
 		return err
 	}
-	stage.Night = *night
+	stage.SetNight(*night)
 
-	d.Behind = func(c *demo.Canvas) { ruins.drawBehind(c, stage.Night) }
+	d.Behind = func(c *demo.Canvas) { ruins.drawBehind(c, stage.Night()) }
 	d.InFront = func(c *demo.Canvas) {
 		x, y := stage.Emitter().Position()
 		ruins.drawBrazier(c, x, y)

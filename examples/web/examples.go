@@ -21,16 +21,32 @@ import (
 
 const folder = "github.com/hibana-go/hibana/examples/"
 
-type example struct {
-	Name, About string
-	// Options are the example's own flags, of those that suit a page.
+// A sourcePackage is an example, or a package that the examples share.
+type sourcePackage struct {
+	Name string
+	// About is the package's comment.
+	About string
+	// Path is the package's folder in the module.
+	Path string
+	// Files begin with the one that has the package's comment.
+	Files []sourceFile
+	// Shared are the packages of examples/internal that it imports.
+	Shared []*sourcePackage
+	// Options are the package's own flags, of those that suit a page.
 	Options []option
+
+	dir string
+}
+
+type sourceFile struct {
+	Name string
+	Text []byte
 }
 
 // option is a flag that is either a switch or a number.
 type option struct {
-	Name, Usage string
-	Switch      bool
+	Name, Usage, Default string
+	Switch               bool
 }
 
 func goTool(ctx context.Context, args ...string) ([]byte, error) {
@@ -45,11 +61,13 @@ func goTool(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 // discover finds the programs beside this one.
-func discover(ctx context.Context) (examples []example, err error) {
-	listing, err := goTool(ctx, "list", "-json=ImportPath,Name,Dir,GoFiles,Imports", folder+"...")
+func discover(ctx context.Context) (examples []*sourcePackage, err error) {
+	// With -deps, a package is listed after those that it imports.
+	listing, err := goTool(ctx, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,Imports", folder+"...")
 	if err != nil {
 		return nil, err
 	}
+	found := map[string]*sourcePackage{}
 	for packages := json.NewDecoder(bytes.NewReader(listing)); packages.More(); {
 		var listed struct {
 			ImportPath, Name, Dir string
@@ -58,17 +76,26 @@ func discover(ctx context.Context) (examples []example, err error) {
 		if err := packages.Decode(&listed); err != nil {
 			return nil, err
 		}
-		// Only those built on package demo take the common flags.
-		if listed.Name != "main" || !slices.Contains(listed.Imports, folder+"internal/demo") {
+		within, ours := strings.CutPrefix(listed.ImportPath, folder)
+		if !ours {
 			continue
 		}
-		e := example{Name: path.Base(listed.ImportPath)}
+		p := &sourcePackage{Name: path.Base(within), Path: "examples/" + within, dir: listed.Dir}
 		for _, file := range listed.GoFiles {
-			if err := e.read(filepath.Join(listed.Dir, file)); err != nil {
+			if err := p.read(file); err != nil {
 				return nil, err
 			}
 		}
-		examples = append(examples, e)
+		for _, imported := range listed.Imports {
+			if shared := found[imported]; shared != nil {
+				p.Shared = append(p.Shared, shared)
+			}
+		}
+		found[listed.ImportPath] = p
+		// Only those built on package demo take the common flags.
+		if listed.Name == "main" && slices.Contains(listed.Imports, folder+"internal/demo") {
+			examples = append(examples, p)
+		}
 	}
 	if len(examples) == 0 {
 		return nil, errors.New("there are no examples here: run this inside Hibana's module")
@@ -76,13 +103,21 @@ func discover(ctx context.Context) (examples []example, err error) {
 	return examples, nil
 }
 
-// read takes the package's comment and flags from one of its files.
-func (e *example) read(path string) error {
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+// read takes one of the package's files, and the comment and the flags in it.
+func (p *sourcePackage) read(name string) error {
+	text, err := os.ReadFile(filepath.Join(p.dir, name))
 	if err != nil {
 		return err
 	}
-	e.About += file.Doc.Text()
+	file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.dir, name), text, parser.ParseComments)
+	if err != nil {
+		return err
+	}
+	at := len(p.Files)
+	if file.Doc != nil {
+		p.About, at = file.Doc.Text(), 0
+	}
+	p.Files = slices.Insert(p.Files, at, sourceFile{name, text})
 	for node := range ast.Preorder(file) {
 		call, ok := node.(*ast.CallExpr)
 		if !ok || len(call.Args) != 3 {
@@ -90,7 +125,8 @@ func (e *example) read(path string) error {
 		}
 		kind, name := types.ExprString(call.Fun), literal(call.Args[0])
 		if name != "" && slices.Contains([]string{"flag.Bool", "flag.Int", "flag.Float64"}, kind) {
-			e.Options = append(e.Options, option{Name: name, Usage: literal(call.Args[2]), Switch: kind == "flag.Bool"})
+			usage := strings.ReplaceAll(literal(call.Args[2]), "`", "")
+			p.Options = append(p.Options, option{Name: name, Usage: usage, Default: types.ExprString(call.Args[1]), Switch: kind == "flag.Bool"})
 		}
 	}
 	return nil
@@ -102,25 +138,4 @@ func literal(expression ast.Expr) (text string) {
 		text, _ = strconv.Unquote(basic.Value)
 	}
 	return text
-}
-
-// build fills a directory with a file named for each example, and the script
-// that starts them.
-func build(ctx context.Context, examples []example, dir string) error {
-	args := []string{"build", "-buildvcs=false", "-o", dir + string(filepath.Separator)}
-	for _, e := range examples {
-		args = append(args, folder+e.Name)
-	}
-	if _, err := goTool(ctx, args...); err != nil {
-		return err
-	}
-	root, err := goTool(ctx, "env", "GOROOT")
-	if err != nil {
-		return err
-	}
-	glue, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "wasm_exec.js"), glue, 0o600)
 }

@@ -20,18 +20,17 @@ import (
 
 var firefox = flag.Bool("firefox", false, "run the fire scene in Firefox, which needs a display")
 
-// reporter frames an example's player. Once the example has ended or failed, it
-// posts what that printed and drew.
+// reporter frames a scene's page. Once the example has ended or failed, it posts what
+// that printed and drew.
 const reporter = `<!DOCTYPE html>
-<iframe src=%q width=960 height=540></iframe>
-<pre id="output"></pre>
+<iframe src=%q width=640 height=480></iframe>
 <script>
 const timer = setInterval(() => {
-  const status = frames[0].document.getElementById("status");
-  const printed = output.textContent + (status?.hidden === false ? status.textContent : "");
-  if (/ticks=.*\n|has stopped|could not start/.test(printed)) {
+  const text = id => frames[0].document.getElementById(id)?.textContent ?? "";
+  const printed = text("output") + text("notice");
+  if (/ticks=.*\n|cannot run/.test(printed)) {
     clearInterval(timer);
-    fetch("/report", {method: "POST", body: new URLSearchParams({printed, picture: frames[0].hibanaScreenshot ?? ""})});
+    fetch("/report", {method: "POST", body: new URLSearchParams({printed, picture: frames[0][0]?.hibanaScreenshot ?? ""})});
   }
 }, 100);
 </script>`
@@ -40,20 +39,16 @@ func TestFireInFirefox(t *testing.T) {
 	if !*firefox {
 		t.Skip("scripts/check-firefox runs this")
 	}
-	examples, dir := discovered(t, "fire"), t.TempDir()
-	if err := build(t.Context(), examples, dir); err != nil {
-		t.Fatal(err)
-	}
-	want := oracle(t, "fire")
+	want, _ := desktopFire(t, "-frames="+ticks)
 	for backend, lastLine := range map[string]string{
 		"auto": "backend=kage .* runs_on=cpu", "kage": "backend=kage .* runs_on=kage", "webgpu": "backend=webgpu .* runs_on=webgpu",
 	} {
 		t.Run(backend, func(t *testing.T) {
 			type report struct{ printed, picture string }
 			reports, mux := make(chan report, 1), http.NewServeMux()
-			mux.Handle("/", newGallery(examples, dir))
+			mux.Handle("/", fileServer(builtSite()))
 			mux.HandleFunc("/reporter", func(w http.ResponseWriter, _ *http.Request) {
-				_, _ = fmt.Fprintf(w, reporter, "/fire/player?backend="+backend+"&frames="+ticks)
+				_, _ = fmt.Fprintf(w, reporter, "/fire/?backend="+backend+"&frames="+ticks)
 			})
 			mux.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
 				reports <- report{r.FormValue("printed"), r.FormValue("picture")}

@@ -3,143 +3,141 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
-	"image"
-	"image/draw"
-	"image/png"
-	"math"
+	"context"
+	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
-	"time"
 
 	"github.com/hibana-go/hibana/internal/editor"
-	"github.com/hibana-go/hibana/internal/testutil"
-	"github.com/hibana-go/hibana/internal/testutil/browser"
 )
 
-func discovered(t *testing.T, names ...string) []example {
-	t.Helper()
-	examples, err := discover(t.Context())
+func must[T any](value T, err error) T {
 	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var (
+	discovered = sync.OnceValue(func() []*sourcePackage { return must(discover(context.Background())) })
+	// builtSite has the scenes, which are linked once for all the tests, and no editor.
+	builtSite = sync.OnceValue(func() editor.Site {
+		return newSite(discovered(), must(buildScenes(context.Background(), discovered())), nil)
+	})
+)
+
+// serveStatic writes a site, and returns its address in a folder of a plain file server.
+func serveStatic(t *testing.T, site editor.Site) string {
+	t.Helper()
+	root := t.TempDir()
+	if err := site.Write(filepath.Join(root, "some", "folder")); err != nil {
 		t.Fatal(err)
 	}
-	examples = slices.DeleteFunc(examples, func(e example) bool { return !slices.Contains(names, e.Name) })
-	if len(examples) != len(names) {
-		t.Fatalf("of %v, only %v were found", names, examples)
-	}
-	return examples
+	server := httptest.NewServer(http.FileServer(http.Dir(root)))
+	t.Cleanup(server.Close)
+	return server.URL + "/some/folder/"
+}
+
+// serveLive returns the address of a site that is served as the command serves it.
+func serveLive(t *testing.T, site editor.Site) string {
+	server := httptest.NewServer(fileServer(site))
+	t.Cleanup(server.Close)
+	return server.URL + "/"
+}
+
+// get follows redirects, and returns where they led.
+func get(t *testing.T, address string) (status int, body string, at *url.URL) {
+	t.Helper()
+	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))))
+	defer func() { _ = response.Body.Close() }()
+	return response.StatusCode, string(must(io.ReadAll(response.Body))), response.Request.URL
 }
 
 func TestPages(t *testing.T) {
-	gallery := withEditor(newGallery(discovered(t, "fire", "life"), t.TempDir()), editor.NewSite(t.TempDir()))
-	const markup = `"'></script><b>`
-	escaped := url.QueryEscape(markup)
+	root := serveLive(t, newSite(discovered(), program{}, editor.NewSite(t.TempDir())))
 	for _, c := range []struct {
 		path         string
 		status       int
 		want, refuse string
 	}{
-		{"/", http.StatusOK, "Fire burns", `name="n"`},
-		{"/life/?n=500&backend=kage", http.StatusOK, `src="/life/player?backend=kage&n=500&"`, `value="auto" checked`},
-		{"/life/?3d=true", http.StatusOK, `name="3d" value="true" checked`, `name="day"`},
-		{"/life/player?n=500&save=file", http.StatusOK, `{"n":"500"}`, "save"},
-		{"/life/?seed=" + escaped + "&n=" + escaped + "&backend=" + escaped, http.StatusOK, "&lt;b&gt;", "<b>"},
-		{"/life/player?seed=" + escaped, http.StatusOK, `\u003cb\u003e`, "<b>"},
-		{"/", http.StatusOK, `href="/editor/"`, "main.js"},
-		{"/editor/", http.StatusOK, "main.js", "Fire burns"},
-		{"/editor/session.json", http.StatusOK, `"value": null`, "folder"},
-		{"/web/", http.StatusNotFound, `no example called "web"`, "<html"},
+		{"", http.StatusOK, "Hibana is a Go library", "<iframe"},
+		{"", http.StatusOK, "The <b>backend</b> is", "<form"},
+		{"", http.StatusOK, "The <b>seed</b> is", "<form"},
+		{"", http.StatusOK, `href="editor/"`, "main.js"},
+		{"fire/", http.StatusOK, "Fire burns", `name="n"`},
+		{"life", http.StatusOK, `name="n"`, `name="cell"`},
+		{"life/player", http.StatusOK, `data-flags="backend seed frames 3d n"`, "save"},
+		{"life/?seed=" + url.QueryEscape(`"'></script><u>`), http.StatusOK, `name="seed"`, "<u>"},
+		{"editor/", http.StatusOK, "main.js", "Fire burns"},
+		{"editor/session.json", http.StatusOK, `"value": null`, "folder"},
+		{"web/", http.StatusNotFound, `nothing called "web"`, "<html"},
 	} {
-		response := httptest.NewRecorder()
-		gallery.ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), http.MethodGet, c.path, nil))
-		if body := response.Body.String(); response.Code != c.status || !strings.Contains(body, c.want) || strings.Contains(body, c.refuse) {
-			t.Errorf("%s gave %d, want %d with %s and without %s\n%s", c.path, response.Code, c.status, c.want, c.refuse, body)
+		if status, body, _ := get(t, root+c.path); status != c.status || !strings.Contains(body, c.want) || strings.Contains(body, c.refuse) {
+			t.Errorf("/%s gave %d, want %d with %s and without %s\n%s", c.path, status, c.status, c.want, c.refuse, body)
+		}
+	}
+	if _, _, at := get(t, root+"life/player?n=500"); at.RequestURI() != "/life/player/?n=500" {
+		t.Errorf("an address with no last slash led to %s", at)
+	}
+}
+
+func TestStaticFilesAreWhatIsServedAndEveryLinkLeadsToOne(t *testing.T) {
+	site := newSite(discovered(), program{}, editor.Site{"index.html": func() ([]byte, error) { return nil, nil }})
+	static, live := serveStatic(t, site), serveLive(t, site)
+	links := regexp.MustCompile(`(?:href|src)="([^"#]+)"`)
+	found := []string{""}
+	for i := 0; i < len(found); i++ {
+		status, body, at := get(t, static+found[i])
+		if _, served, _ := get(t, live+found[i]); status != http.StatusOK || body != served {
+			t.Errorf("/%s gave %d, or is not served as it is written", found[i], status)
+		}
+		for _, link := range links.FindAllStringSubmatch(body, -1) {
+			within, inside := strings.CutPrefix(must(at.Parse(link[1])).String(), static)
+			if !inside && link[1] != "data:," {
+				t.Errorf("/%s links to %s, outside the site's folder", found[i], link[1])
+			} else if inside && !slices.Contains(found, within) {
+				found = append(found, within)
+			}
+		}
+	}
+	for _, name := range tour {
+		for _, want := range []string{name + "/", "source/" + name + "/", "pictures/" + name + ".jpg", "source/demo/", "editor/"} {
+			if !slices.Contains(found, want) {
+				t.Errorf("no link leads to %s", want)
+			}
 		}
 	}
 }
 
-// ticks is enough for a picture of either example, since both are prewarmed.
-const ticks = "3"
-
-// oracle is an example's picture from the CPU, with no browser and no display.
-func oracle(t *testing.T, name string) *image.RGBA {
-	t.Helper()
-	file := filepath.Join(t.TempDir(), "oracle.png")
-	cmd := exec.CommandContext(t.Context(), "go", "run", folder+name, "-backend=cpu", "-frames="+ticks, "-screenshot="+file)
-	cmd.Env = append(os.Environ(), "DISPLAY=", "HIBANA_BACKEND=")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	picture, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return rgba(picture)
-}
-
-func rgba(img image.Image) *image.RGBA {
-	picture := image.NewRGBA(img.Bounds())
-	draw.Draw(picture, picture.Rect, img, image.Point{}, draw.Src)
-	return picture
-}
-
-// printed waits until the example has printed a match for a pattern, and returns all that it has.
-func printed(page *browser.Page, pattern string) string {
-	return browser.Eval[string](page, fmt.Sprintf(`new Promise(resolve => setInterval(() => {
-		const text = output.textContent;
-		if (new RegExp(%q).test(text)) resolve(text);
-	}, 100))`, pattern))
-}
-
-func TestExamplesInChromium(t *testing.T) {
-	browser.Need(t)
-	examples, dir := discovered(t, "fire", "smoke"), t.TempDir()
-	if err := build(t.Context(), examples, dir); err != nil {
-		t.Fatal(err)
-	}
-	server := httptest.NewServer(newGallery(examples, dir))
-	defer server.Close()
-
-	// The direct route needs the one kind of browser, and the other has only the late.
-	for name, gpu := range map[string]browser.GPU{"fire": browser.WebGPUCanvas, "smoke": browser.WebGPUCompute} {
-		t.Run(name, func(t *testing.T) {
-			want := oracle(t, name)
-			page := browser.Visit(t, server.URL+"/"+name+"/player?backend=webgpu&frames="+ticks, &browser.Options{
-				GPU: gpu, Width: want.Rect.Dx(), Height: want.Rect.Dy(), Reloads: gpu == browser.WebGPUCompute, Timeout: 15 * time.Minute,
-			})
-			if output := printed(page, "ticks=.*\n|"+name+": |panic"); !strings.HasPrefix(output, "backend=webgpu ") {
-				t.Fatalf("the example printed %q", output)
-			}
-			// The late route's layer may still be on its way.
-			mean := math.Inf(1)
-			for start := time.Now(); mean >= 0.5; {
-				if time.Since(start) > 4*time.Minute {
-					t.Fatalf("the page is off the CPU's picture by %.3f/255 a channel", mean)
-				}
-				mean, _ = testutil.Difference(rgba(page.Screenshot()), want)
-			}
-			t.Logf("off by %.3f/255 a channel", mean)
-			if errors := page.Console().Errors; len(errors) > 0 {
-				t.Errorf("the console has errors: %q", errors)
-			}
-		})
-	}
-	t.Run("a missing backend is explained", func(t *testing.T) {
-		page := browser.Visit(t, server.URL+"/fire/?backend=webgpu", &browser.Options{GPU: browser.NoAdapter})
-		if output := printed(page, "\n"); !strings.Contains(output, "no adapter") {
-			t.Errorf("the example printed %q", output)
+func TestSourceIsShownWholeAndAsText(t *testing.T) {
+	hostile := &sourcePackage{Name: "hostile", Files: []sourceFile{{"main.go", []byte("package main\r\n// </pre><script>\r\nvar s = `<u>&amp;\r\n` + \"</span>\"\r\nvar b = 1 <x> 2\r\n")}}}
+	examples := append([]*sourcePackage{hostile}, discovered()...)
+	site := newSite(examples, program{}, nil)
+	listing, styles := regexp.MustCompile(`(?s)<pre[^>]*>(.*?)</pre>`), regexp.MustCompile(`</?span[^>]*>`)
+	for _, e := range examples {
+		shown := listing.FindAllStringSubmatch(string(must(site[path.Join("source", e.Name, "index.html")]())), -1)
+		if len(shown) != len(e.Files) {
+			t.Fatalf("%s shows %d of its %d files", e.Name, len(shown), len(e.Files))
 		}
-	})
+		for i, file := range e.Files {
+			want := file.Text
+			if e != hostile {
+				want = must(os.ReadFile(filepath.Join("..", e.Name, file.Name)))
+			}
+			text := styles.ReplaceAllString(shown[i][1], "")
+			if strings.Contains(text, "<") || html.UnescapeString(text) != strings.ReplaceAll(string(want), "\r", "") {
+				t.Errorf("%s/%s is shown as:\n%s", e.Name, file.Name, text)
+			}
+		}
+	}
 }

@@ -1,5 +1,5 @@
-// Package demo is what the examples share: their flags, their window, and the
-// run that needs no display.
+// Package demo is what the examples share: their flags, their window, their
+// controls, and the run that needs no display.
 //
 // An example declares any flags of its own with package flag, and calls [Main]
 // with a function that fills in a [Demo].
@@ -13,7 +13,6 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -25,11 +24,6 @@ const (
 	Width  = 960
 	Height = 540
 )
-
-// defaultFrames is the ticks run for a picture when -frames is not given.
-const defaultFrames = 180
-
-const backendVariable = "HIBANA_BACKEND"
 
 // A Demo is a running example. Its functions may all be left nil.
 type Demo struct {
@@ -45,8 +39,6 @@ type Demo struct {
 	// the player, the clock or the backend's name.
 	Interactive bool
 
-	// Help names the keys, at the foot of the window.
-	Help string
 	// Status is added to the stats line.
 	Status func() string
 	// View is how the particles are drawn. Its GeoM is the camera.
@@ -57,6 +49,12 @@ type Demo struct {
 	Tick func() error
 	// Behind and InFront draw the scenery, with or without a display.
 	Behind, InFront func(*Canvas)
+
+	controls []*Control
+	gestures []gestureHandler
+	pointer  pointer
+	message  message
+	paused   bool
 
 	hooks   []Hooks
 	backend emitters.Backend
@@ -71,13 +69,14 @@ type Demo struct {
 type Hooks struct {
 	// Start runs once, after the setup and before the first tick.
 	Start func() error
-	// Input runs before each Tick, if the demo is interactive.
+	// Input runs before each Tick, after the controls and gestures have acted, if the
+	// demo is interactive.
 	Input func() error
-	// Overlay draws over everything, if the demo is interactive.
-	Overlay func(screen *ebiten.Image)
+	// Poll is like Input, but also runs while the demo is paused.
+	Poll func() error
 	// Finish runs after the last tick of a run for a picture.
 	Finish func() error
-	// Report returns more key=value pairs for the last line.
+	// Report returns more key=value pairs for the last line, and for the gallery's page.
 	Report func() string
 }
 
@@ -99,43 +98,21 @@ func (d *Demo) Count(modest, most int) int {
 // once FX is ready, and inside the game if there is a display.
 func Main(name string, setup func(*Demo) error) {
 	d := &Demo{Name: name, setup: setup}
-	err := d.parseFlags()
-	if err == nil {
-		err = d.run()
-	}
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
-		os.Exit(1)
-	}
-}
-
-func (d *Demo) parseFlags() error {
-	flag.TextVar(&d.backend, "backend", emitters.BackendAuto, "`name` of the backend: auto, webgpu, kage or cpu")
-	flag.Uint64Var(&d.Seed, "seed", 1, "seed of all randomness")
-	flag.IntVar(&d.frames, "frames", defaultFrames, "run this many ticks, save the last one's picture, and exit")
-	flag.StringVar(&d.file, "screenshot", d.Name+".png", "PNG `file` for that picture")
-	flag.StringVar(&d.film, "film", "", "also save each tick's picture in this `folder`, as 0001.png and so on")
-	flag.Parse()
-	d.Interactive = true
-	flag.Visit(func(f *flag.Flag) {
-		d.Interactive = d.Interactive && f.Name != "frames" && f.Name != "screenshot" && f.Name != "film"
-	})
-	switch {
-	case flag.NArg() > 0:
-		return fmt.Errorf("%q is not a flag; -help lists them", flag.Arg(0))
-	case d.frames < 0:
-		return fmt.Errorf("-frames is %d, but cannot be negative", d.frames)
-	case d.file == "":
-		return errors.New("-screenshot needs the name of a file")
-	}
-	if name := os.Getenv(backendVariable); strings.TrimSpace(name) != "" {
-		if err := d.backend.UnmarshalText([]byte(name)); err != nil {
-			return fmt.Errorf("%s: %w", backendVariable, err)
+	exitOn := func(err error, code int) {
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+			os.Exit(code)
 		}
 	}
-	d.forced = d.backend != emitters.BackendAuto
-	// The variable would overrule the move from Kage to the CPU where there is no display.
-	return os.Unsetenv(backendVariable)
+	d.declareFlags()
+	err := parse(flag.CommandLine, os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		flag.Usage()
+		return
+	}
+	exitOn(err, 2) // as package flag does
+	exitOn(d.applyFlags(), 1)
+	exitOn(d.run(), 1)
 }
 
 func (d *Demo) run() error {
@@ -214,7 +191,9 @@ func (d *Demo) start() error {
 	if err := d.setup(d); err != nil {
 		return err
 	}
-	return d.each(func(h Hooks) func() error { return h.Start })
+	err := d.each(func(h Hooks) func() error { return h.Start })
+	d.SwitchVar("pause", ebiten.KeyP, &d.paused)
+	return err
 }
 
 // each calls one of every set of hooks, until one fails.
@@ -274,13 +253,17 @@ func (d *Demo) finish(picture *image.RGBA) error {
 	if err := cmp.Or(d.each(func(h Hooks) func() error { return h.Finish }), savePicture(d.file, picture)); err != nil {
 		return err
 	}
-	stats := d.FX.Stats()
+	fmt.Println(d.report(d.FX.Stats()))
+	return nil
+}
+
+// report is the state of the run, as key=value pairs.
+func (d *Demo) report(stats emitters.Stats) string {
 	line := fmt.Sprintf("backend=%s live=%d pools=%d cpu_pools=%d ticks=%d runs_on=%s", stats.Backend, stats.Live, stats.Pools, stats.CPUPools, d.Ticks, runsOn(stats))
 	for _, hooks := range d.hooks {
 		if hooks.Report != nil {
 			line += " " + hooks.Report()
 		}
 	}
-	fmt.Println(line)
-	return nil
+	return line
 }

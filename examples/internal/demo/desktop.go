@@ -25,3 +25,5 @@ func savePicture(file string, picture image.Image) error {
 	}
 	return os.WriteFile(file, encoded.Bytes(), 0o644)
 }
+
+func galleryPage(*Demo) frontend { return nil }

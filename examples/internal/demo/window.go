@@ -1,14 +1,11 @@
 package demo
 
 import (
+	"cmp"
 	"fmt"
 	"image"
-	"image/color"
-	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
-	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/hibana-go/hibana/emitters"
 )
@@ -16,16 +13,27 @@ import (
 const (
 	// ticksPerUpdate speeds up a run for a picture.
 	ticksPerUpdate = 30
-	// statsInterval is in ticks. Counting the live waits for the GPU.
+	// statsInterval is in updates. Counting the live waits for the GPU.
 	statsInterval = 15
 )
+
+// A frontend shows the controls, and takes the player's input.
+type frontend interface {
+	// input returns what has happened since the last call.
+	input() []event
+	// show takes the stats line and the report, whenever they or the controls may have changed.
+	show(status, report string)
+	draw(screen *ebiten.Image)
+}
 
 // window is the demo as an Ebitengine game.
 type window struct {
 	demo     *Demo
 	opened   bool
 	canvas   Canvas
-	stats    string
+	frontend frontend // nil until the demo is interactive
+	updates  int      // since then
+	stats    emitters.Stats
 	settled  int // frames drawn since the last tick of a run for a picture
 	finished bool
 	failure  error
@@ -55,13 +63,40 @@ func (w *window) update() error {
 	if !d.Interactive {
 		return w.fastForward()
 	}
-	if err := d.each(func(h Hooks) func() error { return h.Input }); err != nil {
+	return w.interact()
+}
+
+// interact is Update while there is a player.
+func (w *window) interact() error {
+	d := w.demo
+	if w.frontend == nil {
+		if w.frontend = galleryPage(d); w.frontend == nil {
+			w.frontend = newHUD(d)
+		}
+	}
+	if d.message.updates--; d.message.updates <= 0 {
+		d.message = message{}
+	}
+	events, told := w.frontend.input(), d.message
+	if err := cmp.Or(d.handle(events), d.each(func(h Hooks) func() error { return h.Poll })); err != nil {
 		return err
 	}
-	if d.Ticks%statsInterval == 0 {
-		w.stats = statsLine(d)
+	if !d.paused {
+		if err := d.each(func(h Hooks) func() error { return h.Input }); err != nil {
+			return err
+		}
+		if err := d.advance(1); err != nil {
+			return err
+		}
 	}
-	return d.advance(1)
+	due := w.updates%statsInterval == 0
+	if w.updates++; due {
+		w.stats = d.FX.Stats()
+	}
+	if due || len(events) > 0 || d.message != told {
+		w.frontend.show(statusLine(d, w.stats), d.report(w.stats))
+	}
+	return nil
 }
 
 // fastForward is Update in a run for a picture.
@@ -81,6 +116,9 @@ func (w *window) fastForward() error {
 	}
 	w.canvas.screen.ReadPixels(picture.Pix)
 	w.finished = true
+	if galleryPage(d) != nil { // where the player can save the scene, or let it go on
+		d.Interactive, d.paused = true, true
+	}
 	if err := d.finish(picture); err != nil || staysOpen {
 		return err
 	}
@@ -94,22 +132,10 @@ func (w *window) Draw(screen *ebiten.Image) {
 	}
 	w.canvas.screen = screen
 	_ = d.draw(&w.canvas) // on a screen, failures come as notices
-	if !d.Interactive {
-		if d.Ticks == d.frames && !w.finished && !particlesAreLate(d.FX) {
-			w.settled++
-		}
-		return
-	}
-	status := w.stats
-	if d.Status != nil {
-		status += "  " + d.Status()
-	}
-	caption(screen, status, 0)
-	caption(screen, d.Help, Height-textHeight(d.Help))
-	for _, hooks := range d.hooks {
-		if hooks.Overlay != nil {
-			hooks.Overlay(screen)
-		}
+	if w.frontend != nil {
+		w.frontend.draw(screen)
+	} else if d.Ticks == d.frames && !w.finished && !particlesAreLate(d.FX) {
+		w.settled++
 	}
 }
 
@@ -127,33 +153,13 @@ func runsOn(stats emitters.Stats) string {
 	return stats.Backend.String() + "+" + emitters.BackendCPU.String()
 }
 
-func statsLine(d *Demo) string {
-	stats := d.FX.Stats()
+func statusLine(d *Demo, stats emitters.Stats) string {
 	line := fmt.Sprintf("on %s  %d live  %d pools (%d on the CPU)  %.0f fps", runsOn(stats), stats.Live, stats.Pools, stats.CPUPools, ebiten.ActualFPS())
 	if stats.GPUTime > 0 {
 		line += fmt.Sprintf("  step %.2f ms", stats.GPUTime.Seconds()*1000)
 	}
+	if d.Status != nil {
+		line += "  " + d.Status()
+	}
 	return line
-}
-
-// The cell of Ebitengine's debug font, and the margin round a caption, in pixels.
-const (
-	letterWidth  = 6
-	letterHeight = 16
-	margin       = 4
-)
-
-func textHeight(text string) int { return (strings.Count(text, "\n")+1)*letterHeight + margin }
-
-// caption writes text on a shade, so that it reads on any backdrop.
-func caption(screen *ebiten.Image, text string, top int) {
-	if text == "" {
-		return
-	}
-	longest := 0
-	for line := range strings.Lines(text) {
-		longest = max(longest, len(line))
-	}
-	vector.FillRect(screen, 0, float32(top), float32(longest*letterWidth+3*margin), float32(textHeight(text)), color.RGBA{A: 140}, false)
-	ebitenutil.DebugPrintAt(screen, text, margin, top+margin/2)
 }

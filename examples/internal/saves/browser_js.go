@@ -47,7 +47,7 @@ func (p *Panel) choose() {
 	var closed js.Func
 	closed = js.FuncOf(func(js.Value, []js.Value) any {
 		if file := picker.Get("files").Index(0); file.Truthy() {
-			go p.receive(file.Get("name").String(), func() (io.ReadCloser, error) { return open(file) })
+			p.receiveFile(file)
 		}
 		picker.Call("remove")
 		closed.Release()
@@ -57,6 +57,18 @@ func (p *Panel) choose() {
 	picker.Set("oncancel", closed)
 	document.Get("body").Call("append", picker)
 	picker.Call("click")
+}
+
+// takeFilesFromPage lets the gallery's page hand over a File that was picked or dropped on it.
+func (p *Panel) takeFilesFromPage() {
+	js.Global().Set("hibanaLoad", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		p.receiveFile(args[0])
+		return nil
+	}))
+}
+
+func (p *Panel) receiveFile(file js.Value) {
+	go p.receive(file.Get("name").String(), func() (io.ReadCloser, error) { return open(file) })
 }
 
 // open waits for a File's contents.
@@ -69,7 +81,8 @@ func open(file js.Value) (io.ReadCloser, error) {
 	defer settled.Release()
 	file.Call("arrayBuffer").Call("then", settled, settled)
 	result := <-results
-	if !result.InstanceOf(js.Global().Get("ArrayBuffer")) {
+	// A file from the page is of another window, whose ArrayBuffer is another class.
+	if result.Get("byteLength").IsUndefined() {
 		return nil, errors.New(result.Call("toString").String())
 	}
 	data := make([]byte, result.Get("byteLength").Int())

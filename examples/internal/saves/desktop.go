@@ -16,3 +16,5 @@ func (p *Panel) choose() {
 	path := p.loadFrom
 	go p.receive(path, func() (io.ReadCloser, error) { return os.Open(path) })
 }
+
+func (*Panel) takeFilesFromPage() {}

@@ -1,4 +1,4 @@
-// Package saves gives an example snapshots: a Save / Load panel, drag and drop,
+// Package saves gives an example snapshots: Save and Load buttons, drag and drop,
 // and the flags -save and -load, which importing it declares.
 package saves
 
@@ -39,7 +39,6 @@ type Panel struct {
 	// arrivals are dropped and picked files, which are read in the background.
 	arrivals    chan arrival
 	ticksBefore int
-	message     message
 }
 
 type arrival struct {
@@ -48,12 +47,12 @@ type arrival struct {
 	err   error
 }
 
-// Add gives a demo the panel, from its setup. options may be nil.
+// Add gives a demo the buttons, from its setup. options may be nil.
 func Add(d *demo.Demo, options *Options) *Panel {
 	p := &Panel{demo: d, options: *cmp.Or(options, &Options{}), arrivals: make(chan arrival)}
 	p.saveTo = cmp.Or(*saveFlag, d.Name+".sbxstate")
 	p.loadFrom = cmp.Or(*loadFlag, p.saveTo)
-	d.Add(demo.Hooks{Start: p.start, Input: p.input, Overlay: p.draw, Finish: p.finish})
+	d.Add(demo.Hooks{Start: p.start, Poll: p.poll, Finish: p.finish})
 	return p
 }
 
@@ -65,6 +64,8 @@ func (p *Panel) Ticks() int { return p.ticksBefore + p.demo.Ticks }
 const ticksName = "tick %d"
 
 func (p *Panel) start() error {
+	p.addButtons() // only now, so that they follow the example's own
+	p.takeFilesFromPage()
 	if *loadFlag == "" {
 		return nil
 	}
@@ -137,14 +138,23 @@ func (p *Panel) loaded() error {
 	return p.options.Loaded()
 }
 
-func (p *Panel) input() error {
-	p.message.ticksLeft--
-	switch {
-	case pressed(saveButton):
-		p.report("Saved "+p.saveTo, "Not saved", p.save())
-	case pressed(loadButton):
+func (p *Panel) addButtons() {
+	p.demo.Button("save", ebiten.KeyS, func() error {
+		if err := p.save(); err != nil {
+			p.demo.Tell("Not saved", err)
+		} else {
+			p.demo.Tell("Saved "+p.saveTo, nil)
+		}
+		return nil
+	})
+	p.demo.AddControl(demo.Control{Label: "load", Key: ebiten.KeyL, PicksFile: true, Press: func() error {
 		p.choose()
-	}
+		return nil
+	}})
+}
+
+// poll loads a file that has arrived.
+func (p *Panel) poll() error {
 	if dropped := ebiten.DroppedFiles(); dropped != nil {
 		go p.receiveDropped(dropped)
 	}
@@ -153,7 +163,11 @@ func (p *Panel) input() error {
 		if a.err == nil {
 			a.err = p.load(a.state)
 		}
-		p.report("Loaded "+a.name, "Could not load "+a.name, a.err)
+		if a.err != nil {
+			p.demo.Tell("Could not load "+a.name, a.err)
+		} else {
+			p.demo.Tell("Loaded "+a.name, nil)
+		}
 	default:
 	}
 	return nil

@@ -51,6 +51,7 @@ func (p *Page) Drag(selector string, dx, dy float64) {
 
 // The keys that have no letter, as Type takes them.
 const (
+	Tab        = "\t"
 	Enter      = "\r"
 	Escape     = "\u001b"
 	ArrowRight = "\u0303"

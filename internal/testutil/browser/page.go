@@ -103,23 +103,43 @@ func Visit(t testing.TB, url string, options *Options) *Page {
 			p.hear(message)
 		}
 	}()
-	viewport := chromedp.EmulateViewport(int64(cmp.Or(o.Width, 640)), int64(cmp.Or(o.Height, 480)))
-	p.check("loading the page", chromedp.Do(ctx, viewport, chromedp.Navigate(url)))
+	p.Emulate(cmp.Or(o.Width, 640), cmp.Or(o.Height, 480), false)
+	p.Navigate(url)
 	if o.Reloads {
-		p.awaitReload()
+		p.AwaitPage(`performance.getEntriesByType("navigation")[0].type == "reload"`)
 	}
 	return p
 }
 
-func (p *Page) awaitReload() {
+// Emulate sets the viewport's size. With touch the browser is a phone's, which has no mouse.
+func (p *Page) Emulate(width, height int, touch bool) {
 	p.t.Helper()
-	const reloaded = `document.readyState == "complete" && performance.getEntriesByType("navigation")[0].type == "reload"`
+	var options []chromedp.EmulateViewportOption
+	if touch {
+		options = append(options, chromedp.EmulateMobile, chromedp.EmulateTouch)
+	}
+	p.check("setting the viewport", chromedp.Do(p.ctx, chromedp.EmulateViewport(int64(width), int64(height), options...)))
+}
+
+// Lend has the page fail a subtest, and not the test that opened it, until the subtest
+// ends. Subtests that run one at a time can so share a browser.
+func (p *Page) Lend(t testing.TB) {
+	owner := p.t
+	p.t = t
+	t.Cleanup(func() { p.t = owner })
+}
+
+// AwaitPage waits out a navigation that the page makes itself, until a page has loaded for which
+// a JavaScript expression is true.
+func (p *Page) AwaitPage(condition string) {
+	p.t.Helper()
+	loaded := fmt.Sprintf(`document.readyState == "complete" && Boolean(%s)`, condition)
 	for {
 		// Evaluating fails while the page is going.
-		if done, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](reloaded)); done && err == nil {
+		if done, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](loaded)); done && err == nil {
 			return
 		}
-		p.check("waiting for the page to reload", p.ctx.Err())
+		p.check("waiting for a page where "+condition, p.ctx.Err())
 		time.Sleep(100 * time.Millisecond)
 	}
 }
