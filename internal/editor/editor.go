@@ -60,7 +60,7 @@ func (s Site) Write(dir string) error {
 // contentTypes are given here because Windows' registry may say otherwise.
 var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript",
-	".json": "application/json", ".wasm": "application/wasm", ".png": "image/png",
+	".json": "application/json", ".wasm": "application/wasm", ".png": "image/png", ".jpg": "image/jpeg",
 }
 
 // ServeHTTP implements [http.Handler].
