@@ -89,6 +89,7 @@ func (in *Instance) start(seed uint64) {
 		l := &in.layers[i]
 		l.pool.Clear()
 		l.pool.Birth, l.pool.Emitted, l.pool.Dropped, l.pool.Overwritten = 0, 0, 0, 0
+		l.pool.OriginX, l.pool.OriginY = 0, 0 // rounding depends on it
 		l.track.Reset()
 		l.Carry, l.pool.Tinted = Carry{}, false
 	}

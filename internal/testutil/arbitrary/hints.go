@@ -69,6 +69,7 @@ var hints = map[string]hint{
 	"layers[].gas.width":            {chance: 1, low: 20, high: 128, costly: true},
 	"layers[].gas.height":           {chance: 1, low: 20, high: 128, costly: true},
 	"layers[].gas.cellSize":         {chance: 0.9, low: 6, high: 20, costly: true},
+	"layers[].gas.shared":           {chance: 0.6},
 	"layers[].gas.vorticity":        {high: 50},
 	"layers[].sprite":               {chance: 0.8},
 	"layers[].size":                 {chance: 0.9, low: -2, high: 24},

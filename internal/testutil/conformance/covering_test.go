@@ -100,7 +100,7 @@ func (r *randomScene) checkPixels() {
 	culled := r.shoot(backdrop, camera)
 	camera.DisableCulling = true
 	_, greatest := testutil.Difference(culled, r.shoot(backdrop, camera))
-	near(r.t, "the greatest difference between culling on and off", greatest, 0, r.rounding())
+	near(r.t, "the greatest difference between culling on and off", greatest, 0, r.rounding(camera.Lighting != nil))
 
 	// Glow and light go past the bounds, and perspective moves what is in them.
 	camera.DisableGlow, camera.Lighting, camera.Perspective = true, nil, 0
@@ -125,11 +125,14 @@ func (r *randomScene) margin(zoom float64) (pixels float64) {
 	return pixels + smoothing
 }
 
-// rounding is how much culling can change a channel. A haze or a gas that is culled
-// no longer parts the layers round it, which are then rounded to 8 bits together.
-func (r *randomScene) rounding() float64 {
+// rounding is how much culling can change a channel. A layer that needs a pass of its own
+// no longer parts those round it once it is culled, and they are then rounded to 8 bits together.
+func (r *randomScene) rounding(lighting bool) float64 {
+	parts := func(l particles.Layer) bool {
+		return l.Distortion > 0 || l.Gas != nil || l.Blend > particles.BlendAdditive || (l.Lit && lighting)
+	}
 	for _, e := range r.emitters {
-		if slices.ContainsFunc(e.Effect().Layers, func(l particles.Layer) bool { return l.Distortion > 0 || l.Gas != nil }) {
+		if effect := e.Effect(); slices.ContainsFunc(effect.Layers, parts) || (effect.PixelArt != nil && len(r.emitters) > 1) {
 			return 2
 		}
 	}

@@ -30,9 +30,10 @@ func (r *randomScene) reload() {
 		next = onCPU(r.t)
 	}
 	file := r.copyTo(next)
-	if r.stage = next; !bytes.Equal(r.savedFile(), file) {
+	if r.stage = next; !r.twice && !bytes.Equal(r.savedFile(), file) {
 		r.t.Error("saving what was loaded gives another file")
 	}
+	r.twice = true
 	for i := range r.containers {
 		r.containers[i], _ = r.Container(fmt.Sprint("container ", i))
 	}

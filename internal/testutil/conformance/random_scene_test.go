@@ -69,6 +69,7 @@ type randomScene struct {
 	tileMap    *emitters.TileMap
 	scenery    *emitters.Depth
 	restless   bool // the colliders move, and the tiles change
+	twice      bool // after a release or a load, an effect may be held twice, and a load merges the two
 	corners    int
 }
 
@@ -87,14 +88,10 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	}
 	for i := range 1 + r.IntN(4) {
 		effect := r.Effect()
-		if i > 0 && r.chance(0.2) {
+		if i > 0 && r.chance(0.3) {
 			effect = r.effects[0] // they share what is compiled, and perhaps a gas
 		}
-		e := s.addIn(pickOne(r.dice, r.containers...), r.around(60), r.around(60), effect, &emitters.EmitterOptions{Seed: r.Uint64()})
-		e.SetName(fmt.Sprint("emitter ", i))
-		if r.emitters, r.effects = append(r.emitters, e), append(r.effects, effect); r.chance(0.3) {
-			s.must(e.SetVariation(r.variation()))
-		}
+		r.emitters, r.effects = append(r.emitters, r.newEmitter(i, effect)), append(r.effects, effect)
 	}
 	r.obstacles, r.restless = pickOne(r.dice, nil, r.dice.obstacles(r.x, r.y), r.dice.obstacles(r.x, r.y)), r.chance(0.3)
 	r.tileMap, r.scenery = r.tiles(s.t, r.x, r.y), r.depth(r.x, r.y)
@@ -110,6 +107,14 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 }
 
 var extremes = flag.Float64("extremes", 0, "the chance that a number in a random scene's effect is at an end of its range")
+
+func (r *randomScene) newEmitter(index int, effect *particles.Effect) emitters.Emitter {
+	e := r.addIn(pickOne(r.dice, r.containers...), r.around(60), r.around(60), effect, &emitters.EmitterOptions{Seed: r.Uint64(), Stopped: r.chance(0.05)})
+	if e.SetName(fmt.Sprint("emitter ", index)); r.chance(0.3) {
+		r.must(e.SetVariation(r.variation()))
+	}
+	return e
+}
 
 // furnish gives a system the parts of the scene that no snapshot holds.
 func (r *randomScene) furnish(s *stage) {
@@ -163,7 +168,7 @@ func (r *randomScene) meddle() {
 	e := pickOne(r.dice, r.emitters...)
 	node := pickOne(r.dice, e.Node, pickOne(r.dice, r.containers...).Node)
 	x, y := node.Position()
-	switch r.IntN(26) {
+	switch r.IntN(29) {
 	case 0, 1, 2, 3:
 		r.must(node.SetPosition(x+r.around(30), y+r.around(30)))
 	case 4, 5:
@@ -192,6 +197,15 @@ func (r *randomScene) meddle() {
 			r.effects = append(r.effects, pickOne(r.dice, r.Effect(), r.Changed(e.Effect())))
 			r.must(e.SetEffect(r.effects[len(r.effects)-1]))
 		}
+	case 16: // the new one may be given the old one's storage, or its gas
+		index := slices.Index(r.emitters, e)
+		e.Remove()
+		r.emitters[index] = r.newEmitter(index, pickOne(r.dice, r.effects...))
+	case 17:
+		r.must(r.Root().SetTimeScale(pickOne(r.dice, 0, 0.5, 1, 1, 1)))
+	case 18:
+		r.twice = true
+		r.must(r.Release(pickOne(r.dice, r.effects...)))
 	default:
 		r.must(r.operate(e, r.x, r.y))
 	}

@@ -126,3 +126,20 @@ func TestAParticleWithAStartAgeMeetsAMovingShapeWhereThatIs(t *testing.T) {
 		s.nearXY("the particle", s.only(e).Position, 10, 0, 0.1)
 	})
 }
+
+func TestAnEmitterOwesNothingToTheOneWhoseStorageItTakes(t *testing.T) {
+	effect := effectOf(salvo(1, 9, 50))
+	var files [2][]byte
+	for i, x := range []float64{0, 1e7} {
+		s := onCPU(t)
+		earlier := s.addIn(s.Root(), x, 0, effect, nil)
+		s.steps(1, tick)
+		earlier.Remove()
+		s.addIn(s.Root(), 5, 0, effect, nil)
+		s.steps(1, tick)
+		files[i] = s.savedFile()
+	}
+	if !bytes.Equal(files[0], files[1]) {
+		t.Error("the scene depends on where an emitter was that has gone")
+	}
+}
