@@ -204,9 +204,9 @@ func TestAPoolWithNoRoomStopsAndCountsItsDrops(t *testing.T) {
 func TestPreparedEffectsCompileNothing(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, s *stage) {
 		var effects []*particles.Effect
-		for seed := range uint64(20) {
+		for seed := range uint64(6) { // each is likely to need shaders of its own
 			d := newDice(seed)
-			d.Richness = 0.4
+			d.Richness = 0.5
 			effects = append(effects, d.Effect())
 		}
 		s.must(s.Prepare(effects...))

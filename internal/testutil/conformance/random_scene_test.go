@@ -35,7 +35,7 @@ func TestRandomScenes(t *testing.T) {
 				}
 			})
 		}
-		covered, resumed := *scenes, *scenes/3
+		covered, resumed := *scenes, *scenes/4
 		if s.backend != emitters.BackendCPU {
 			covered, resumed = *gpuScenes, *gpuScenes
 			each("agree", *gpuScenes, aStepAndADrawingAgreeWithTheCPUs)

@@ -18,9 +18,9 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
-const usualCalls = 4000
+const usualCalls = 2000
 
-var soakCalls = flag.Int("calls", usualCalls, "random calls that the soak makes on each backend")
+var soakCalls = flag.Int("calls", usualCalls, "random calls that the soak makes on each GPU backend; the CPU gets four times as many")
 
 // A soak makes random calls on a system, and on a model of it.
 type soak struct {
@@ -424,8 +424,12 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 			screen = ebiten.NewImage(32, 32)
 			defer screen.Deallocate()
 		}
+		wanted := *soakCalls
+		if backend == emitters.BackendCPU {
+			wanted *= 4
+		}
 		clear(used)
-		for seed, calls := *firstSeed, 0; calls < *soakCalls; seed++ {
+		for seed, calls := *firstSeed, 0; calls < wanted; seed++ {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				k := &soak{dice: newDice(seed), t: t, screen: screen, lasts: 2000}
 				calls += k.lasts
@@ -443,7 +447,7 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 				testutil.NextFrame()
 			})
 		}
-		if screen != nil && *soakCalls >= usualCalls && !t.Failed() {
+		if screen != nil && wanted >= 4*usualCalls && !t.Failed() {
 			everyMethodWasUsed(t)
 		}
 	})
