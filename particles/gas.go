@@ -122,6 +122,16 @@ func (e *Effect) checkGas(l *Layer) error {
 		return invalid("minLive", reason)
 	case l.MaxLive != 0:
 		return invalid("maxLive", reason)
+	case l.StartAge != Range{}:
+		return invalid("startAge", reason)
+	case len(l.LifeOverTime) > 0:
+		return invalid("lifeOverTime", reason)
+	case l.ZLift != 0:
+		return invalid("zLift", reason)
+	case l.Collision.Radius != 0:
+		return invalid("collision.radius", reason)
+	case len(l.AdditiveOverLife) > 0:
+		return invalid("additiveOverLife", reason)
 	case l.Blend != BlendAlpha:
 		return invalid("blend", "must be alpha for a gas")
 	case l.Collision.Report:

@@ -63,9 +63,8 @@ func (l *Layer) compileGas() {
 	// Otherwise the grid itself would show.
 	rules.Colors.Flame[0] = kernel.Vec4{}
 
-	l.GasRules, l.Life, l.StartAge, l.LifeOverTime = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep)), none, nil
+	l.GasRules, l.Life = rules, particles.Fixed(max(l.Life.Max, particles.MaxStep))
 	l.Gravity, l.Drag, l.Wind, l.Attraction, l.MaxSpeed = particles.Vec3{}, 0, 0, 0, 0
 	l.Radial, l.Tangential, l.Orbit, l.SpeedOverLife, l.DirectionTo = none, none, none, nil, nil
-	l.ZLift, l.Collision.Radius = 0, 0
 	l.Turbulence.Strength, l.Drift, l.Collision.Response = 0, particles.Drift{}, particles.ResponseNone
 }
