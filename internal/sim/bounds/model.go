@@ -148,6 +148,8 @@ func (m *Model) measureBirths() {
 	}
 
 	middle, spread := (l.Direction.Min+l.Direction.Max)/2, (l.Direction.Max-l.Direction.Min)/2
+	// float32 rounds an angle of many turns. A group's rounding allows for the first 1e-4 rad.
+	spread += max(1e-6*span(l.Direction).Magnitude()-1e-4, 0)
 	m.speed = span(l.Speed)
 	if shape.Outward && round {
 		middle, spread = middle+shape.Rotation, spread+shape.Arc/2

@@ -143,3 +143,16 @@ func TestAnEmitterOwesNothingToTheOneWhoseStorageItTakes(t *testing.T) {
 		t.Error("the scene depends on where an emitter was that has gone")
 	}
 }
+
+func TestBoundsCoverADirectionOfManyTurns(t *testing.T) {
+	s, layer := onCPU(t), salvo(1, 9, 1000)
+	layer.Size = particles.Fixed(0.1)
+	for _, angle := range []float64{1e5 + 0.004, 1e7 + 0.4, 1e9 - 30} {
+		layer.Direction = particles.Fixed(angle)
+		e := s.add(0, 0, layer)
+		s.steps(60, tick)
+		if at := s.only(e).Position; !holds(e.Bounds(), at.X, at.Y) {
+			t.Errorf("at %v rad, %v is outside the bounds %v", angle, at, e.Bounds())
+		}
+	}
+}
