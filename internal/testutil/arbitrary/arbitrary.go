@@ -29,6 +29,8 @@ type Source struct {
 	// Extremes is the chance that a number is at an end of its range, or next to zero,
 	// unless the work of playing the effect grows with it.
 	Extremes float64
+	// Greatest cuts the size of those extremes, unless it is zero.
+	Greatest float64
 }
 
 // New returns a source whose richness depends on the seed.
@@ -150,7 +152,8 @@ func (s *Source) drawStruct(f *fields.Field, v reflect.Value, h hint) {
 
 func (s *Source) number(f *fields.Field, h hint) float64 {
 	if !h.costly && s.chance(s.Extremes) {
-		return pick(s, f.Min, f.Max, min(max(1e-30, f.Min), f.Max))
+		greatest := cmp.Or(s.Greatest, math.Inf(1))
+		return pick(s, max(f.Min, -greatest), min(f.Max, greatest), min(max(1e-30, f.Min), f.Max))
 	}
 	if h.high == 0 {
 		h = cmp.Or(usual[f.Unit], usual[""])

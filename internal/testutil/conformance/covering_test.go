@@ -131,12 +131,20 @@ func (r *randomScene) rounding(lighting bool) float64 {
 	parts := func(l particles.Layer) bool {
 		return l.Distortion > 0 || l.Gas != nil || l.Blend > particles.BlendAdditive || (l.Lit && lighting)
 	}
+	levels, palettes := 0.0, 0
 	for _, e := range r.emitters {
-		if effect := e.Effect(); slices.ContainsFunc(effect.Layers, parts) || (effect.PixelArt != nil && len(r.emitters) > 1) {
-			return 2
+		effect := e.Effect()
+		if slices.ContainsFunc(effect.Layers, parts) || (effect.PixelArt != nil && len(r.emitters) > 1) {
+			levels = 2
+		}
+		if effect.PixelArt != nil && len(effect.PixelArt.Palette) > 0 {
+			palettes++
 		}
 	}
-	return 0
+	if palettes > 1 {
+		return 255 // likewise, two effects may then be rounded to their palette together
+	}
+	return levels
 }
 
 func pixelCentres(r image.Rectangle) geom.Box {

@@ -22,6 +22,7 @@ const usualScenes = 100
 
 var (
 	scenes    = flag.Int("scenes", usualScenes, "random scenes for each test on the CPU")
+	extremes  = flag.Float64("extremes", 0, "the least chance that a number in a random scene is at an end of its range")
 	gpuScenes = flag.Int("gpu-scenes", 2, "random scenes for each test on the other backends")
 )
 
@@ -77,7 +78,8 @@ type randomScene struct {
 func newRandomScene(s *stage, seed uint64) *randomScene {
 	s.must(s.Load(must1(onCPU(s.t).Save())))
 	r := &randomScene{stage: s, dice: newDice(seed), tilted: map[string]bool{}}
-	r.Extremes = *extremes
+	// Products of greater numbers leave float32 too little to hold to bounds. The soak has them.
+	r.Extremes, r.Greatest = max(pickOne(r.dice, 0, 0, 0.03), *extremes), 1e3
 	r.x, r.y = pickOne(r.dice, 0, 0, 3000, 1e7), pickOne(r.dice, 0, -500.0)
 	r.containers = []emitters.Container{s.group(s.Root(), r.x, r.y)}
 	for range r.IntN(4) {
@@ -105,8 +107,6 @@ func newRandomScene(s *stage, seed uint64) *randomScene {
 	})
 	return r
 }
-
-var extremes = flag.Float64("extremes", 0, "the chance that a number in a random scene's effect is at an end of its range")
 
 func (r *randomScene) newEmitter(index int, effect *particles.Effect) emitters.Emitter {
 	e := r.addIn(pickOne(r.dice, r.containers...), r.around(60), r.around(60), effect, &emitters.EmitterOptions{Seed: r.Uint64(), Stopped: r.chance(0.05)})

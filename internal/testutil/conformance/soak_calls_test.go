@@ -62,6 +62,7 @@ func ignoring(kind, err error) error {
 // drawEffects starts with an effect that every call has something to act on. A pool with
 // RatePerPixel is fixed, since an emitter that crosses the world in a tick would fill any.
 func (k *soak) drawEffects(backend emitters.Backend) {
+	k.Extremes = pickOne(k.dice, 0.01, 0.1)
 	rain := particles.Layer{Rate: 30, Weather: true, Gravity: particles.Vec3{Y: 300}, Collision: particles.Collision{Response: particles.ResponseStick, Report: true}}
 	swarm := particles.Layer{Space: particles.SpaceLocal, Bursts: burstOf(9), Swarm: k.swarm(), Shader: particles.Shader{Source: arbitrary.Shader}}
 	k.effects = []*particles.Effect{effectOf(swarm, rain), k.Effect()}
@@ -106,7 +107,7 @@ func (k *soak) driveRandom() {
 	if slices.ContainsFunc(layers, func(l particles.Layer) bool { return l.Swarm != nil }) {
 		life, err := use(e.SaveLife)()
 		k.expect("SaveLife", err, nil)
-		k.expect("LoadLife", use(e.LoadLife)(life), nil)
+		k.expect("LoadLife", ignoring(particles.ErrInvalid, use(e.LoadLife)(life)), nil) // extreme forces can throw a particle past the limit
 	}
 	if k.chance(0.2) {
 		k.expect("SetEffect", e.SetEffect(pickOne(k.dice, k.effects...)), nil)
