@@ -25,8 +25,6 @@ import (
 func TestStaticGallery(t *testing.T) {
 	browser.Need(t)
 	v := newVisitor(t, serveStatic(t, builtSite()), browser.NoAdapter)
-	// Software WebGL draws about one frame a second. The tests on the CPU look at no pixels, so they do without.
-	v.BeforeEachPage(`if (location.search.includes("backend=cpu")) WebGL2RenderingContext.prototype.drawElements = () => {}`)
 	v.run("keys and the wheel", keysAndWheel)
 	v.run("history", history)
 	v.run("life's files", lifeFiles)
@@ -187,9 +185,11 @@ func playerAlone(v visitor) {
 	v.WaitFor(`document.querySelector("canvas")?.width > 16`)
 	v.is(`(window.saves = 0, HTMLAnchorElement.prototype.click = function() { saves += this.download == "life.sbxstate"; }, true)`)
 	v.is(`new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(() => resolve(true))))`)
-	v.Click("canvas")
 	v.Press("s")
 	v.WaitFor("saves == 1")
+	v.Click("canvas")
+	v.Press(browser.Tab)
+	v.WaitFor(`!document.activeElement.matches("canvas") || !document.hasFocus()`)
 	v.Emulate(480, 270, true)
 	v.Touch(browser.Finger{X: 135, Y: 262}) // the fourth button
 	v.WaitFor("saves == 2")
@@ -228,13 +228,13 @@ func TestFireOnWebGPU(t *testing.T) {
 	v.pick("desktop", saved, func() { v.Press("l") })
 	v.awaitMessage("Loaded desktop")
 	v.awaitPicture(later)
+	v.is("frames[0].skipDrawing = true")
 	// The scene is paused, so what comes back from the GPU is what went in.
 	backdrop, got := testutil.Blank(960, 540, color.Black), loadScene(t, v.save("fire", func() { v.Press("s") }))
 	if _, greatest := testutil.Difference(testutil.Rendering(t, got, backdrop, nil), testutil.Rendering(t, loadScene(t, saved), backdrop, nil)); greatest > 0 {
 		t.Errorf("the scene that was saved is off the one that was loaded by up to %g/255", greatest)
 	}
 
-	v.Emulate(320, 180, false)
 	v.drop("light", lastingScene(t, "fire", 1))
 	v.awaitMessage("Loaded light")
 	v.Press("p")

@@ -27,9 +27,19 @@ type visitor struct {
 	root string
 }
 
+// skipDrawing lets a page do without WebGL's draws, which in software take about a second a
+// frame. The tests on the CPU backend look at no pixels, so they always do.
+const skipDrawing = `{
+	const gl = WebGL2RenderingContext.prototype, draw = gl.drawElements;
+	window.skipDrawing = location.search.includes("backend=cpu");
+	gl.drawElements = function(...args) { if (!skipDrawing) draw.apply(this, args); };
+}`
+
 func newVisitor(t *testing.T, root string, gpu browser.GPU) visitor {
 	t.Helper()
-	return visitor{browser.Visit(t, root, &browser.Options{GPU: gpu}), t, root}
+	page := browser.Visit(t, root, &browser.Options{GPU: gpu})
+	page.BeforeEachPage(skipDrawing)
+	return visitor{page, t, root}
 }
 
 // run is a subtest in the same browser.

@@ -7,6 +7,11 @@ const scene = document.body.dataset.scene ?? "";
 const notice = find("#notice");
 const host = (window.hibanaHost = window.frameElement?.hibanaHost);
 
+// Ebitengine's canvas cancels every key. These are the browser's.
+addEventListener("keydown", (event) => {
+  if (event.key === "Tab" || event.ctrlKey || event.metaKey || event.altKey) event.stopPropagation();
+}, { capture: true });
+
 const standardError = 2;
 let complaints = "";
 const decoder = new TextDecoder();
