@@ -106,12 +106,17 @@ func history(v visitor) {
 	shows("cpu", "10")
 }
 
-func lifeFiles(v visitor) {
-	deep := &snapshot.Life{
+// deepWorld has its particles at rest on one spot, where they exert no force and so never move.
+func deepWorld() *snapshot.Life {
+	return &snapshot.Life{
 		Size: particles.Vec3{X: 300, Y: 200, Z: 250}, Colors: []particles.Color{{R: 1, A: 1}, {G: 1, A: 1}},
 		Attraction: [][]float64{{0, 1}, {-0.5, 0}}, MinRadius: [][]float64{{10, 11}, {12, 13}}, MaxRadius: [][]float64{{50, 51}, {52, 53}},
-		Particles: oneSpot(37),
+		Particles: slices.Repeat([]float32{100, 100, 100, 0, 0, 0, 1}, 37),
 	}
+}
+
+func lifeFiles(v visitor) {
+	deep := deepWorld()
 	v.open("life/?backend=cpu&n=100")
 	flat := v.save("life", func() { v.Press("s") })
 	v.drop("deep", encode(deep))
@@ -136,9 +141,6 @@ func lifeFiles(v visitor) {
 	v.awaitSwitch("3D", false)
 	v.await("r.live == 100")
 }
-
-// oneSpot is the particles of a 3D world that are all at rest at one place, and so never move.
-func oneSpot(count int) []float32 { return slices.Repeat([]float32{100, 100, 100, 0, 0, 0, 1}, count) }
 
 // lastingScene is a scene at a tick, with one emitter of 777 lasting particles.
 func lastingScene(t *testing.T, emitter string, tick int) []byte {
@@ -190,10 +192,31 @@ func playerAlone(v visitor) {
 	v.Click("canvas")
 	v.Press(browser.Tab)
 	v.WaitFor(`!document.activeElement.matches("canvas") || !document.hasFocus()`)
-	v.Emulate(480, 270, true)
-	v.Touch(browser.Finger{X: 135, Y: 262}) // the fourth button
+	save := browser.Finger{X: 135, Y: 262} // the fourth button
+	v.ClickAt(save.X, save.Y)
 	v.WaitFor("saves == 2")
+	v.Emulate(480, 270, true)
+	v.Touch(save)
+	v.WaitFor("saves == 3")
 	v.Lift()
+
+	v.is(`(window.printed = "", console.log = line => printed += line, HTMLInputElement.prototype.click = function() { window.picker = this; }, true)`)
+	v.is(`(document.querySelector("canvas").focus(), true)`)
+	v.Press("l")
+	v.WaitFor("window.picker")
+	files := transfer("world", encode(deepWorld())) + ".files"
+	v.is(`(picker.files = ` + files + `, picker.dispatchEvent(new Event("change")))`)
+	v.WaitFor(`printed.includes("Loaded world")`)
+	// Ebitengine reads a drop from a file system, so the file is first put in one.
+	v.is(`(async () => {
+		const folder = await new Promise((ok, fail) => webkitRequestFileSystem(TEMPORARY, 1 << 20, ok, fail));
+		const entry = await new Promise((ok, fail) => folder.root.getFile("dropped", {create: true}, ok, fail));
+		const writer = await new Promise((ok, fail) => entry.createWriter(ok, fail));
+		await new Promise(ok => { writer.onwriteend = ok; writer.write(` + files + `[0]); });
+		const dataTransfer = {items: [{kind: "file", webkitGetAsEntry: () => entry}]};
+		return document.querySelector("canvas").dispatchEvent(Object.assign(new Event("drop"), {dataTransfer}));
+	})()`)
+	v.WaitFor(`printed.includes("Loaded dropped")`)
 }
 
 func badParameters(v visitor) {

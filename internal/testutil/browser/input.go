@@ -36,6 +36,12 @@ func (p *Page) Click(selector string) {
 	p.check("clicking "+selector, chromedp.Do(p.ctx, chromedp.MouseClickXY(p.centre(selector))))
 }
 
+// ClickAt clicks a place in the viewport, with the mouse.
+func (p *Page) ClickAt(x, y float64) {
+	p.t.Helper()
+	p.check("clicking", chromedp.Do(p.ctx, chromedp.MouseClickXY(x, y)))
+}
+
 // Drag presses the middle of an element, and moves the mouse by some pixels in several steps.
 func (p *Page) Drag(selector string, dx, dy float64) {
 	p.t.Helper()
