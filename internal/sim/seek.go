@@ -25,7 +25,9 @@ func (e *Engine) Seek(in *Instance, at geom.Affine, seconds, tick float64) {
 	if e.holdWorldStill(in); len(e.moves) == 0 {
 		return // the source of colliders has removed the emitter
 	}
-	in.rewind()
+	if in.rewind(); in.backend != nil && in.backend != e.Backends.For(in.Effect) {
+		in.free() // it was idle when the load changed, and backends round differently
+	}
 	// Turbulence and gusts depend on the world's clock, so that goes back too.
 	w.Advance(in.Began - clock)
 	w.Clock = in.Began

@@ -157,7 +157,10 @@ func (in *Instance) restore(state *State) error {
 		p.Strand, p.Tinted = saved.Strand, anyTinted(saved.Traits)
 		all[i], empty = contents{saved.Slots, saved.Traits}, empty && p.Count == 0
 		occupied[i] = in.retrack(i, all[i])
-		if err := in.restoreGas(i, saved); err != nil {
+		// Opening WebGPU for a gas must not hurry the pools there.
+		balance := in.engine.Backends.Balance
+		err := in.restoreGas(i, saved)
+		if in.engine.Backends.Balance = balance; err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/hibana-go/hibana/internal/geom"
 	"github.com/hibana-go/hibana/internal/testutil"
 	"github.com/hibana-go/hibana/internal/testutil/arbitrary"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 )
 
@@ -27,7 +28,7 @@ var (
 )
 
 func TestRandomScenes(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, s *stage) {
+	all := func(t *testing.T, s *stage) {
 		each := func(name string, count int, test func(s *stage, seed uint64)) {
 			t.Run(name, func(t *testing.T) {
 				for seed := *firstSeed; seed < *firstSeed+uint64(count); seed++ {
@@ -54,7 +55,9 @@ func TestRandomScenes(t *testing.T) {
 		if missing := tally.Missing(); played >= usualScenes && (corners < 100*played || missing != nil) {
 			t.Errorf("%d scenes show too little: they have %d corners, and lack %v", played, corners, missing)
 		}
-	})
+	}
+	onEachBackend(t, all)
+	t.Run("automatic", func(t *testing.T) { all(t, automatic(t, 0)) })
 }
 
 // A randomScene is a tree that is played with at random. Its nodes have names.
@@ -77,6 +80,9 @@ type randomScene struct {
 // newRandomScene first empties the stage's system, so that a seed repeats alone.
 func newRandomScene(s *stage, seed uint64) *randomScene {
 	s.must(s.Load(must1(onCPU(s.t).Save())))
+	if s.backend == emitters.BackendAuto && seed%8 != 0 {
+		s.Backend() // ends the delay before pools may move, which the load has brought back
+	}
 	r := &randomScene{stage: s, dice: newDice(seed), tilted: map[string]bool{}}
 	// Products of greater numbers leave float32 too little to hold to bounds. The soak has them.
 	r.Extremes, r.Greatest = max(pickOne(r.dice, 0, 0, 0.03), *extremes), 1e3
@@ -211,6 +217,16 @@ func (r *randomScene) meddle() {
 	}
 }
 
+// changeLoad has the automatic choice move the pools to WebGPU, or back at once.
+func (r *randomScene) changeLoad() {
+	if ballast, found := r.Emitter("ballast"); found {
+		ballast.Remove()
+		probe.Inspect(r.System).Engine.Backends.LightFor = particles.MaxLife
+	} else {
+		r.addBallast().SetName("ballast")
+	}
+}
+
 // play calls a function after each step, and after what the game has then done.
 func (r *randomScene) play(frames int, check func(frame int)) {
 	dt, meddling := pickOne(r.dice, 1.0/15, 1.0/30, 1.0/60, 1.0/144), pickOne(r.dice, 0, 0.1, 0.5, 0.8)
@@ -228,6 +244,9 @@ func (r *randomScene) play(frames int, check func(frame int)) {
 				shift = pickOne(r.dice, shift, shift, r.vec(40)) // it may also turn, or change its shape
 				c.Points[i].X, c.Points[i].Y = c.Points[i].X+shift.X, c.Points[i].Y+shift.Y
 			}
+		}
+		if r.backend == emitters.BackendAuto && r.chance(0.15) {
+			r.changeLoad()
 		}
 		if uneven {
 			dt = r.between(0.001, 0.08)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
+	"github.com/hibana-go/hibana/internal/testutil/probe"
 	"github.com/hibana-go/hibana/particles"
 	"github.com/hibana-go/hibana/snapshot"
 )
@@ -154,5 +155,17 @@ func TestBoundsCoverADirectionOfManyTurns(t *testing.T) {
 		if at := s.only(e).Position; !holds(e.Bounds(), at.X, at.Y) {
 			t.Errorf("at %v rad, %v is outside the bounds %v", angle, at, e.Bounds())
 		}
+	}
+}
+
+func TestASeekRunsOnTheBackendThatTheLoadNowCallsFor(t *testing.T) {
+	s := automatic(t, 0)
+	e := s.add(0, 0, salvo(9, 0.1, 50))
+	s.steps(30, tick)
+	s.addBallast()
+	s.steps(1, tick)
+	s.must(e.Seek(0.05))
+	if on := probe.Instance(e).Backend(); on != probe.Inspect(s.System).Engine.Backends.GPU() {
+		t.Errorf("an emitter that was idle as the load rose has sought on %s", on.Name())
 	}
 }
