@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
@@ -134,8 +133,10 @@ func (r *randomScene) rounding(lighting bool) float64 {
 	levels, palettes := 0.0, 0
 	for _, e := range r.emitters {
 		effect := e.Effect()
-		if slices.ContainsFunc(effect.Layers, parts) || (effect.PixelArt != nil && len(r.emitters) > 1) {
-			levels = 2
+		for _, l := range effect.Layers {
+			if parts(l) || (effect.PixelArt != nil && len(r.emitters) > 1) {
+				levels = max(levels+1, 2)
+			}
 		}
 		if effect.PixelArt != nil && len(effect.PixelArt.Palette) > 0 {
 			palettes++

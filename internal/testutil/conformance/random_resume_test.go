@@ -113,8 +113,12 @@ func aStepAndADrawingAgreeWithTheCPUs(s *stage, seed uint64) {
 		for i, e := range r.emitters {
 			twin, _ := reference.Emitter(e.Name())
 			for layer, origin := range originsOf(e) {
+				centre := origin // of any orbit
+				if at := transformOf(e.Node); e.Effect().Layers[layer].Space == particles.SpaceWorld {
+					centre = particles.Vec3{X: at.X, Y: at.Y}
+				}
 				got, want := r.read(e, layer), reference.read(twin, layer)
-				if count, example := strays(got, want, before[i][layer], origin); count > 1+len(want)/10 {
+				if count, example := strays(got, want, before[i][layer], origin, centre); count > 1+len(want)/10 {
 					s.t.Errorf("in frame %d, %d of %d particles in layer %d of %s are not the CPU's, such as %s", frame, count, len(want), layer, e.Name(), example)
 				}
 				near(s.t, "births", must1(e.Pool(layer).Counts()).Emitted, must1(twin.Pool(layer).Counts()).Emitted, 0)
@@ -123,7 +127,7 @@ func aStepAndADrawingAgreeWithTheCPUs(s *stage, seed uint64) {
 	})
 }
 
-// originsOf is what each pool's float32 positions are measured from, so their rounding grows from there.
+// originsOf is what each pool's float32 positions are measured from.
 func originsOf(e emitters.Emitter) (origins []particles.Vec3) {
 	for layer := range e.Effect().Layers {
 		var item backend.Item
@@ -134,7 +138,8 @@ func originsOf(e emitters.Emitter) (origins []particles.Vec3) {
 }
 
 // strays counts the particles that only one list has, or that are elsewhere in the other.
-func strays(got, want []particles.Particle, originBefore, origin particles.Vec3) (count int, example string) {
+// float32's rounding grows with the distance from some points.
+func strays(got, want []particles.Particle, from ...particles.Vec3) (count int, example string) {
 	unmatched := map[uint32]particles.Particle{}
 	for _, p := range want {
 		unmatched[p.Birth] = p
@@ -143,7 +148,10 @@ func strays(got, want []particles.Particle, originBefore, origin particles.Vec3)
 	for _, p := range got {
 		twin, found := unmatched[p.Birth]
 		delete(unmatched, p.Birth)
-		room := 0.01 + 1e-6*(length(p.Position, origin)+length(originBefore, origin)) + 1e-5*length(p.Velocity, particles.Vec3{})
+		room := 0.01 + 1e-5*length(p.Velocity, particles.Vec3{})
+		for _, point := range from {
+			room += 1e-6 * length(p.Position, point)
+		}
 		if !found || length(p.Position, twin.Position) > room || math.Abs(p.Age-twin.Age) > 1e-4 {
 			count, example = count+1, fmt.Sprintf("%+v, want %+v", p, twin)
 		}
