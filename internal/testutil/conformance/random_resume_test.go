@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"math"
 	"strings"
+	"testing"
 
 	"github.com/hibana-go/hibana/emitters"
 	"github.com/hibana-go/hibana/internal/backend"
@@ -157,4 +158,39 @@ func strays(got, want []particles.Particle, from ...particles.Vec3) (count int, 
 		}
 	}
 	return count + len(unmatched), example
+}
+
+func TestASeekInARandomEffectGivesWhatPlayingDoes(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+uint64(*scenes)/4; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			var seen [2][]string
+			for i := range seen {
+				r := newRandomScene(onCPU(t), seed)
+				for _, other := range r.emitters {
+					other.Remove() // it might share a gas
+				}
+				// After a seek, gusts go on by the world's clock, which has not moved.
+				r.must(r.SetWind(particles.Wind{Velocity: r.vec(200)}))
+				r.steps(1, tick)
+				e, ticks := r.newEmitter(0, r.effects[0]), 1+r.IntN(150)
+				if e.Restart(); i == 0 {
+					r.steps(ticks, tick)
+				} else {
+					r.must(e.Seek(float64(ticks) * tick))
+				}
+				r.steps(3, tick)
+				for layer := 0; e.Pool(layer) != nil; layer++ {
+					for _, p := range r.read(e, layer) {
+						seen[i] = append(seen[i], negativeZero.Replace(fmt.Sprintf("layer %d has %.2f", layer, []float64{float64(p.Birth), p.Position.X, p.Position.Y, p.Position.Z, p.Age})))
+					}
+				}
+				seen[i] = append(seen[i], fmt.Sprint("finished: ", e.Finished()))
+			}
+			for i, got := range seen[1] {
+				if got != seen[0][i] {
+					t.Fatalf("after the seek, %s, want %s", got, seen[0][i])
+				}
+			}
+		})
+	}
 }
