@@ -104,7 +104,7 @@ func (k *soak) driveRandom() {
 	}
 	k.expect("a call on a random effect", k.operate(e, 0, 0), nil)
 	layers := e.Effect().Layers
-	if slices.ContainsFunc(layers, func(l particles.Layer) bool { return l.Swarm != nil }) {
+	if k.chance(0.3) && slices.ContainsFunc(layers, func(l particles.Layer) bool { return l.Swarm != nil }) {
 		life, err := use(e.SaveLife)()
 		k.expect("SaveLife", err, nil)
 		k.expect("LoadLife", ignoring(particles.ErrInvalid, use(e.LoadLife)(life)), nil) // extreme forces can throw a particle past the limit

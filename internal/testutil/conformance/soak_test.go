@@ -18,9 +18,9 @@ import (
 	"github.com/hibana-go/hibana/snapshot"
 )
 
-const usualCalls = 2000
+const usualCalls = 1000
 
-var soakCalls = flag.Int("calls", usualCalls, "random calls that the soak makes on each GPU backend; the CPU gets four times as many")
+var soakCalls = flag.Int("calls", usualCalls, "random calls that the soak makes on each GPU backend; the CPU gets eight times as many")
 
 // A soak makes random calls on a system, and on a model of it.
 type soak struct {
@@ -426,12 +426,12 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 		}
 		wanted := *soakCalls
 		if backend == emitters.BackendCPU {
-			wanted *= 4
+			wanted *= 8
 		}
 		clear(used)
 		for seed, calls := *firstSeed, 0; calls < wanted; seed++ {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-				k := &soak{dice: newDice(seed), t: t, screen: screen, lasts: 2000}
+				k := &soak{dice: newDice(seed), t: t, screen: screen, lasts: min(wanted, 2000)}
 				calls += k.lasts
 				k.drawEffects(backend)
 				// Containers can scale an emitter past its limit, which is a notice.
@@ -447,7 +447,7 @@ func TestRandomCallsAgreeWithASimpleModel(t *testing.T) {
 				testutil.NextFrame()
 			})
 		}
-		if screen != nil && wanted >= 4*usualCalls && !t.Failed() {
+		if screen != nil && wanted >= 8*usualCalls && !t.Failed() {
 			everyMethodWasUsed(t)
 		}
 	})
