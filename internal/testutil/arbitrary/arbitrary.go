@@ -176,7 +176,7 @@ func (s *Source) makeValid(effect *particles.Effect) bool {
 	for {
 		var refusal *particles.FieldError
 		if !errors.As(effect.Validate(), &refusal) {
-			return true
+			return isSmall(effect)
 		}
 		steps := strings.FieldsFunc(refusal.Field, func(r rune) bool { return strings.ContainsRune(".[]", r) })
 		if refusals[refusal.Field]++; refusals[refusal.Field] > patience {
@@ -191,6 +191,16 @@ func (s *Source) makeValid(effect *particles.Effect) bool {
 			v.SetZero()
 		}
 	}
+}
+
+// isSmall is false of the few effects whose sub-emitters multiply into a crowd.
+func isSmall(effect *particles.Effect) bool {
+	const mostSlots = 1 << 16
+	slots := 0
+	for i := range effect.Layers {
+		slots += effect.Capacity(i)
+	}
+	return slots <= mostSlots
 }
 
 func locate(effect *particles.Effect, steps []string) (*fields.Field, reflect.Value) {
