@@ -92,7 +92,8 @@ const maxTriangleArea = 100
 
 func (s *scratch) addSprite(pool *Pool, sprite *backend.Sprite, o *outline, index int32) {
 	view, p := &pool.Item.View, &pool.Item.Layer.Rules
-	centre, margin := sprite.Spot.XY(), (o.size.X+o.size.Y)/2+2
+	// A side of one art pixel has the size 1, whatever its length.
+	centre, margin := sprite.Spot.XY(), (o.size.X+o.size.Y)/2+view.Pixel+2
 	if s.size.X > 0 && (centre.X < -margin || centre.Y < -margin || centre.X > s.size.X+margin || centre.Y > s.size.Y+margin) {
 		return
 	}

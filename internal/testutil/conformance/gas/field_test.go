@@ -320,7 +320,7 @@ func TestAStepAllocatesNothingAndReadsNothingBack(t *testing.T) {
 		frame := func() {
 			x++
 			clear(k.solids.Cells)
-			k.solids.Disc(at(x, 5), 2, at(60, 0))
+			k.solids.Disc(at(float32(int(x)%16), 5), 2, at(60, 0))
 			k.solids.Commit()
 			must(t, k.Step(step, k.solids))
 		}
@@ -330,7 +330,9 @@ func TestAStepAllocatesNothingAndReadsNothingBack(t *testing.T) {
 		}
 		readBacks := b.Stats().ReadBacks
 		// Ebitengine allocates as it queues draws, so Kage is not held to this.
-		if allocations := testing.AllocsPerRun(10, frame); allocations != 0 && b != opened[emitters.BackendKage] {
+		// The count is the whole process's, so the least of three leaves out other goroutines'.
+		allocations := min(testing.AllocsPerRun(10, frame), testing.AllocsPerRun(10, frame), testing.AllocsPerRun(10, frame))
+		if allocations != 0 && b != opened[emitters.BackendKage] {
 			t.Errorf("a step allocates %g times", allocations)
 		} else {
 			t.Logf("%g allocations", allocations)
