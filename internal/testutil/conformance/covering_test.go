@@ -131,6 +131,9 @@ func (r *randomScene) rounding(lighting bool) float64 {
 		return l.Distortion > 0 || l.Gas != nil || l.Blend > particles.BlendAdditive || (l.Lit && lighting)
 	}
 	levels, palettes := 0.0, 0
+	if r.backend == emitters.BackendAuto {
+		levels = 2 // culling can also change the others' route
+	}
 	for _, e := range r.emitters {
 		effect := e.Effect()
 		for _, l := range effect.Layers {
