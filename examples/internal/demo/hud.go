@@ -75,7 +75,10 @@ func (h *hud) input() []event {
 	h.events = h.events[:0]
 	for i, c := range h.demo.controls {
 		b := &h.buttons[i]
-		if !b.keyDown && inpututil.IsKeyJustPressed(c.Key) {
+		if inpututil.IsKeyJustPressed(c.Key) {
+			if b.keyDown { // as with clicks in two ticks running
+				h.events = append(h.events, event{Kind: controlReleased, ID: i})
+			}
 			b.keyDown, h.events = true, append(h.events, event{Kind: controlPressed, ID: i})
 		}
 		if b.keyDown && !ebiten.IsKeyPressed(c.Key) {
@@ -103,6 +106,7 @@ func (h *hud) readMouse() {
 		h.add(event{Kind: pointerMoved, ID: mouseID}, at)
 	}
 	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		h.end(mouseID) // a click in the tick before has not yet been seen to end
 		h.begin(mouseID, h.cursor)
 	}
 	if !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {

@@ -15,7 +15,7 @@ import (
 )
 
 // BenchmarkFirstBurst reports how much longer the frame of a prepared effect's
-// first burst takes than that of its tenth, over 20 effects.
+// first burst takes than that of its tenth, over every preset twice.
 func BenchmarkFirstBurst(b *testing.B) {
 	for _, backend := range testutil.Backends {
 		b.Run(backend.String(), func(b *testing.B) {
@@ -65,6 +65,9 @@ func firstBursts(b *testing.B, backend emitters.Backend) (extra []float64) {
 			frame()
 			took[i] = time.Since(start)
 			e.Remove()
+		}
+		if took[0]-took[9] > 2*time.Millisecond {
+			b.Logf("%s took %v, and then %v", effect.Name, took[0], took[9])
 		}
 		extra = append(extra, (took[0]-took[9]).Seconds()*1000)
 	}
