@@ -307,11 +307,6 @@ func (s *System) drawingBehind() bool { return s.screen.Behind() }
 func (s *System) prepareDrawing(layers []*effect.Layer) error {
 	_, anyArt := s.engine.CoarsestArt()
 	for _, l := range layers {
-		if l.Gas != nil {
-			if err := s.screen.PrepareGas(); err != nil {
-				return err
-			}
-		}
 		if err := s.screen.Preload(l, anyArt || s.art != nil); err != nil && !errors.Is(err, atlas.ErrNoGame) {
 			return err
 		}

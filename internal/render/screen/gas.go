@@ -87,12 +87,6 @@ func (c *Canvas) gasImage(p *backend.GasPicture) (*ebiten.Image, error) {
 	return u.image, nil
 }
 
-// PrepareGas compiles what drawing a gas needs.
-func (c *Canvas) PrepareGas() error {
-	_, err := gasShader()
-	return err
-}
-
 func (c *Canvas) drawGas(e *render.Entry) error {
 	shader, err := gasShader()
 	if err != nil {

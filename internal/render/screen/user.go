@@ -200,6 +200,9 @@ func (c *Canvas) moreShaders(l *effect.Layer, pixelArt bool) (shaders []func() (
 	if pixelArt {
 		shaders = append(shaders, pixelArtShader)
 	}
+	if l.Gas != nil {
+		shaders = append(shaders, gasShader)
+	}
 	if l.UserShader != nil {
 		shaders = append(shaders, func() (*ebiten.Shader, error) {
 			p, err := c.programFor(l.UserShader.Source)
